@@ -1,0 +1,80 @@
+package code
+
+import (
+	"bytes"
+	"encoding/binary"
+	"path"
+	"strings"
+)
+
+// Builder collects the facts of a file. Equal expressions share one ExprID.
+type Builder struct {
+	File *File
+
+	exprs map[exprKey]ExprID
+	refs  map[refKey]struct{}
+}
+
+type exprKey struct {
+	op         uint8
+	n          int32
+	name       string
+	first      ExprID
+	count      int
+	restOfArgs string
+}
+
+type refKey struct {
+	from int32
+	ref  Ref
+}
+
+// NewBuilder starts a file with its module, named after the file.
+func NewBuilder(filePath string, text []byte) *Builder {
+	b := &Builder{
+		File:  &File{Path: filePath, Exprs: make([]Expr, 1, 16+len(text)/100)},
+		exprs: make(map[exprKey]ExprID, len(text)/100),
+		refs:  make(map[refKey]struct{}, len(text)/200),
+	}
+	name, _, _ := strings.Cut(path.Base(filePath), ".")
+	lines := bytes.Count(bytes.TrimSuffix(text, []byte("\n")), []byte("\n")) + 1
+	b.Add(Entity{Name: name, Kind: Module, Start: 1, Line: 1, End: int32(lines)})
+	return b
+}
+
+// Add appends an entity, filling in its File and Index.
+func (b *Builder) Add(e Entity) *Entity {
+	e.File, e.Index = b.File, int32(len(b.File.Entities))
+	b.File.Entities = append(b.File.Entities, &e)
+	return &e
+}
+
+// Expr returns the ID of the expression, adding it if it is new.
+func (b *Builder) Expr(op uint8, name string, n int32, args ...ExprID) ExprID {
+	key := exprKey{op: op, n: n, name: name, count: len(args)}
+	if len(args) > 0 {
+		key.first = args[0]
+		var rest []byte
+		for _, arg := range args[1:] {
+			rest = binary.AppendUvarint(rest, uint64(arg))
+		}
+		key.restOfArgs = string(rest)
+	}
+	id, ok := b.exprs[key]
+	if !ok {
+		id = ExprID(len(b.File.Exprs))
+		b.File.Exprs = append(b.File.Exprs, Expr{Op: op, Name: name, N: n, Args: append([]ExprID(nil), args...)})
+		b.exprs[key] = id
+	}
+	return id
+}
+
+// Refer records a reference once. An unknown expression is dropped.
+func (b *Builder) Refer(from *Entity, expr ExprID, relation Relation) {
+	key := refKey{from.Index, Ref{expr, relation}}
+	if _, seen := b.refs[key]; seen || expr == 0 {
+		return
+	}
+	b.refs[key] = struct{}{}
+	from.Refs = append(from.Refs, key.ref)
+}

@@ -1,0 +1,131 @@
+// Package code is the vocabulary that every other package shares: entities,
+// the relations among them, and the facts of one file.
+package code
+
+// Kind says what sort of thing an entity is.
+type Kind uint8
+
+// The kinds of entity.
+const (
+	Module    Kind = iota // a file
+	Class                 // also a struct, record or enum
+	Type                  // an interface, an alias or another named type
+	Function              // a callable that belongs to no class
+	Method                // also a constructor
+	Property              // a method that is read like an attribute
+	Variable              // a module's variable or constant
+	Attribute             // a class's or an instance's field, or an enum's member
+)
+
+func (k Kind) String() string {
+	return [...]string{"module", "class", "type", "function", "method", "property", "variable", "attribute"}[k]
+}
+
+// Callable reports whether entities of this kind have a body that runs.
+func (k Kind) Callable() bool { return k == Function || k == Method || k == Property }
+
+// IsType reports whether entities of this kind can have members and bases.
+func (k Kind) IsType() bool { return k == Class || k == Type }
+
+// IsValue reports whether entities of this kind hold data.
+func (k Kind) IsValue() bool { return k == Variable || k == Attribute }
+
+// Flags are the properties of an entity that matter in every language.
+type Flags uint32
+
+// The flags of an entity.
+const (
+	Private     Flags = 1 << iota // not meant for use outside its class, file or package
+	Static                        // a member that needs no instance
+	Constructor                   // runs when its class is instantiated
+	Constant                      // a value that is not meant to change
+	Stub                          // a callable with no real body: abstract, empty, or only "not implemented"
+	Implicit                      // called by the language and seldom by name, such as __eq__
+	Hidden                        // takes part in resolution, but is never offered as a dependency
+
+	// FirstLanguageFlag and the bits above it mean what a language wants.
+	FirstLanguageFlag Flags = 1 << 8
+)
+
+// Entity is one definition. Locals, and definitions nested in a function, are
+// not entities: what they refer to counts for the function around them.
+type Entity struct {
+	File  *File
+	Index int32 // the position in File.Entities
+	// Parent is the index of the enclosing entity. A module is its own parent.
+	Parent int32
+	Name   string
+	// Receiver names the type of a method that is declared outside of it.
+	Receiver string
+	Kind     Kind
+	Flags    Flags
+
+	// Lines count from 1. Start includes decorators and a leading doc comment,
+	// Line holds the name, and End is inclusive.
+	Start, Line, End int32
+
+	// Signature is the declaration on one line, without body or comments. For a
+	// value it includes the initialiser.
+	Signature string
+	// Doc is the documentation without its markers. Facts read from the index
+	// keep only the first sentence.
+	Doc string
+
+	// Params leaves out the receiver.
+	Params []Param
+	// Type is a value's type or a callable's result.
+	Type  ExprID
+	Bases []ExprID
+	// Extra is a language's own, for such things as type parameters.
+	Extra ExprID
+	// Refs are the distinct references in a callable's body or a value's
+	// initialiser, in order of appearance. For a class or a module they are those
+	// of the statements that belong to no other entity. Signatures and
+	// decorators don't count.
+	Refs []Ref
+
+	Terms Terms
+}
+
+// Param is one parameter of a callable.
+type Param struct {
+	Name string
+	Type ExprID
+}
+
+// Is reports whether the entity has any of the flags.
+func (e *Entity) Is(flags Flags) bool { return e.Flags&flags != 0 }
+
+// Enclosing returns the entity in whose text this one stands, or nil for a module.
+func (e *Entity) Enclosing() *Entity {
+	if e.Index == 0 {
+		return nil
+	}
+	return e.File.Entities[e.Parent]
+}
+
+// LocalName returns the dotted name within the file, such as Class.method.
+// It is empty for a module.
+func (e *Entity) LocalName() string {
+	switch {
+	case e.Index == 0:
+		return ""
+	case e.Receiver != "":
+		return e.Receiver + "." + e.Name
+	case e.Parent == 0:
+		return e.Name
+	}
+	return e.Enclosing().LocalName() + "." + e.Name
+}
+
+// Term is the hash of a word's stem, or of a whole identifier.
+type Term uint32
+
+// Terms are the distinct words of an entity, in order of appearance. A word
+// of the name is in no other list.
+type Terms struct {
+	Name      []Term
+	Signature []Term
+	Doc       []Term
+	Body      []Term
+}

@@ -1,0 +1,110 @@
+package code
+
+import "sync"
+
+// File holds the facts of one source file. They depend on that file's path and
+// text alone, so they can be cached by content, and they never change once
+// built, so queries can share them.
+type File struct {
+	Path string
+	// Package is the package that the file declares, where a language has that.
+	Package string
+	// Entities are in source order, parents first. The first is the module.
+	Entities []*Entity
+	Imports  []Import
+	// Exprs is indexed by ExprID.
+	Exprs []Expr
+	// Errors are the lines that don't parse. The index doesn't keep them.
+	Errors []int32
+
+	indexed  sync.Once
+	children map[int32][]*Entity
+	named    map[childKey]*Entity
+}
+
+// Import is one name that a file takes from elsewhere, or passes on.
+type Import struct {
+	// Module is the specifier as written, such as "../x" or "a.b".
+	Module string
+	// Name is what is taken from the module: "" for the module itself, and "*"
+	// for everything in it.
+	Name string
+	// Local is the name that the import binds.
+	Local string
+	// Unused is set when nothing in the file can refer to Local. A masked file
+	// loses such imports, since they might be the hidden body's.
+	Unused bool
+	// Flags mean what the language wants.
+	Flags uint8
+}
+
+// ExprID is an index into File.Exprs. Zero stands for an unknown expression.
+type ExprID int32
+
+// Expr is a node in a language's own summary of an expression or a type: just
+// enough to work out, once other files are at hand, what it refers to.
+type Expr struct {
+	Op   uint8 // defined by the language; zero is unknown
+	Name string
+	N    int32 // a small number, such as an entity's index or an argument's position
+	Args []ExprID
+}
+
+// Module returns the entity that stands for the whole file.
+func (f *File) Module() *Entity { return f.Entities[0] }
+
+type childKey struct {
+	parent         int32
+	receiver, name string
+}
+
+func (f *File) index() {
+	f.indexed.Do(func() {
+		f.children = map[int32][]*Entity{}
+		f.named = make(map[childKey]*Entity, len(f.Entities))
+		for _, e := range f.Entities[1:] {
+			f.children[e.Parent] = append(f.children[e.Parent], e)
+			key := childKey{e.Parent, e.Receiver, e.Name}
+			if first := f.named[key]; first == nil || first.Is(Stub) && !e.Is(Stub) {
+				f.named[key] = e
+			}
+		}
+	})
+}
+
+// Children returns the entities declared directly within e, in source order.
+func (e *Entity) Children() []*Entity {
+	e.File.index()
+	return e.File.children[e.Index]
+}
+
+// Child returns the canonical entity with that name declared directly within
+// e, or nil. Methods with a Receiver are not found this way.
+func (e *Entity) Child(name string) *Entity {
+	e.File.index()
+	return e.File.named[childKey{e.Index, "", name}]
+}
+
+// Canonical returns the one definition that stands for all of the same name in
+// the same scope, such as overloads: the first that has a real body.
+func (e *Entity) Canonical() *Entity {
+	if e.Index == 0 {
+		return e
+	}
+	e.File.index()
+	if first := e.File.named[childKey{e.Parent, e.Receiver, e.Name}]; first != nil {
+		return first
+	}
+	return e
+}
+
+// CallableAt returns the callable whose text covers the line, or nil.
+func (f *File) CallableAt(line int) *Entity {
+	var found *Entity
+	for _, e := range f.Entities {
+		if e.Kind.Callable() && int(e.Start) <= line && line <= int(e.End) {
+			found = e
+		}
+	}
+	return found
+}

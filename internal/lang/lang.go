@@ -1,0 +1,87 @@
+// Package lang is the contract between featlens and a programming language.
+// Each language implements it in a package below this one, and nothing outside
+// those packages knows a language.
+//
+// All text here is UTF-8 with "\n" line ends, and all paths are slash-separated
+// and relative to the repository's root.
+package lang
+
+import "featlens/internal/code"
+
+// Role is the part that a file plays for a language.
+type Role uint8
+
+// The roles of a file.
+const (
+	Foreign Role = iota
+	Source       // has facts
+	Project      // steers resolution, such as go.mod
+)
+
+// Language reads one language's files. Its methods are safe for concurrent use.
+type Language interface {
+	// Name is the language's name in lower case.
+	Name() string
+	// Fence is the word that marks the file's code in Markdown.
+	Fence(path string) string
+	// Role judges a file by its base name.
+	Role(base string) Role
+	// IsTest reports whether the file is test code, by its path.
+	IsTest(path string) bool
+	// Encoding returns the encoding that the file's bytes declare, or "".
+	Encoding(raw []byte) string
+	// Extract returns the facts of a file, all but the entities' Terms. Broken
+	// syntax costs only the broken definitions; an error is the reason to skip
+	// the whole file.
+	Extract(path string, text []byte) (*code.File, error)
+	// Mask returns the text without the body, the comments in it and the
+	// documentation of target, a callable that Extract found in text. Every other
+	// line keeps its number, and target stays a callable on the same Line.
+	Mask(text []byte, target *code.Entity) []byte
+	// Link returns a linker for one query.
+	Link(*Workspace) Linker
+}
+
+// Linker resolves names across files, loading only those that it needs. It
+// serves one goroutine. An answer depends neither on the order of the calls nor
+// on map order, cycles in the code end, and lists have no duplicates.
+//
+// An entity passed in may be a planned one: its File, Parent, Receiver, Name
+// and Kind are set and it is in File.Entities, but it has no text yet.
+type Linker interface {
+	// Name returns the qualified name. Overloads share theirs.
+	Name(e *code.Entity) string
+	// Owner returns the type that e is a member of, else its module, and nil for
+	// a module.
+	Owner(e *code.Entity) *code.Entity
+	// Members returns a type's own members, wherever they are declared, or all
+	// that a module offers to a file that imports it.
+	Members(e *code.Entity) []*code.Entity
+	// Bases returns the direct supertypes and embedded types.
+	Bases(class *code.Entity) []*code.Entity
+	// Uses resolves e.Refs. Instantiating a class is a call of the class.
+	Uses(e *code.Entity) []code.Link
+	// Types returns the repository's types in what a value holds or a callable
+	// returns, the elements of containers included.
+	Types(e *code.Entity) []*code.Entity
+	// ParamTypes is like Types for a callable's parameters.
+	ParamTypes(callable *code.Entity) []*code.Entity
+	// Imports returns what the file imports and uses: the definitions, or the
+	// module for an import of a whole module or a wildcard. An import that
+	// nothing in the file uses must be left out, or it would betray a masked body.
+	Imports(file *code.File) []*code.Entity
+	// Peers returns the paths of the other files whose top-level names the file
+	// sees with no import. It loads no file.
+	Peers(file *code.File) []string
+	// Usable reports whether the body of from may legally refer to e, given an
+	// import.
+	Usable(from, e *code.Entity) bool
+	// Import returns the line that the file lacks in order to name e, or the
+	// type that holds it where e is reached through that type's name. It returns
+	// "" when none is needed.
+	Import(file *code.File, e *code.Entity) string
+	// Unresolved returns the names in the callable's body that certainly don't
+	// exist: unbound identifiers, and missing members, as "owner.member", of the
+	// repository's modules and of types whose members are all known.
+	Unresolved(callable *code.Entity) []string
+}

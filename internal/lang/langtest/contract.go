@@ -1,0 +1,87 @@
+package langtest
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+)
+
+// CheckMasks masks each callable of each file that parses, and checks that it
+// loses its references and documentation while the other callables keep their
+// places.
+func CheckMasks(t *testing.T, repo *Repo) {
+	t.Helper()
+	for target := range repo.Entities {
+		if !target.Kind.Callable() || target.Is(code.Hidden) || len(target.File.Errors) > 0 {
+			continue
+		}
+		text := repo.Texts[target.File.Path]
+		masked := repo.Language.Mask(text, target)
+		file, err := repo.Language.Extract(target.File.Path, masked)
+		if err != nil || len(file.Errors) > 0 || bytes.Count(masked, []byte("\n")) != bytes.Count(text, []byte("\n")) {
+			t.Fatalf("masking %s broke the file or moved its lines (%v):\n%s", target.LocalName(), err, masked)
+		}
+		for _, before := range target.File.Entities {
+			if !before.Kind.Callable() {
+				continue
+			}
+			i := slices.IndexFunc(file.Entities, func(e *code.Entity) bool {
+				return e.Line == before.Line && e.LocalName() == before.LocalName()
+			})
+			if i < 0 {
+				t.Fatalf("masking %s lost %s:\n%s", target.LocalName(), before.LocalName(), masked)
+			}
+			if after := file.Entities[i]; before == target && (len(after.Refs) > 0 || after.Doc != "") {
+				t.Errorf("masking %s left references or documentation:\n%s", target.LocalName(), masked)
+			}
+		}
+	}
+}
+
+// CheckRoundTrips splices each real body back into its file, which must not change.
+func CheckRoundTrips(t *testing.T, repo *Repo, editor lang.Editor) {
+	t.Helper()
+	for target := range repo.Entities {
+		if !target.Kind.Callable() || target.Is(code.Stub|code.Hidden) || len(target.File.Errors) > 0 {
+			continue
+		}
+		text := repo.Texts[target.File.Path]
+		spliced, err := editor.Splice(lang.Draft{File: target.File, Text: text, Target: target, Code: editor.Body(text, target)})
+		if err != nil || !bytes.Equal(spliced, text) {
+			t.Errorf("%s: splicing the body of %s back changed the file (%v)", target.File.Path, target.LocalName(), err)
+		}
+	}
+}
+
+// Fuzz feeds the language arbitrary text, seeded with the samples. Nothing may
+// panic or hang, and the facts must be well formed.
+func Fuzz(f *testing.F, language lang.Language, path string, samples ...string) {
+	for _, sample := range samples {
+		f.Add(sample)
+	}
+	f.Fuzz(func(t *testing.T, sample string) {
+		text := bytes.ToValidUTF8([]byte(sample), nil)
+		file, err := language.Extract(path, text)
+		if err != nil {
+			return
+		}
+		repo := &Repo{Language: language, Paths: []string{path}, Files: map[string]*code.File{path: file}}
+		linker := repo.Linker()
+		linker.Imports(file)
+		for i, e := range file.Entities {
+			if int(e.Index) != i || i > 0 && e.Parent >= e.Index || e.Start < 1 || e.Start > e.Line || e.Line > e.End {
+				t.Fatalf("malformed entity %+v", e)
+			}
+			linker.Name(e)
+			linker.Uses(e)
+			linker.Types(e)
+			if e.Kind.Callable() {
+				linker.Unresolved(e)
+				language.Mask(text, e)
+			}
+		}
+	})
+}

@@ -1,0 +1,101 @@
+// Package langtest holds the checks that every language must pass.
+package langtest
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+	"featlens/internal/source"
+)
+
+// Repo is a repository of one language, held in memory.
+type Repo struct {
+	Language lang.Language
+	Name     string
+	// Paths is sorted, and Texts holds the text of each.
+	Paths []string
+	Texts map[string][]byte
+	Files map[string]*code.File
+}
+
+// NewRepo extracts the facts of the texts, which are keyed by path. Files that
+// the language skips are logged and left out.
+func NewRepo(t testing.TB, language lang.Language, texts map[string][]byte) *Repo {
+	t.Helper()
+	r := &Repo{Language: language, Name: "repo", Texts: texts, Files: map[string]*code.File{}}
+	for path, text := range texts {
+		switch language.Role(filepath.Base(path)) {
+		case lang.Foreign:
+			continue
+		case lang.Source:
+			file, err := language.Extract(path, text)
+			if err != nil {
+				t.Logf("%s is skipped: %v", path, err)
+				continue
+			}
+			r.Files[path] = file
+		}
+		r.Paths = append(r.Paths, path)
+	}
+	if len(r.Files) == 0 {
+		t.Fatalf("no %s source file was found", language.Name())
+	}
+	slices.Sort(r.Paths)
+	return r
+}
+
+// ReadRepo loads a folder.
+func ReadRepo(t testing.TB, language lang.Language, dir string) *Repo {
+	t.Helper()
+	listing, err := source.List(context.Background(), dir, lang.Set{language}.Wants)
+	if err != nil {
+		t.Fatal(err)
+	}
+	texts := map[string][]byte{}
+	for _, file := range listing.Files {
+		raw, err := source.Read(dir, file.Path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text, err := lang.Decode(language, raw); err == nil {
+			texts[file.Path] = text
+		}
+	}
+	r := NewRepo(t, language, texts)
+	r.Name = filepath.Base(dir)
+	return r
+}
+
+// Linker returns a fresh linker.
+func (r *Repo) Linker() lang.Linker {
+	declaring := map[string][]string{}
+	for e := range r.Entities {
+		if paths := declaring[e.Name]; len(paths) == 0 || paths[len(paths)-1] != e.File.Path {
+			declaring[e.Name] = append(paths, e.File.Path)
+		}
+	}
+	return r.Language.Link(&lang.Workspace{
+		Name:        r.Name,
+		Paths:       r.Paths,
+		File:        func(path string) *code.File { return r.Files[path] },
+		ProjectFile: func(path string) []byte { return r.Texts[path] },
+		Declaring:   func(name string) []string { return declaring[name] },
+	})
+}
+
+// Entities yields every entity in path and source order.
+func (r *Repo) Entities(yield func(*code.Entity) bool) {
+	for _, path := range r.Paths {
+		if file := r.Files[path]; file != nil {
+			for _, e := range file.Entities {
+				if !yield(e) {
+					return
+				}
+			}
+		}
+	}
+}

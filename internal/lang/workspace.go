@@ -1,0 +1,54 @@
+package lang
+
+import (
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+)
+
+// Workspace is a linker's view of the repository.
+type Workspace struct {
+	// Name is the name of the root folder.
+	Name string
+	// Paths lists the language's source and project files, sorted.
+	Paths []string
+	// File returns a source file's facts, the same pointer each time, or nil.
+	File func(path string) *code.File
+	// ProjectFile returns the text of a project file, or nil.
+	ProjectFile func(path string) []byte
+	// Declaring returns the paths of the files that may declare an entity with
+	// that name, sorted. It scans the whole index, so it suits a last resort.
+	Declaring func(name string) []string
+}
+
+// Has reports whether the path is in Paths.
+func (w *Workspace) Has(path string) bool {
+	_, found := slices.BinarySearch(w.Paths, path)
+	return found
+}
+
+// Under returns the paths at any depth below the folder; "." is the root.
+func (w *Workspace) Under(dir string) []string {
+	if dir == "." || dir == "" {
+		return w.Paths
+	}
+	from, _ := slices.BinarySearch(w.Paths, dir+"/")
+	to, _ := slices.BinarySearch(w.Paths, dir+"0") // '0' follows '/'.
+	return w.Paths[from:to]
+}
+
+// In returns the paths directly in the folder; "." is the root.
+func (w *Workspace) In(dir string) []string {
+	prefix := len(dir) + 1
+	if dir == "." || dir == "" {
+		prefix = 0
+	}
+	var paths []string
+	for _, path := range w.Under(dir) {
+		if !strings.Contains(path[prefix:], "/") {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
