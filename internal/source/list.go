@@ -1,0 +1,288 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// A File is a readable, regular file of the repository.
+type File struct {
+	Path  string // Slash-separated and relative to the root.
+	Stamp Stamp
+}
+
+// A Skip is a file or folder that might hold source but is not read.
+type Skip struct{ Path, Reason string }
+
+// A Listing is the state of a repository. Both lists are sorted by Path.
+type Listing struct {
+	Files   []File
+	Skipped []Skip
+}
+
+const (
+	gitIgnoreFile = ".gitignore"
+	ownIgnoreFile = ".featlensignore"
+)
+
+var errNestedRepository = errors.New("a separate git work tree, which has its own index")
+
+// List returns the files under root whose base name is wanted and that git
+// tracks or doesn't ignore. It leaves out what .featlensignore names, installed
+// packages, caches, and nested work trees other than submodules. The function
+// wanted is called from several goroutines at once.
+func List(ctx context.Context, root string, wanted func(base string) bool) (Listing, error) {
+	root, err := resolveFolder(root)
+	if err != nil {
+		return Listing{}, err
+	}
+	w := walker{root: root, wanted: wanted, user: os.Geteuid(), helpers: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
+	var top node
+	w.walk(ctx, &top, rootScope(root))
+	w.running.Wait()
+	if err := errors.Join(ctx.Err(), top.err); err != nil {
+		return Listing{}, fmt.Errorf("listing %s: %w", root, err)
+	}
+	listing := Listing{Files: make([]File, 0, w.found.Load()), Skipped: w.badIndexes}
+	listing.collect(top.children)
+	slices.SortFunc(listing.Skipped, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
+	return listing, nil
+}
+
+// A node is a file or a folder. A folder's path ends in a slash, except the
+// root's, which is empty; so sorting each folder's children sorts all paths.
+type node struct {
+	path     string
+	stamp    Stamp
+	err      error
+	children []node
+}
+
+func (n *node) isFolder() bool { return strings.HasSuffix(n.path, "/") }
+
+func (l *Listing) collect(nodes []node) {
+	for i := range nodes {
+		switch n := &nodes[i]; {
+		case errors.Is(n.err, fs.ErrNotExist):
+			// It was deleted during the walk.
+		case n.err != nil:
+			l.Skipped = append(l.Skipped, Skip{strings.TrimSuffix(n.path, "/"), n.err.Error()})
+		case n.isFolder():
+			l.collect(n.children)
+		default:
+			l.Files = append(l.Files, File{n.path, n.stamp})
+		}
+	}
+}
+
+// A scope is what a folder inherits from those above it.
+type scope struct {
+	repository  *repository
+	git, own    rules
+	trackedOnly bool // Git ignores the folder, and no pattern can undo that below.
+}
+
+func rootScope(root string) scope {
+	top := workTree(root)
+	var at anchor
+	if below, err := filepath.Rel(top, root); err == nil && below != "." {
+		at.rootInTree = filepath.ToSlash(below) + "/"
+	}
+	s := scope{repository: openRepository(top, at)}
+	// A root that the work tree ignores was still asked for, so it stands alone.
+	var ok bool
+	if s.git, ok = s.repository.excludes(at).withAncestors(top, gitIgnoreFile); !ok {
+		s.git = s.repository.excludes(anchor{})
+	}
+	if s.own, ok = (rules{anchor: at}).withAncestors(top, ownIgnoreFile); !ok {
+		s.own = rules{}
+	}
+	return s
+}
+
+type walker struct {
+	root    string
+	wanted  func(base string) bool
+	user    int
+	helpers chan struct{} // One token for each goroutine beyond the caller's.
+	running sync.WaitGroup
+	found   atomic.Int64
+
+	mu         sync.Mutex
+	badIndexes []Skip
+}
+
+func (w *walker) absolute(path string) string {
+	return filepath.Join(w.root, filepath.FromSlash(path))
+}
+
+// walk fills in dir and, perhaps after it returns, the folders below.
+func (w *walker) walk(ctx context.Context, dir *node, s scope) {
+	if ctx.Err() != nil {
+		return
+	}
+	dir.children, dir.err = w.scan(dir.path, &s)
+	w.found.Add(int64(len(dir.children)))
+	for i := range dir.children {
+		child := &dir.children[i]
+		if !child.isFolder() {
+			continue
+		}
+		inner := s
+		inner.trackedOnly = s.trackedOnly || s.git.ignores(child.path, true)
+		if inner.trackedOnly && !w.tracked(s.repository, child.path) {
+			continue
+		}
+		select {
+		case w.helpers <- struct{}{}:
+			w.running.Go(func() {
+				w.walk(ctx, child, inner)
+				<-w.helpers
+			})
+		default:
+			w.walk(ctx, child, inner)
+		}
+	}
+}
+
+// scan returns the sorted children of dir, and adds dir's own rules to s.
+func (w *walker) scan(dir string, s *scope) ([]node, error) {
+	opened, err := openFolder(w.absolute(dir))
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	defer func() { _ = opened.Close() }()
+	entries, err := opened.ReadDir(-1)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	if dir != "" && slices.ContainsFunc(entries, marksInstalled) {
+		return nil, nil
+	}
+	if err := w.enter(dir, entries, s); err != nil {
+		return nil, err
+	}
+	children := make([]node, 0, len(entries))
+	for _, entry := range entries {
+		if child, ok := w.examine(opened, dir, entry, s); ok {
+			children = append(children, child)
+		}
+	}
+	slices.SortFunc(children, func(a, b node) int { return strings.Compare(a.path, b.path) })
+	return children, nil
+}
+
+func (w *walker) enter(dir string, entries []fs.DirEntry, s *scope) error {
+	holds := func(name string) bool {
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+	}
+	if dir != "" && holds(".git") {
+		if !s.repository.hasSubmodule(dir) {
+			return errNestedRepository
+		}
+		at := anchor{treeInRoot: dir}
+		s.repository = openRepository(w.absolute(dir), at)
+		s.git, s.trackedOnly = s.repository.excludes(at), false
+	}
+	// Like git, this passes over an ignore file that is unreadable or a link.
+	if !s.trackedOnly && holds(gitIgnoreFile) {
+		patterns, _ := Read(w.root, dir+gitIgnoreFile)
+		s.git = s.git.with(s.git.locate(dir), patterns)
+	}
+	if holds(ownIgnoreFile) {
+		// This file is the user's word on what must stay out, so a failure to
+		// read it must not let everything in.
+		patterns, err := readGitFile(w.absolute(dir + ownIgnoreFile))
+		if err != nil {
+			return fmt.Errorf("its %s can't be read (%s): repair or remove it", ownIgnoreFile, cause(err).Error())
+		}
+		s.own = s.own.with(s.own.locate(dir), patterns)
+	}
+	return nil
+}
+
+// examine reports false for an entry that is neither listed nor skipped.
+func (w *walker) examine(opened folder, dir string, entry fs.DirEntry, s *scope) (node, bool) {
+	name, isLink := entry.Name(), entry.Type()&fs.ModeSymlink != 0
+	if isForeign(name) {
+		return node{}, false
+	}
+	if entry.IsDir() {
+		path := dir + name + "/"
+		return node{path: path}, !s.own.ignores(path, true)
+	}
+	wanted := w.wanted(name)
+	if !wanted && !isLink {
+		return node{}, false
+	}
+	n := node{path: dir + name}
+	if s.own.ignores(n.path, false) {
+		return node{}, false
+	}
+	if (s.trackedOnly || s.git.ignores(n.path, false)) && !w.tracked(s.repository, n.path) {
+		return node{}, false
+	}
+	if isLink {
+		n.err = errSymlink
+		return n, wanted || mayBeFolder(w.absolute(n.path))
+	}
+	if n.stamp, n.err = opened.stamp(name, w.user); n.stamp.Size > MaxFileSize {
+		n.err = errTooLarge
+	}
+	return n, true
+}
+
+// tracked counts nothing as tracked when the index can't be read, and says so
+// once in the listing.
+func (w *walker) tracked(r *repository, path string) bool {
+	found, err := r.tracks(path)
+	if err != nil {
+		skip := Skip{r.treeInRoot + ".git/index", unreadable(err).Error() + "; tracked files that match an ignore pattern are left out"}
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if !slices.Contains(w.badIndexes, skip) {
+			w.badIndexes = append(w.badIndexes, skip)
+		}
+	}
+	return found
+}
+
+// mayBeFolder holds for a link to a folder and for a loop of links.
+func mayBeFolder(link string) bool {
+	info, err := os.Stat(link)
+	if err != nil {
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	return info.IsDir()
+}
+
+// isForeign holds for the few names that tools reserve. Names such as build,
+// env and cache are often first-party packages, and are not among them.
+func isForeign(name string) bool {
+	switch name {
+	case ".git", ".hg", ".svn", ".bzr", ".jj", ".pijul", ".sl", "_darcs", "node_modules", "site-packages":
+		return true
+	}
+	return false
+}
+
+// marksInstalled holds for an entry that shows its folder to be a virtual
+// environment or a cache.
+func marksInstalled(entry fs.DirEntry) bool {
+	switch entry.Name() {
+	case "pyvenv.cfg", "CACHEDIR.TAG":
+		return !entry.IsDir()
+	case "conda-meta":
+		return entry.IsDir()
+	}
+	return false
+}

@@ -1,0 +1,101 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// MaxFileSize is the size in bytes of the largest file that is listed or read.
+const MaxFileSize = 4 << 20
+
+var (
+	errOutside    = errors.New("not a path inside the repository")
+	errSymlink    = errors.New("symbolic link, which is never followed")
+	errNotRegular = errors.New("not a regular file")
+	errTooLarge   = errors.New("larger than the limit of 4 MiB")
+)
+
+// Read returns the bytes of the regular file at path, which is slash-separated
+// and relative to root. It follows no symbolic link below root, never blocks on
+// a FIFO and refuses a file larger than MaxFileSize. The error is an
+// *fs.PathError, and matches fs.ErrNotExist when the file is missing.
+func Read(root, path string) ([]byte, error) {
+	data, err := readBeneath(root, filepath.FromSlash(path))
+	if err != nil {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: cause(err)}
+	}
+	return data, nil
+}
+
+func readBeneath(root, path string) ([]byte, error) {
+	if !filepath.IsLocal(path) {
+		return nil, errOutside
+	}
+	file, err := openBeneath(root, filepath.Clean(path))
+	if err != nil {
+		return nil, err
+	}
+	return readAndClose(file, MaxFileSize)
+}
+
+// readGitFile reads one of git's own files, which unlike source may be large,
+// outside the root or behind a link.
+func readGitFile(path string) ([]byte, error) {
+	const limit = 1 << 30
+	file, err := os.OpenFile(path, os.O_RDONLY|openNoWait, 0)
+	if err != nil {
+		return nil, err
+	}
+	return readAndClose(file, limit)
+}
+
+func readAndClose(file *os.File, limit int64) ([]byte, error) {
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if err := checkType(info.Mode()); err != nil {
+		return nil, err
+	}
+	if info.Size() > limit {
+		return nil, errTooLarge
+	}
+	// The file may grow while it is read.
+	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	size, err := buffer.ReadFrom(io.LimitReader(file, limit+1))
+	if err != nil {
+		return nil, err
+	}
+	if size > limit {
+		return nil, errTooLarge
+	}
+	return buffer.Bytes(), nil
+}
+
+func checkType(mode fs.FileMode) error {
+	switch {
+	case mode.IsRegular():
+		return nil
+	case mode&fs.ModeSymlink != 0:
+		return errSymlink
+	}
+	return errNotRegular
+}
+
+// cause drops the absolute path from an error of the os package.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+func unreadable(err error) error {
+	return fmt.Errorf("unreadable: %w", cause(err))
+}

@@ -1,0 +1,85 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-pkgs/gitignore"
+)
+
+// An anchor turns a path relative to the root into one relative to the top of a
+// work tree, which may lie above the root or, for a submodule, below it. Both
+// fields are empty or end in a slash.
+type anchor struct {
+	rootInTree string
+	treeInRoot string
+}
+
+func (a anchor) locate(path string) string {
+	return a.rootInTree + path[len(a.treeInRoot):]
+}
+
+// rules are the ignore patterns in force in one folder. A value never changes,
+// so the folders below share it across goroutines.
+type rules struct {
+	anchor
+	foldCase bool
+	files    []patternFile // Later files take precedence.
+	matcher  *gitignore.Matcher
+}
+
+type patternFile struct {
+	dir      string
+	patterns []byte
+}
+
+// with adds the patterns of a file in dir, given relative to the top of the tree.
+func (r rules) with(dir string, patterns []byte) rules {
+	if len(patterns) == 0 {
+		return r
+	}
+	if r.foldCase {
+		dir, patterns = lowerASCII(dir), []byte(lowerASCII(string(patterns)))
+	}
+	r.files = append(slices.Clip(r.files), patternFile{strings.TrimSuffix(dir, "/"), patterns})
+	// Given a root, the library would run git to find the global excludes.
+	r.matcher = gitignore.New("")
+	for _, file := range r.files {
+		r.matcher.AddPatterns(file.patterns, file.dir)
+	}
+	return r
+}
+
+// withAncestors adds the files of the given name between top and the root. It
+// reports false when they ignore the root itself.
+func (r rules) withAncestors(top, name string) (rules, bool) {
+	for dir := ""; dir != r.rootInTree; {
+		patterns, _ := Read(top, dir+name)
+		r = r.with(dir, patterns)
+		dir = r.rootInTree[:len(dir)+strings.IndexByte(r.rootInTree[len(dir):], '/')+1]
+	}
+	return r, r.rootInTree == "" || !r.ignores("", true)
+}
+
+// ignores takes a path relative to the root. A folder's may end in a slash.
+func (r rules) ignores(path string, isFolder bool) bool {
+	if r.matcher == nil {
+		return false
+	}
+	path = strings.TrimSuffix(r.locate(path), "/")
+	if r.foldCase {
+		path = lowerASCII(path)
+	}
+	return r.matcher.MatchPath(path, isFolder)
+}
+
+// lowerASCII folds case as git does, leaving other alphabets alone.
+func lowerASCII(s string) string {
+	lower := []byte(s)
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] = c + 'a' - 'A'
+		}
+	}
+	return string(lower)
+}
