@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 var (
@@ -21,11 +22,11 @@ var (
 // with raw. The text of an error is the reason to skip the file: binary data, a
 // minified bundle or an unsupported encoding.
 func Decode(raw []byte, declared string) ([]byte, error) {
-	enc, bom, err := encodingOf(raw, declared)
+	enc, _, err := encodingOf(raw, declared)
 	if err != nil {
 		return nil, err
 	}
-	text, err := decodeText(enc, raw[len(bom):])
+	text, err := decodeText(enc, raw)
 	switch {
 	case err != nil:
 		return nil, err
@@ -38,9 +39,11 @@ func Decode(raw []byte, declared string) ([]byte, error) {
 }
 
 func decodeText(enc encoding.Encoding, text []byte) ([]byte, error) {
-	if enc != unicode.UTF8 || !utf8.Valid(text) {
+	if enc != unicode.UTF8 || !utf8.Valid(text) || bytes.HasPrefix(text, []byte(utf8BOM)) {
 		var err error
-		if text, err = enc.NewDecoder().Bytes(text); err != nil {
+		// After a UTF-8 mark, BOMOverride lets invalid bytes through.
+		decoder := transform.Chain(unicode.BOMOverride(enc.NewDecoder()), unicode.UTF8.NewDecoder())
+		if text, _, err = transform.Bytes(decoder, text); err != nil {
 			return nil, fmt.Errorf("decoding %v: %w", enc, err)
 		}
 	}

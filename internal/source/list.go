@@ -201,9 +201,9 @@ func (w *walker) enter(dir string, entries []fs.DirEntry, s *scope) error {
 	if holds(ownIgnoreFile) {
 		// This file is the user's word on what must stay out, so a failure to
 		// read it must not let everything in.
-		patterns, err := readGitFile(w.absolute(dir + ownIgnoreFile))
+		patterns, err := Read(w.root, dir+ownIgnoreFile)
 		if err != nil {
-			return fmt.Errorf("its %s can't be read (%s): repair or remove it", ownIgnoreFile, cause(err).Error())
+			return fmt.Errorf("its %s can't be read (%s): make it a readable, regular file", ownIgnoreFile, cause(err).Error())
 		}
 		s.own = s.own.with(s.own.locate(dir), patterns)
 	}

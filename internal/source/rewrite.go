@@ -21,7 +21,7 @@ func Rewrite(raw []byte, declared string, text []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	before, err := decodeText(enc, raw[len(bom):])
+	before, err := decodeText(enc, raw)
 	if err != nil {
 		return nil, err
 	}
@@ -32,11 +32,12 @@ func Rewrite(raw []byte, declared string, text []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	rewritten := slices.Concat(bom, body)
 	// An encoding with shift states can read a kept line differently in a new place.
-	if after, err := decodeText(enc, body); err != nil || !bytes.Equal(after, text) {
+	if after, err := decodeText(enc, rewritten); err != nil || !bytes.Equal(after, text) {
 		return nil, errNotReversible
 	}
-	return slices.Concat(bom, body), nil
+	return rewritten, nil
 }
 
 // A rawLine is a line in the file's own encoding. Only the last has no end.

@@ -1,8 +1,10 @@
 package source
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/git-pkgs/gitignore"
 )
@@ -41,6 +43,7 @@ func (r rules) with(dir string, patterns []byte) rules {
 	if r.foldCase {
 		dir, patterns = lowerASCII(dir), []byte(lowerASCII(string(patterns)))
 	}
+	patterns = withoutBracketedSlashes(patterns)
 	r.files = append(slices.Clip(r.files), patternFile{strings.TrimSuffix(dir, "/"), patterns})
 	// Given a root, the library would run git to find the global excludes.
 	r.matcher = gitignore.New("")
@@ -82,4 +85,32 @@ func lowerASCII(s string) string {
 		}
 	}
 	return string(lower)
+}
+
+var escapeOrBracket = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]])*\]`)
+})
+
+// withoutBracketedSlashes respells patterns such as "[^/]*.py", which the
+// library would cut in two. To git that slash anchors the pattern and matches
+// nothing, so it becomes NUL, or its neighbour where it ends a range.
+func withoutBracketedSlashes(patterns []byte) []byte {
+	respelled := make([]byte, 0, len(patterns))
+	for line := range strings.Lines(strings.TrimPrefix(string(patterns), utf8BOM)) {
+		if end := strings.LastIndexByte(line, ']'); line[0] != '#' && strings.Contains(line[:end+1], "/") {
+			plain := escapeOrBracket().ReplaceAllStringFunc(line, func(match string) string {
+				if match[0] != '[' {
+					return match
+				}
+				return strings.NewReplacer("/-]", "-]", "/-", "0-", "-/", "-.", "/", "\x00").Replace(match)
+			})
+			if glob, negated := strings.CutPrefix(plain, "!"); plain != line {
+				if line = "/" + strings.TrimPrefix(glob, "/"); negated {
+					line = "!" + line
+				}
+			}
+		}
+		respelled = append(respelled, line...)
+	}
+	return respelled
 }
