@@ -1,0 +1,401 @@
+package java
+
+import (
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang/syntax"
+)
+
+// value summarises an expression and mentions what it names. Lambdas and method
+// references take their types from wanted, which is what the context expects.
+func (x *extractor) value(n syntax.Node, wanted code.ExprID) code.ExprID {
+	switch n.Kind() {
+	case "":
+		return 0
+	case "identifier", "field_access":
+		return x.access(n, opName, code.Uses)
+	case "this":
+		return x.scope
+	case "super":
+		return x.Expr(opSuper, "", 0, x.scope)
+	case "method_invocation":
+		return x.call(n, wanted)
+	case "object_creation_expression":
+		return x.creation(n, wanted)
+	case "lambda_expression":
+		return x.lambda(n, wanted)
+	case "method_reference":
+		return x.methodReference(n, wanted)
+	case "switch_expression":
+		return x.switchOver(n, wanted)
+	case "parenthesized_expression":
+		return x.value(n.First(), wanted)
+	case "cast_expression":
+		return x.cast(n)
+	case "assignment_expression":
+		assigned := x.assignee(n.Field("left"))
+		x.value(n.Field("right"), assigned)
+		return assigned
+	case "update_expression":
+		return x.assignee(n.First())
+	case "unary_expression":
+		return x.value(n.Field("operand"), 0)
+	case "binary_expression":
+		return x.binary(n)
+	case "ternary_expression":
+		x.visit(n.Field("condition"))
+		return x.either(x.value(n.Field("consequence"), wanted), x.value(n.Field("alternative"), wanted))
+	case "instanceof_expression":
+		tested := x.value(n.Field("left"), 0)
+		if pattern := n.Field("pattern"); pattern.Exists() {
+			x.pattern(pattern, tested)
+		} else if declared := x.typeOf(n.Field("right")); n.Field("name").Exists() {
+			x.bindVariable(n.Field("name"), declared)
+		}
+		return x.primitive("boolean")
+	case "array_access":
+		x.visit(n.Field("index"))
+		return x.derive(opElement, 0, x.value(n.Field("array"), 0))
+	case "array_creation_expression":
+		return x.newArray(n)
+	case "array_initializer":
+		for element := range n.Children() {
+			x.value(element, x.derive(opElement, 0, wanted))
+		}
+		return wanted
+	case "class_literal":
+		return x.Expr(opGeneric, "", 0, x.Expr(opBuiltin, "Class", 0), x.typeOf(n.First()))
+	}
+	if literal := x.literal(n); literal != 0 {
+		return literal
+	}
+	x.statement(n)
+	return 0
+}
+
+func (x *extractor) literal(n syntax.Node) code.ExprID {
+	switch n.Kind() {
+	case "string_literal":
+		return x.Expr(opBuiltin, "String", 0)
+	case "character_literal":
+		return x.primitive("char")
+	case "true", "false":
+		return x.primitive("boolean")
+	case "null_literal":
+		return x.primitive("null")
+	case "decimal_integer_literal", "hex_integer_literal", "octal_integer_literal", "binary_integer_literal":
+		if strings.ContainsAny(n.Text(), "lL") {
+			return x.primitive("long")
+		}
+		return x.primitive("int")
+	case "decimal_floating_point_literal", "hex_floating_point_literal":
+		if strings.HasSuffix(strings.ToLower(n.Text()), "f") {
+			return x.primitive("float")
+		}
+		return x.primitive("double")
+	}
+	return 0
+}
+
+// derive applies an operator to an operand, unless that is unknown.
+func (x *extractor) derive(op uint8, n int32, operand code.ExprID) code.ExprID {
+	if operand == 0 {
+		return 0
+	}
+	if array := x.File.Exprs[operand]; op == opElement && array.Op == opArray {
+		return array.Args[0]
+	}
+	return x.Expr(op, "", n, operand)
+}
+
+func (x *extractor) either(a, b code.ExprID) code.ExprID {
+	if a == 0 || b == 0 || a == b {
+		return max(a, b)
+	}
+	return x.Expr(opEither, "", 0, a, b)
+}
+
+func (x *extractor) binary(n syntax.Node) code.ExprID {
+	left, right := x.value(n.Field("left"), 0), x.value(n.Field("right"), 0)
+	switch n.Field("operator").Kind() {
+	case "==", "!=", "<", "<=", ">", ">=", "&&", "||":
+		return x.primitive("boolean")
+	case "<<", ">>", ">>>":
+		right = left
+	}
+	for _, operand := range []code.ExprID{left, right} {
+		if x.File.Exprs[operand].Op == opBuiltin {
+			return operand
+		}
+	}
+	if operand := x.File.Exprs[left]; left == right && operand.Op == opPrimitive && operand.Name == "int" {
+		return left
+	}
+	return x.Expr(opArithmetic, "", 0, left, right)
+}
+
+func (x *extractor) cast(n syntax.Node) code.ExprID {
+	var types []code.ExprID
+	for part := range n.Children() {
+		if part.FieldName() == "type" {
+			types = append(types, x.typeOf(part))
+		}
+	}
+	var target code.ExprID
+	if len(types) == 1 {
+		target = types[0]
+	} else {
+		target = x.Expr(opList, "", 0, types...)
+	}
+	x.value(n.Field("value"), target)
+	return target
+}
+
+func (x *extractor) newArray(n syntax.Node) code.ExprID {
+	x.annotations(n)
+	array := x.typeOf(n.Field("type"))
+	for part := range n.Children() {
+		if part.FieldName() == "dimensions" {
+			array = x.withDimensions(array, part)
+			x.visitChildren(part)
+		}
+	}
+	x.value(n.Field("value"), array)
+	return array
+}
+
+func (x *extractor) assignee(n syntax.Node) code.ExprID {
+	if n.Kind() == "identifier" || n.Kind() == "field_access" {
+		return x.access(n, opName, code.Defines)
+	}
+	return x.value(n, 0)
+}
+
+// access reads a name or a field access. A free name gets the operator.
+func (x *extractor) access(n syntax.Node, op uint8, relation code.Relation) code.ExprID {
+	if n.Kind() == "identifier" {
+		for _, namespace := range []int{asVariable, asType} {
+			if local, ok := x.locals.bound[localName{n.Text(), namespace}]; ok && (namespace == asVariable || x.File.Exprs[local].Op == opLocalClass) {
+				return local
+			}
+		}
+		return x.refer(n, x.Expr(op, n.Text(), 0, x.scope), relation)
+	}
+	object, field := x.receiver(n, opQualifier), n.Field("field")
+	if field.Kind() == "this" {
+		return x.enclosingInstance(n.Field("object"), object)
+	}
+	if local, ok := x.localMembers[localMember{object, localName{field.Text(), asVariable}}]; ok || object == 0 {
+		return local
+	}
+	if x.File.Exprs[object].Op == opArray {
+		return x.primitive("int")
+	}
+	return x.refer(field, x.Expr(opSelect, field.Text(), 0, object), relation)
+}
+
+// enclosingInstance returns Outer.this, which keeps Outer's type variables.
+func (x *extractor) enclosingInstance(name syntax.Node, class code.ExprID) code.ExprID {
+	scope := x.File.Exprs[x.scope]
+	for scope.Op == opLocalClass {
+		scope = x.File.Exprs[scope.Args[0]]
+	}
+	for e := x.File.Entities[scope.N]; e.Index != 0; e = e.Enclosing() {
+		if e.Name == name.Text() {
+			return x.Expr(opThis, "", e.Index)
+		}
+	}
+	return class
+}
+
+// receiver reads what stands before the last dot of an access or a call.
+func (x *extractor) receiver(n syntax.Node, op uint8) code.ExprID {
+	object := n.Field("object")
+	var receiver code.ExprID
+	if object.Kind() == "identifier" {
+		receiver = x.access(object, op, code.Uses)
+	} else {
+		receiver = x.value(object, 0)
+	}
+	if object.Kind() == "super" || !n.OfKind("super").Exists() {
+		return receiver
+	}
+	// In X.super, X is either an enclosing class or an interface of this one.
+	if outer := x.enclosingInstance(object, 0); outer != 0 {
+		return x.Expr(opSuper, "", 0, outer)
+	}
+	return receiver
+}
+
+func (x *extractor) call(n syntax.Node, wanted code.ExprID) code.ExprID {
+	name, arguments := n.Field("name"), n.Field("arguments")
+	op, receiver := opCall, x.scope
+	if n.Field("object").Exists() {
+		op, receiver = opInvoke, x.receiver(n, opName)
+	}
+	head := append([]code.ExprID{receiver}, x.typeList(n.Field("type_arguments"))...)
+	for _, arity := range []int{count(arguments), anyArity} {
+		method := localName{name.Text(), arity}
+		result, isLocal := x.localMembers[localMember{receiver, method}]
+		if op == opCall {
+			result, isLocal = x.locals.bound[method]
+		}
+		if isLocal || receiver == 0 {
+			x.visitChildren(arguments)
+			return result
+		}
+	}
+	return x.refer(name, x.apply(op, name.Text(), head, arguments, wanted), code.Calls)
+}
+
+func count(list syntax.Node) (n int) {
+	for range list.Children() {
+		n++
+	}
+	return n
+}
+
+// apply builds a call from its head and its arguments. Those that need a type
+// from the call are read last, against a sketch of it that holds the others.
+func (x *extractor) apply(op uint8, name string, head []code.ExprID, arguments syntax.Node, wanted code.ExprID) code.ExprID {
+	const mostDeferred = 16 // Each deferred argument costs a sketch of the whole call.
+	type deferred struct {
+		node     syntax.Node
+		position int
+	}
+	var later []deferred
+	parts, typeArguments := head, int32(len(head)-1)
+	for argument := range arguments.Children() {
+		var part code.ExprID
+		switch {
+		case len(later) == mostDeferred || !needsContext(argument):
+			parts = append(parts, x.value(argument, 0))
+			continue
+		case argument.Kind() == "lambda_expression":
+			part = x.Expr(opLambda, "", lambdaArity(argument), 0)
+		case argument.Kind() == "method_reference":
+			part = x.Expr(opLambda, "", anyArity, 0)
+		}
+		later = append(later, deferred{argument, len(parts)})
+		parts = append(parts, part)
+	}
+	for _, argument := range later {
+		sketch := x.Expr(op, name, typeArguments, parts...)
+		expected := x.Expr(opExpected, "", int32(argument.position-len(head)), sketch, wanted)
+		parts[argument.position] = x.value(argument.node, expected)
+	}
+	return x.Expr(op, name, typeArguments, parts...)
+}
+
+func isFunction(n syntax.Node) bool {
+	return n.Kind() == "lambda_expression" || n.Kind() == "method_reference"
+}
+
+// needsContext reports whether the expression is a function, or a call such as
+// comparing(x -> x.name) that hands its own context on to one.
+func needsContext(n syntax.Node) bool {
+	if n.Kind() == "method_invocation" {
+		return slices.ContainsFunc(slices.Collect(n.Field("arguments").Children()), isFunction)
+	}
+	return isFunction(n)
+}
+
+func (x *extractor) creation(n syntax.Node, wanted code.ExprID) code.ExprID {
+	x.annotations(n)
+	x.typeList(n.Field("type_arguments"))
+	class, outer := n.Field("type"), n.First()
+	if n.OfKind("new").Start() == n.Start() {
+		return x.instantiate(n, x.typeAs(class, code.Calls), wanted)
+	}
+	// In outer.new Inner(), Inner is a member of outer's class.
+	if class.Kind() == "generic_type" {
+		x.typeList(class.OfKind("type_arguments"))
+		class = class.First()
+	}
+	return x.instantiate(n, x.refer(class, x.Expr(opTypeMember, class.Text(), 0, x.value(outer, 0)), code.Calls), wanted)
+}
+
+// instantiate reads the arguments and the anonymous body of a new expression or
+// an enum's constant.
+func (x *extractor) instantiate(n syntax.Node, class, wanted code.ExprID) code.ExprID {
+	instance := class
+	arguments := n.Field("arguments")
+	isDiamond := strings.HasSuffix(n.Field("type").Text(), "<>")
+	switch {
+	case x.File.Exprs[class].Op == opLocalClass:
+		x.visitChildren(arguments)
+	case isDiamond || slices.ContainsFunc(slices.Collect(arguments.Children()), needsContext):
+		instance = x.apply(opNew, "", []code.ExprID{class}, arguments, wanted)
+	default:
+		x.visitChildren(arguments)
+	}
+	if n.OfKind("class_body").Exists() {
+		instance = x.newLocalClass(instance)
+		x.classBody(n, instance)
+	}
+	return instance
+}
+
+func lambdaArity(n syntax.Node) int32 {
+	if parameters := n.Field("parameters"); parameters.Kind() != "identifier" {
+		return int32(count(parameters))
+	}
+	return 1
+}
+
+func (x *extractor) lambda(n syntax.Node, wanted code.ExprID) code.ExprID {
+	defer x.leave(x.enter())
+	parameters := []syntax.Node{n.Field("parameters")}
+	if parameters[0].Kind() != "identifier" {
+		parameters = slices.Collect(parameters[0].Children())
+	}
+	for i, name := range parameters {
+		var declared code.ExprID
+		if name.Kind() != "identifier" {
+			name, declared = x.parameter(name)
+		}
+		if declared == 0 {
+			declared = x.derive(opInput, int32(i), wanted)
+		}
+		x.bindVariable(name, declared)
+	}
+	x.result = x.derive(opOutput, 0, wanted)
+	body := n.Field("body")
+	if last := body.Last(); body.Kind() == "block" && last.Kind() == "return_statement" {
+		for statement := range body.Children() {
+			if statement != last {
+				x.visit(statement)
+			}
+		}
+		body = last.First()
+	}
+	return x.Expr(opLambda, "", int32(len(parameters)), x.value(body, x.result))
+}
+
+func (x *extractor) methodReference(n syntax.Node, wanted code.ExprID) code.ExprID {
+	x.typeList(n.OfKind("type_arguments"))
+	object := n.First()
+	if n.OfKind("new").Exists() {
+		class := x.typeAs(object, code.Calls)
+		if object.Kind() == "field_access" {
+			class = x.access(object, opName, code.Calls)
+		}
+		return x.Expr(opLambda, "", anyArity, class)
+	}
+	var receiver code.ExprID
+	if object.Kind() != "identifier" {
+		receiver = x.typeOf(object)
+	} else if variable, ok := x.locals.bound[localName{object.Text(), asType}]; ok {
+		receiver = variable
+	}
+	isType := int32(min(receiver, 1))
+	if receiver == 0 {
+		receiver = x.value(object, 0)
+	}
+	if receiver == 0 {
+		return x.Expr(opLambda, "", anyArity, 0)
+	}
+	return x.refer(n.Last(), x.Expr(opMethodRef, n.Last().Text(), isType, receiver, wanted), code.Calls)
+}

@@ -1,0 +1,81 @@
+// Package java reads, links and edits Java source.
+//
+// Extraction reduces each body to expressions in which locals are replaced by
+// their types. The linker evaluates them much as a compiler attributes a tree,
+// with a short outline of the JDK standing in for the class path.
+package java
+
+import (
+	"path"
+	"strings"
+	"sync"
+
+	grammar "github.com/tree-sitter/tree-sitter-java/bindings/go"
+
+	"featlens/internal/lang"
+	"featlens/internal/lang/syntax"
+)
+
+// Language is Java.
+type Language struct{}
+
+var _ lang.Language = Language{}
+
+var parser = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(grammar.Language()) })
+
+// Name implements lang.Language.
+func (Language) Name() string { return "java" }
+
+// Fence implements lang.Language.
+func (Language) Fence(string) string { return "java" }
+
+// Encoding implements lang.Language. A Java file cannot declare one.
+func (Language) Encoding([]byte) string { return "" }
+
+// Role implements lang.Language.
+func (Language) Role(base string) lang.Role {
+	switch {
+	case base == "pom.xml" || base == "build.gradle" || base == "build.gradle.kts":
+		return lang.Project
+	case isSource(base):
+		return lang.Source
+	}
+	return lang.Foreign
+}
+
+func isSource(filePath string) bool { return strings.HasSuffix(filePath, ".java") }
+
+// IsTest implements lang.Language. In Maven's and Gradle's layout the source set
+// decides, since a library may well have a package or a class named for tests.
+func (Language) IsTest(filePath string) bool {
+	if set := sourceSet(filePath); set != "" {
+		return isTestSet(set)
+	}
+	for folder := range strings.SplitSeq(path.Dir(filePath), "/") {
+		if folder == "test" || folder == "tests" || folder == "javatests" {
+			return true
+		}
+	}
+	for _, suffix := range []string{"Test.java", "Tests.java", "TestCase.java"} {
+		if strings.HasSuffix(filePath, suffix) {
+			return true
+		}
+	}
+	return false
+}
+
+// sourceSet returns SET for a path below src/SET/java, and "" for any other.
+func sourceSet(filePath string) string {
+	for rest, found := "/"+filePath, true; found; {
+		_, rest, found = strings.Cut(rest, "/src/")
+		if set, below, _ := strings.Cut(rest, "/"); strings.HasPrefix(below, "java/") {
+			return set
+		}
+		rest = "/" + rest
+	}
+	return ""
+}
+
+func isTestSet(set string) bool {
+	return set == "it" || strings.HasPrefix(set, "test") || strings.Contains(set, "Test") || strings.Contains(set, "-test")
+}

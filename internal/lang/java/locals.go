@@ -1,0 +1,198 @@
+package java
+
+import (
+	"featlens/internal/code"
+	"featlens/internal/lang/syntax"
+)
+
+// localName is a name in one of Java's three namespaces.
+type localName struct {
+	name string
+	// arity is that of a method, or one of asVariable and asType.
+	arity int
+}
+
+const (
+	asVariable = anyArity - 1 - iota
+	asType
+)
+
+// localMember is a member of a class that is declared within a body.
+type localMember struct {
+	class code.ExprID
+	localName
+}
+
+// locals maps the names that are no entities to their types.
+type locals struct {
+	bound    map[localName]code.ExprID
+	shadowed []shadowed
+}
+
+type shadowed struct {
+	name     localName
+	expr     code.ExprID
+	wasBound bool
+}
+
+// frame is what leaving a block restores.
+type frame struct {
+	bindings      int
+	scope, result code.ExprID
+}
+
+func (x *extractor) enter() frame { return frame{len(x.locals.shadowed), x.scope, x.result} }
+
+func (x *extractor) leave(f frame) {
+	for i := len(x.locals.shadowed) - 1; i >= f.bindings; i-- {
+		if old := x.locals.shadowed[i]; old.wasBound {
+			x.locals.bound[old.name] = old.expr
+		} else {
+			delete(x.locals.bound, old.name)
+		}
+	}
+	x.locals.shadowed, x.scope, x.result = x.locals.shadowed[:f.bindings], f.scope, f.result
+}
+
+func (x *extractor) bind(name localName, expr code.ExprID) {
+	old, wasBound := x.locals.bound[name]
+	x.locals.shadowed = append(x.locals.shadowed, shadowed{name, old, wasBound})
+	x.locals.bound[name] = expr
+}
+
+func (x *extractor) bindVariable(name syntax.Node, expr code.ExprID) {
+	x.bind(localName{name.Text(), asVariable}, expr)
+}
+
+func (x *extractor) bindParameters(list syntax.Node) (params []code.Param) {
+	for n := range list.Children() {
+		if name, declared := x.parameter(n); name.Exists() {
+			x.bindVariable(name, declared)
+			params = append(params, code.Param{Name: name.Text(), Type: declared})
+		}
+	}
+	return params
+}
+
+func (x *extractor) parameter(n syntax.Node) (name syntax.Node, declared code.ExprID) {
+	x.annotations(n)
+	if n.Kind() != "spread_parameter" {
+		return n.Field("name"), x.declaredType(n, n)
+	}
+	for part := range n.Children() {
+		if element := x.typeOf(part); element != 0 {
+			declared = x.Expr(opArray, "", 0, element)
+		}
+	}
+	return n.OfKind("variable_declarator").Field("name"), declared
+}
+
+// localClass reads a class that is declared within a body. Its name is bound
+// for the rest of the block.
+func (x *extractor) localClass(n syntax.Node) {
+	x.classBody(n, x.declareLocalClass(n))
+}
+
+func (x *extractor) declareLocalClass(n syntax.Node) code.ExprID {
+	inside := x.enter()
+	x.typeParameters(n, 0)
+	bases := x.supertypes(n)
+	x.leave(inside)
+	if n.Kind() == "enum_declaration" {
+		bases = append(bases, x.Expr(opBuiltin, "Enum", 0))
+	}
+	class := x.newLocalClass(bases...)
+	x.bind(localName{n.Field("name").Text(), asType}, class)
+	return class
+}
+
+func (x *extractor) newLocalClass(bases ...code.ExprID) code.ExprID {
+	x.localClasses++
+	return x.Expr(opLocalClass, "", x.localClasses, append([]code.ExprID{x.scope}, bases...)...)
+}
+
+// classBody reads the members of a local or anonymous class. They are all bound
+// first, since each may use those that follow it.
+func (x *extractor) classBody(n syntax.Node, class code.ExprID) {
+	defer x.leave(x.enter())
+	x.scope = class
+	x.typeParameters(n, 0)
+	var members []syntax.Node
+	if n.Kind() == "record_declaration" {
+		for _, component := range x.bindParameters(n.Field("parameters")) {
+			x.bindMember(localName{component.Name, asVariable}, component.Type)
+			x.bindMember(localName{component.Name, 0}, component.Type)
+		}
+	}
+	body := n.Field("body")
+	if !body.Exists() {
+		body = n.OfKind("class_body")
+	}
+	for _, list := range []syntax.Node{body, body.OfKind("enum_body_declarations")} {
+		for member := range list.Children() {
+			if member.Kind() != "enum_body_declarations" {
+				members = append(members, member)
+			}
+		}
+	}
+	nested := make([]code.ExprID, len(members))
+	for i, member := range members {
+		if isTypeDeclaration(member) {
+			nested[i] = x.declareLocalClass(member)
+		}
+	}
+	for _, member := range members {
+		x.declareMember(member)
+	}
+	for i, member := range members {
+		switch {
+		case nested[i] != 0:
+			x.classBody(member, nested[i])
+		case isCallableDeclaration(member):
+			x.localMethod(member)
+		case member.Kind() == "enum_constant":
+			x.instantiate(member, class, 0)
+		default:
+			x.visit(member)
+		}
+	}
+}
+
+func (x *extractor) bindMember(name localName, expr code.ExprID) {
+	x.bind(name, expr)
+	x.localMembers[localMember{x.scope, name}] = expr
+}
+
+func (x *extractor) declareMember(n syntax.Node) {
+	switch n.Kind() {
+	case "enum_constant":
+		x.bindMember(localName{n.Field("name").Text(), asVariable}, x.scope)
+	case "field_declaration", "constant_declaration":
+		for declarator := range n.Children() {
+			if declarator.Kind() == "variable_declarator" {
+				x.bindMember(localName{declarator.Field("name").Text(), asVariable}, x.declaredType(n, declarator))
+			}
+		}
+	case "method_declaration":
+		inside := x.enter()
+		x.typeParameters(n, 0)
+		result, arity := x.declaredType(n, n), len(x.bindParameters(n.Field("parameters")))
+		x.leave(inside)
+		if n.Field("parameters").Last().Kind() == "spread_parameter" {
+			arity = anyArity
+		}
+		x.bindMember(localName{n.Field("name").Text(), arity}, result)
+	}
+}
+
+func (x *extractor) localMethod(n syntax.Node) {
+	defer x.leave(x.enter())
+	x.typeParameters(n, 0)
+	x.annotations(n)
+	x.result = x.declaredType(n, n)
+	x.bindParameters(n.Field("parameters"))
+	for thrown := range n.OfKind("throws").Children() {
+		x.typeOf(thrown)
+	}
+	x.visit(n.Field("body"))
+}

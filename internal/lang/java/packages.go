@@ -1,0 +1,125 @@
+package java
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+)
+
+// mostStrays bounds the files that are loaded on the chance that they declare a
+// package which their folder doesn't spell.
+const mostStrays = 8
+
+// filesNamed returns the paths of the files that are named after the class.
+func (l *linker) filesNamed(class string) []string {
+	if l.byClass == nil {
+		l.byClass = make(map[string][]string, len(l.workspace.Paths))
+		for i, filePath := range l.workspace.Paths {
+			if name, ok := strings.CutSuffix(filePath[strings.LastIndexByte(filePath, '/')+1:], ".java"); ok {
+				if others := l.byClass[name]; others != nil {
+					l.byClass[name] = append(others, filePath)
+				} else {
+					l.byClass[name] = l.workspace.Paths[i : i+1 : i+1]
+				}
+			}
+		}
+	}
+	return l.byClass[class]
+}
+
+func folderOf(filePath string) string { return filePath[:max(strings.LastIndexByte(filePath, '/'), 0)] }
+
+// spells reports whether the file's folder ends with the package's folders.
+func spells(filePath, packageFolder string) bool {
+	root, found := strings.CutSuffix(folderOf(filePath), packageFolder)
+	return found && packageFolder != "" && (root == "" || root[len(root)-1] == '/')
+}
+
+func packageFolder(pkg string) string { return strings.ReplaceAll(pkg, ".", "/") }
+
+// topLevel finds a package's class for code in the file.
+func (l *linker) topLevel(from *code.File, pkg, name string) *code.Entity {
+	if isOutline(from.Module()) {
+		return nil
+	}
+	return l.nearest(from, l.filesNamed(name), pkg, name)
+}
+
+// auxiliary finds a class of the file's package that stands in a file named
+// after another.
+func (l *linker) auxiliary(from *code.File, name string) *code.Entity {
+	if !isCapitalised(name) || strings.ToUpper(name) == name {
+		return nil
+	}
+	paths, known := l.declaring[name]
+	if !known {
+		paths = l.workspace.Declaring(name)
+		l.declaring[name] = paths
+	}
+	folder := packageFolder(from.Package)
+	paths = slices.DeleteFunc(slices.Clone(paths), func(p string) bool {
+		return !isSource(p) || folderOf(p) != folderOf(from.Path) && !spells(p, folder)
+	})
+	return l.nearest(from, paths, from.Package, name)
+}
+
+// nearest returns the class from that one of the files which a build of from
+// would see first.
+func (l *linker) nearest(from *code.File, paths []string, pkg, name string) *code.Entity {
+	if len(paths) == 0 {
+		return nil
+	}
+	folder := packageFolder(pkg)
+	isStray := func(p string) bool { return !spells(p, folder) && folderOf(p) != folderOf(from.Path) }
+	var placed, strays []string
+	for _, p := range paths {
+		if isStray(p) {
+			strays = append(strays, p)
+		} else {
+			placed = append(placed, p)
+		}
+	}
+	if len(placed) > 1 {
+		slices.SortStableFunc(placed, func(a, b string) int {
+			return cmp.Or(cmp.Compare(l.distance(from.Path, a), l.distance(from.Path, b)), sharedFolders(from.Path, b)-sharedFolders(from.Path, a))
+		})
+	}
+	slices.SortStableFunc(strays, func(a, b string) int { return sharedFolders(from.Path, b) - sharedFolders(from.Path, a) })
+	for _, p := range append(placed, strays[:min(len(strays), mostStrays)]...) {
+		if file := l.workspace.File(p); file != nil && file.Package == pkg {
+			for _, e := range l.named(file.Module(), name) {
+				if e.Kind.IsType() {
+					return e
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func sharedFolders(a, b string) (shared int) {
+	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		if a[i] == '/' {
+			shared++
+		}
+	}
+	return shared
+}
+
+// Peers implements lang.Linker: the package's files under every source root
+// that the file's build can see.
+func (l *linker) Peers(file *code.File) (peers []string) {
+	folder, own := packageFolder(file.Package), folderOf(file.Path)
+	if file.Package == "" && sourceSet(file.Path) != "" && path.Base(own) == "java" {
+		folder = "src/main/java"
+	}
+	for _, p := range l.workspace.Paths {
+		if p != file.Path && isSource(p) && (folderOf(p) == own || spells(p, folder) && l.distance(file.Path, p) < outOfReach) {
+			peers = append(peers, p)
+		}
+	}
+	return peers
+}
