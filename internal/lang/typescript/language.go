@@ -1,0 +1,94 @@
+// Package typescript reads TypeScript and JavaScript, which are one language
+// here because their files call each other.
+//
+// Extraction reduces each file to entities and to the expressions of ops.go.
+// The linker is a small, lazy type checker over those expressions: it works out
+// just enough of a type to tell which definition a member's name means.
+package typescript
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+)
+
+// Language is TypeScript and JavaScript.
+type Language struct{}
+
+// extensions are in the order in which the compiler tries them.
+var extensions = []string{".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".d.mts", ".mjs", ".cts", ".d.cts", ".cjs"}
+
+// Name implements lang.Language.
+func (Language) Name() string { return "typescript" }
+
+// Fence implements lang.Language.
+func (Language) Fence(filePath string) string {
+	switch extension := path.Ext(filePath); {
+	case extension == ".tsx" || extension == ".jsx":
+		return extension[1:]
+	case isJavaScript(filePath):
+		return "javascript"
+	}
+	return "typescript"
+}
+
+// Role implements lang.Language.
+func (Language) Role(base string) lang.Role {
+	switch extension := path.Ext(base); {
+	case slices.Contains(extensions, extension):
+		return lang.Source
+	case extension != ".json":
+		return lang.Foreign
+	// A workspace's shared compiler settings are commonly a package's base.json.
+	case base == "package.json", base == "base.json", strings.Contains(base, "tsconfig"), strings.Contains(base, "jsconfig"):
+		return lang.Project
+	}
+	return lang.Foreign
+}
+
+// IsTest implements lang.Language.
+func (Language) IsTest(filePath string) bool {
+	for folder := range strings.SplitSeq(path.Dir(filePath), "/") {
+		switch folder {
+		case "test", "tests", "__tests__", "__mocks__", "e2e", "cypress":
+			return true
+		}
+	}
+	switch path.Ext(withoutExtension(filePath)) {
+	case ".test", ".spec", ".test-d", ".e2e-spec", ".cy":
+		return true
+	}
+	return false
+}
+
+// Encoding implements lang.Language. A source file can't declare one.
+func (Language) Encoding([]byte) string { return "" }
+
+// Extract implements lang.Language.
+func (Language) Extract(filePath string, text []byte) (*code.File, error) {
+	x, err := extract(filePath, text)
+	if err != nil {
+		return nil, err
+	}
+	dropUnreachable(x.File)
+	return x.File, nil
+}
+
+func isJavaScript(filePath string) bool {
+	return strings.HasSuffix(filePath, "js") || strings.HasSuffix(filePath, ".jsx")
+}
+
+func isDeclarationFile(filePath string) bool {
+	return !isJavaScript(filePath) && strings.HasSuffix(strings.TrimSuffix(filePath, path.Ext(filePath)), ".d")
+}
+
+func withoutExtension(filePath string) string {
+	stem := strings.TrimSuffix(filePath, path.Ext(filePath))
+	if isDeclarationFile(filePath) {
+		return strings.TrimSuffix(stem, ".d")
+	}
+	return stem
+}

@@ -1,0 +1,342 @@
+package typescript
+
+import (
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+)
+
+type linker struct {
+	*lang.Workspace
+
+	specifiers    map[specifierKey]string
+	options       map[string]*options
+	manifests     map[string]*manifest
+	manifestPaths []string
+	manifestTexts map[string][]byte
+	packages      map[string][]*manifest
+
+	tables  map[*code.File]*table
+	exports map[exportKey]symbol
+	globals map[string]symbol
+
+	types     map[place]*typ
+	receivers map[receiverKey]*env
+	objects   map[objectKey]map[string][]code.ExprID
+	// question numbers the calls from outside. Steps counts the work on the
+	// current one, and cuts counts the evaluations that were ever cut short.
+	question, steps, cuts int
+}
+
+// Link implements lang.Language.
+func (Language) Link(workspace *lang.Workspace) lang.Linker {
+	return &linker{
+		Workspace: workspace, specifiers: map[specifierKey]string{}, options: map[string]*options{},
+		manifests: map[string]*manifest{}, manifestTexts: map[string][]byte{}, packages: map[string][]*manifest{},
+		tables: map[*code.File]*table{}, exports: map[exportKey]symbol{}, globals: map[string]symbol{},
+		types: map[place]*typ{}, receivers: map[receiverKey]*env{}, objects: map[objectKey]map[string][]code.ExprID{},
+	}
+}
+
+func (l *linker) Name(e *code.Entity) string {
+	if e.Index == 0 {
+		return withoutExtension(e.File.Path)
+	}
+	if e.Receiver != "" && e.Parent != 0 {
+		return l.Name(e.Enclosing()) + "." + e.LocalName()
+	}
+	return withoutExtension(e.File.Path) + "." + e.LocalName()
+}
+
+// Owner also returns the namespace, object literal or constructor function
+// that e is a member of.
+func (l *linker) Owner(e *code.Entity) *code.Entity {
+	owner := e.Enclosing()
+	if owner == nil {
+		return nil
+	}
+	if receivers := l.inside(owner, e.Receiver); e.Receiver != "" && len(receivers) > 0 {
+		owner = receivers[0]
+	}
+	return owner.Canonical()
+}
+
+// entitySet is a list of the repository's canonical entities, each once.
+type entitySet struct {
+	list []*code.Entity
+	seen map[*code.Entity]bool
+}
+
+func (s *entitySet) add(entities ...*code.Entity) {
+	for _, e := range entities {
+		if e = e.Canonical(); !s.seen[e] && !isForwarder(e) && !strings.HasPrefix(e.File.Path, "<standard>") {
+			put(&s.seen, e, true)
+			s.list = append(s.list, e)
+		}
+	}
+}
+
+func (s *entitySet) addSymbol(found symbol) {
+	if found.module != nil {
+		s.add(found.module.Module())
+	}
+	s.add(found.entities...)
+}
+
+func (l *linker) Members(e *code.Entity) []*code.Entity {
+	var members entitySet
+	if e.Index != 0 {
+		t := l.table(e.File)
+		members.add(t.members[t.group[e.Index]]...)
+		return members.list
+	}
+	for _, name := range l.exportedNames(e.File) {
+		found := l.forwarded(l.export(e.File, name), asAnything, maxAlternatives)
+		if found.module != e.File {
+			members.addSymbol(found)
+		}
+		// The members of `module.exports = object` are the module's.
+		if name == wholeExport && len(found.entities) > 0 && found.entities[0].Kind == code.Variable {
+			members.add(l.Members(found.entities[0])...)
+		}
+	}
+	return members.list
+}
+
+// exportedNames lists what a module exports, through `export *` too.
+func (l *linker) exportedNames(file *code.File) (names []string) {
+	seen := map[*code.File]bool{file: true}
+	for queue := []*code.File{file}; len(queue) > 0; queue = queue[1:] {
+		for _, e := range queue[0].Module().Children() {
+			if e.Is(flagExported) || isDeclarationFile(e.File.Path) {
+				names = append(names, e.Name)
+			}
+		}
+		for _, exported := range queue[0].Imports {
+			if exported.Flags&importExport == 0 || exported.Flags&importComment != 0 {
+				continue
+			}
+			if exported.Name != "*" {
+				names = append(names, exported.Local)
+			} else if module := l.module(queue[0], exported.Module); module != nil && !seen[module] {
+				seen[module], queue = true, append(queue, module)
+			}
+		}
+	}
+	return names
+}
+
+func (l *linker) Bases(class *code.Entity) []*code.Entity {
+	l.newQuestion()
+	var bases entitySet
+	for _, e := range l.declarations(class) {
+		for _, base := range e.Bases {
+			t := l.typeAt(place{file: e.File, expr: base})
+			if t.is(instance) {
+				bases.add(t.entity)
+			} else if t.is(intersection) {
+				for _, part := range t.parts {
+					if part.is(instance) {
+						bases.add(part.entity)
+					}
+				}
+			} else {
+				l.typesIn(place{file: e.File, expr: base}, &bases, typesDepth)
+			}
+		}
+	}
+	return where(bases.list, func(e *code.Entity) bool { return e != class.Canonical() })
+}
+
+func (l *linker) Uses(e *code.Entity) []code.Link {
+	l.newQuestion()
+	var links []code.Link
+	seen := map[code.Link]bool{}
+	for _, ref := range e.Refs {
+		l.steps = 0
+		var targets entitySet
+		targets.add(l.targets(place{file: e.File, expr: ref.Expr})...)
+		for _, to := range targets.list {
+			if link := (code.Link{To: to, Relation: ref.Relation}); !seen[link] {
+				seen[link], links = true, append(links, link)
+			}
+		}
+	}
+	return links
+}
+
+// targets returns the definitions that a reference may mean.
+func (l *linker) targets(p place) []*code.Entity {
+	switch expr := p.node(); expr.Op {
+	case opMember:
+		return l.member(l.lazy(p.arg(0)), expr.Name).entities
+	case opName, opEntity:
+		return declaration(l.symbolAt(p.file, p.expr, asValue).entities)
+	case opTypeName, opTypeMember:
+		if found := declaration(l.symbolAt(p.file, p.expr, asType).entities); found != nil {
+			return found
+		}
+		return declaration(l.symbolAt(p.file, p.expr, asValue).entities)
+	case opModule:
+		if module := l.module(p.file, expr.Name); module != nil {
+			return declaration(l.export(module, wholeExport).entities)
+		}
+	}
+	return nil
+}
+
+const typesDepth = 4
+
+func (l *linker) Types(e *code.Entity) []*code.Entity {
+	if e.Kind == code.Class || e.Kind == code.Type && !e.Is(flagAlias) {
+		return nil
+	}
+	l.newQuestion()
+	var types entitySet
+	l.typesIn(place{file: e.File, expr: e.Type}, &types, typesDepth)
+	// A variable that holds an object literal is the only name of its type.
+	if e.Kind.IsValue() && slices.ContainsFunc(e.Children(), func(child *code.Entity) bool { return child.Is(flagInline) }) {
+		types.add(e)
+	}
+	return types.list
+}
+
+func (l *linker) ParamTypes(callable *code.Entity) []*code.Entity {
+	l.newQuestion()
+	var types entitySet
+	for _, param := range callable.Params {
+		l.typesIn(place{file: callable.File, expr: param.Type}, &types, typesDepth)
+	}
+	return types.list
+}
+
+// typesIn collects the types that an expression names, and those of its value.
+func (l *linker) typesIn(p place, into *entitySet, depth int) {
+	if p.expr == 0 || depth == 0 {
+		return
+	}
+	switch expr := p.node(); expr.Op {
+	case opTypeName, opTypeMember:
+		into.add(where(l.targets(p), func(e *code.Entity) bool { return e.Kind.IsType() })...)
+	case opApply, opBuiltin, opUnion, opBoth, opList, opFunction, opRest, opObject, opField:
+		for i := range min(len(expr.Args), maxAlternatives) {
+			l.typesIn(p.arg(i), into, depth-1)
+		}
+		if expr.Op != opApply {
+			return
+		}
+	}
+	l.typesOf(l.lazy(p), into, depth)
+}
+
+func (l *linker) typesOf(t *typ, into *entitySet, depth int) {
+	switch t = l.force(t); {
+	case t == nil || depth == 0:
+	case t.kind == instance || t.kind == static && t.entity.Kind == code.Class:
+		into.add(t.entity)
+		if t.env != nil && t.entity.File == standard() {
+			for _, name := range sortedKeys(t.env.bound) {
+				l.typesOf(t.env.bound[name], into, depth-1)
+			}
+		}
+	case t.kind == objectType:
+		for _, id := range t.node().Args[:min(1, len(t.node().Args))] {
+			if field := t.file.Exprs[id]; field.Op == opEntity && t.file.Entities[field.N].Enclosing().Kind == code.Type {
+				into.add(t.file.Entities[field.N].Enclosing())
+			}
+		}
+	case t.kind != keys:
+		for _, part := range t.parts[:min(len(t.parts), maxAlternatives)] {
+			l.typesOf(part, into, depth-1)
+		}
+	}
+}
+
+func (l *linker) Imports(file *code.File) []*code.Entity {
+	var imports entitySet
+	for i := range file.Imports {
+		if imported := &file.Imports[i]; !imported.Unused && imported.Flags&importExport == 0 {
+			imports.addSymbol(l.forwarded(l.imported(file, imported, nil), asAnything, maxAlternatives))
+		}
+	}
+	return imports.list
+}
+
+// Peers returns nothing: only its facts tell a script, whose names are global,
+// from a module.
+func (l *linker) Peers(*code.File) []string { return nil }
+
+func (l *linker) Unresolved(callable *code.Entity) []string {
+	l.newQuestion()
+	var names []string
+	for _, ref := range callable.Refs {
+		p := place{file: callable.File, expr: ref.Expr}
+		switch expr := p.node(); expr.Op {
+		case opName, opTypeName:
+			if _, bound := l.lookUp(p.file.Entities[expr.N], expr.Name, asAnything); !bound {
+				names = append(names, expr.Name)
+			}
+		case opMember:
+			if t := l.typeAt(p.arg(0)); l.lacks(t, p.arg(0), expr.Name) && (ref.Relation != code.Defines || !isJavaScript(p.file.Path)) {
+				if t.is(moduleType) {
+					names = append(names, t.file.Module().Name+"."+expr.Name)
+				} else {
+					names = append(names, t.entity.Name+"."+expr.Name)
+				}
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// lacks reports whether the type of an expression certainly has no such member.
+// Only `this` and names are trusted, since inference and narrowing are partial.
+func (l *linker) lacks(t *typ, object place, name string) bool {
+	switch name {
+	case "constructor", "toString", "valueOf", "hasOwnProperty", "name", "length", "call", "apply", "bind", "default":
+		return false
+	}
+	if op := object.node().Op; op != opThis && op != opName && op != opTypeName && op != opModule || l.member(t, name).exists {
+		return false
+	}
+	if t.is(moduleType) {
+		return l.isClosed(t.file, maxBases)
+	}
+	return (t.is(instance) || t.is(static)) && l.isComplete(t.entity, maxBases)
+}
+
+// isClosed reports whether all of a module's exports are known.
+func (l *linker) isClosed(file *code.File, depth int) bool {
+	t := l.table(file)
+	if depth == 0 || len(file.Errors) > 0 || t.exports[wholeExport] != nil {
+		return false
+	}
+	for _, star := range t.stars {
+		if module := l.module(file, star.Module); module == nil || len(l.table(module).stars) > 0 || !l.isClosed(module, depth-1) {
+			return false
+		}
+	}
+	// CommonJS can add exports in ways that no declaration shows.
+	return !isJavaScript(file.Path) || slices.ContainsFunc(file.Entities, func(e *code.Entity) bool { return e.Is(flagExported) }) || len(t.exports) > 0
+}
+
+// isComplete reports whether all of a type's members are known.
+func (l *linker) isComplete(class *code.Entity, depth int) bool {
+	if depth == 0 || l.exhausted() || !class.Kind.IsType() || class.Is(flagNamespace|flagGlobal) && class.Kind != code.Class || class.File == standard() {
+		return false
+	}
+	for _, e := range l.declarations(class) {
+		if e.Kind == code.Type && e.Type != 0 {
+			return false
+		}
+	}
+	for _, base := range l.inherited(&typ{kind: instance, entity: class}) {
+		if base = l.force(base); !base.is(instance) || !l.isComplete(base.entity, depth-1) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,62 @@
+package typescript
+
+import (
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+)
+
+// locate finds a callable in the text that it was extracted from.
+func locate(text []byte, callable *code.Entity) (*extractor, site, bool) {
+	x, err := extract(callable.File.Path, text)
+	if err != nil || int(callable.Index) >= len(x.File.Entities) {
+		return nil, site{}, false
+	}
+	e := x.File.Entities[callable.Index]
+	return x, x.sites[e], e.Name == callable.Name && x.sites[e].function.Exists()
+}
+
+// Mask implements lang.Language. In JavaScript the types in a JSDoc comment
+// are the function's signature, so they stay, without any of the prose.
+func (Language) Mask(text []byte, target *code.Entity) []byte {
+	x, at, found := locate(text, target)
+	if !found {
+		return text
+	}
+	switch body := at.function.Field("body"); {
+	case body.Kind() == "statement_block":
+		text = lang.Blank(text, body.Start()+1, body.End(), "}")
+	case body.Exists():
+		arrow := at.function.OfKind("=>").End()
+		text = lang.Blank(text, arrow, body.End(), "}")
+		text = slices.Insert(text, arrow, []byte(" {")...)
+	}
+	for _, doc := range slices.Backward(at.docs) {
+		if doc.text == "" {
+			continue
+		}
+		// The comments above would otherwise become the documentation.
+		start := doc.start
+		for above := x.docAt(start); above.text != ""; above = x.docAt(start) {
+			start = above.start
+		}
+		text = lang.Blank(text, start, doc.start+len(doc.text), x.signatureTags(doc))
+	}
+	return text
+}
+
+// signatureTags returns a comment of one line with only the types of another.
+func (x *extractor) signatureTags(doc comment) string {
+	var kept []string
+	for _, t := range x.typeTags(doc) {
+		if t.isSignature() {
+			kept = append(kept, strings.Join(strings.Fields(withoutMarkers(doc.text[t.start:t.subjectEnd])), " "))
+		}
+	}
+	if kept == nil {
+		return ""
+	}
+	return "/** " + strings.Join(kept, " ") + " */"
+}

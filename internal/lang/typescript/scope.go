@@ -1,0 +1,164 @@
+package typescript
+
+import (
+	"slices"
+
+	"featlens/internal/code"
+)
+
+// scope holds the locals of a block, and what conditions say about them.
+type scope struct {
+	parent        *scope
+	values, types map[string]*local
+	// narrowed is keyed by the text of a name or of a path such as a.b.
+	narrowed   map[string]code.ExprID
+	isFunction bool
+}
+
+// local is a name that a function binds.
+type local struct {
+	expr code.ExprID
+	// annotated is set when assignments don't change the type.
+	annotated bool
+	// read walks the declaration. A use that comes before it calls this early.
+	read func()
+}
+
+func (l *local) resolve() code.ExprID {
+	if l.read != nil {
+		l.read()
+	}
+	return l.expr
+}
+
+// enter opens a scope, and returns the frame to restore when it ends.
+func (x *extractor) enter() frame {
+	saved := x.frame
+	x.scope = &scope{parent: x.scope}
+	return saved
+}
+
+func put[K comparable, V any](table *map[K]V, name K, value V) V {
+	if *table == nil {
+		*table = map[K]V{}
+	}
+	(*table)[name] = value
+	return value
+}
+
+func (x *extractor) bind(name string, value code.ExprID) *local {
+	return put(&x.scope.values, name, &local{expr: value})
+}
+
+func (x *extractor) bindType(name string, value code.ExprID) *local {
+	return put(&x.scope.types, name, &local{expr: value})
+}
+
+func (x *extractor) localValue(name string) *local {
+	for s := x.scope; s != nil; s = s.parent {
+		if found := s.values[name]; found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// narrowedAs returns what conditions made of the path, whose first name is root.
+func (x *extractor) narrowedAs(path, root string, plain code.ExprID) code.ExprID {
+	for s := x.scope; s != nil; s = s.parent {
+		if narrowed, ok := s.narrowed[path]; ok {
+			return narrowed
+		}
+		if s.values[root] != nil {
+			break
+		}
+	}
+	return plain
+}
+
+// forget drops what conditions said about a path that is assigned to.
+func (x *extractor) forget(path string) {
+	for s := x.scope; s != nil; s = s.parent {
+		delete(s.narrowed, path)
+	}
+}
+
+// name returns the value of an identifier and records the reference.
+func (x *extractor) name(name string, relation code.Relation) code.ExprID {
+	var value code.ExprID
+	if found := x.localValue(name); found != nil {
+		value = found.resolve()
+		// A class expression's own name stands for its entity.
+		if expr := x.File.Exprs[value]; expr.Op == opEntity && !found.annotated && x.File.Entities[expr.N].Kind == code.Class {
+			x.refer(value, relation)
+		}
+	} else {
+		x.mentioned[name] = true
+		value = x.refer(x.Expr(opName, name, x.namespace.Index), relation)
+	}
+	return x.narrowedAs(name, name, value)
+}
+
+// typeName is like name for a type.
+func (x *extractor) typeName(name string) code.ExprID {
+	for s := x.scope; s != nil; s = s.parent {
+		if found := s.types[name]; found != nil {
+			return found.resolve()
+		}
+	}
+	x.mentioned[name] = true
+	return x.refer(x.Expr(opTypeName, name, x.namespace.Index), code.Uses)
+}
+
+func (x *extractor) qualifier(name string) code.ExprID {
+	x.mentioned[name] = true
+	return x.Expr(opQualifier, name, x.namespace.Index)
+}
+
+func (x *extractor) refer(expr code.ExprID, relation code.Relation) code.ExprID {
+	if x.owner != nil {
+		x.Refer(x.owner, expr, relation)
+	}
+	return expr
+}
+
+// wrap applies an operation to an operand, unless nothing is known of that.
+func (x *extractor) wrap(op uint8, operand code.ExprID) code.ExprID {
+	if operand == 0 {
+		return 0
+	}
+	return x.Expr(op, "", 0, operand)
+}
+
+func (x *extractor) memberOf(object code.ExprID, name string) code.ExprID {
+	if op := x.File.Exprs[object].Op; object == 0 || op == opPrimitive || op == opLiteral {
+		return 0
+	}
+	return x.Expr(opMember, name, 0, object)
+}
+
+func (x *extractor) builtin(name string, args ...code.ExprID) code.ExprID {
+	return x.Expr(opBuiltin, name, 0, args...)
+}
+
+func (x *extractor) union(parts ...code.ExprID) code.ExprID { return x.combine(opUnion, parts) }
+
+func (x *extractor) first(parts ...code.ExprID) code.ExprID { return x.combine(opFirst, parts) }
+
+// combine joins the distinct known parts.
+func (x *extractor) combine(op uint8, parts []code.ExprID) code.ExprID {
+	const searched = 16
+	known := parts[:0]
+	for _, part := range parts {
+		if part != 0 && !slices.Contains(known[:min(len(known), searched)], part) {
+			known = append(known, part)
+		}
+	}
+	switch len(known) {
+	case 0:
+		return 0
+	case 1:
+		return known[0]
+	}
+	return x.Expr(op, "", 0, known...)
+}

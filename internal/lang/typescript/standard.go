@@ -1,0 +1,79 @@
+package typescript
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+
+	"featlens/internal/code"
+)
+
+//go:embed standard.d.ts.txt
+var standardText []byte
+
+// standard holds the standard library's generic types. Its entities are never
+// returned to a caller.
+var standard = sync.OnceValue(func() *code.File {
+	file, err := Language{}.Extract("<standard>.d.ts", standardText)
+	if err != nil {
+		panic(err)
+	}
+	return file
+})
+
+// isStandard reports whether the standard file declares the name, without parsing it.
+func isStandard(name string) bool {
+	switch name {
+	case "Iterable", "Iterator", "IteratorResult", "Array", "Set", "Map", "Promise", "WeakRef", "Generator", "AsyncGenerator",
+		"IterableIterator", "AsyncIterator", "AsyncIterableIterator", "AsyncIterable", "ArrayLike", "ReadonlyArray", "ReadonlySet",
+		"WeakSet", "ReadonlyMap", "WeakMap", "PromiseLike", "Awaited", "Partial", "Required", "Readonly", "NonNullable", "NoInfer",
+		"Record", "Extract", "Exclude", "Pick", "Omit", "ReturnType", "InstanceType", "Parameters", "Object":
+		return true
+	}
+	return false
+}
+
+// platformNames are bound by the language, browsers, Node or test runners.
+var platformNames = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	for name := range strings.FieldsSeq(`
+		AbortController AbortSignal AggregateError ArrayBuffer Atomics Audio BigInt Blob Boolean BroadcastChannel Buffer Bun CSS
+		Capitalize Comment ConstructorParameters Crypto DataView Date Deno Disposable Document DocumentFragment Element Error File FileList
+		FileReader FinalizationRegistry FormData Function Headers Image Infinity Intl JSON JSX Lowercase Math MessageChannel
+		MessagePort NaN Navigator Node NodeJS NodeList Notification Number PropertyDescriptor PropertyKey Proxy Range React Reflect
+		RegExp RegExpExecArray RegExpMatchArray Request RequestInfo RequestInit Response ResponseInit Selection SharedArrayBuffer
+		Storage String Symbol TemplateStringsArray Temporal Text TextDecoder TextEncoder ThisType URL URLSearchParams Uncapitalize
+		Uppercase WebAssembly WebSocket Window Worker XMLHttpRequest __dirname __filename addEventListener afterAll afterEach alert
+		arguments atob beforeAll beforeEach btoa caches cancelAnimationFrame cancelIdleCallback clearImmediate clearInterval
+		clearTimeout confirm console crypto customElements decodeURI decodeURIComponent define describe dispatchEvent document
+		encodeURI encodeURIComponent escape eval expect exports fetch getComputedStyle global globalThis history importScripts
+		indexedDB isFinite isNaN it jest localStorage location matchMedia module navigator parseFloat parseInt performance
+		postMessage process prompt queueMicrotask removeEventListener reportError requestAnimationFrame requestIdleCallback require
+		screen self sessionStorage setImmediate setInterval setTimeout structuredClone test undefined unescape vi window`) {
+		names[name] = true
+	}
+	return names
+})
+
+// isPlatformName reports whether the name is, or looks like one of a family
+// that is, bound everywhere.
+func isPlatformName(name string) bool {
+	if isStandard(name) || platformNames()[name] {
+		return true
+	}
+	switch name {
+	case "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError":
+		return true
+	}
+	for _, prefix := range []string{"HTML", "SVG", "DOM", "IDB", "RTC", "CSS", "WebGL", "Canvas", "Event", "Media", "Performance", "Readable", "Writable"} {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	for _, suffix := range []string{"8Array", "16Array", "32Array", "64Array", "ClampedArray", "Event", "Observer", "Stream"} {
+		if strings.HasSuffix(name, suffix) && isCapitalised(name) {
+			return true
+		}
+	}
+	return false
+}
