@@ -24,20 +24,38 @@ func parse(filePath string, text []byte) (node, error) {
 	if isJavaScript(filePath) {
 		return jsxGrammar().Parse(text)
 	}
+	grammar := plainGrammar
 	if strings.HasSuffix(filePath, ".tsx") {
-		return jsxGrammar().Parse(respell(text))
+		grammar = jsxGrammar
 	}
-	return plainGrammar().Parse(respell(text))
+	respelled := respell(text)
+	root, err := grammar().Parse(respelled)
+	// Respelling goes by the look of the text, so it may have done harm.
+	if err == nil && root.HasError() && !bytes.Equal(respelled, text) {
+		if plain, err := grammar().Parse(text); err == nil && !plain.HasError() {
+			return plain, nil
+		}
+	}
+	return root, err
 }
 
 // respell rewrites, byte for byte, the valid TypeScript that the grammar
-// rejects: variance annotations and `export type *`.
+// rejects: variance annotations, `export type *`, a generic call signature that
+// only a line end parts from the member before it, and a type literal as the
+// type argument of a tagged template.
 func respell(original []byte) []byte {
 	text := bytes.Clone(original)
 	for i, c := range text {
 		switch c {
-		case '<', ',':
+		case ',':
 			blankVariance(text[i+1:])
+		case '<':
+			blankVariance(text[i+1:])
+			if startsCallSignature(text, i) {
+				text[i-1] = ';'
+			} else if i > 0 && isWordByte(text[i-1]) && bytes.HasPrefix(text[i:], []byte("<{")) {
+				blankTemplateArguments(text[i:])
+			}
 		case '*':
 			if bytes.HasSuffix(text[:i], []byte("export type ")) {
 				copy(text[i-len("type "):], "    ")
@@ -45,6 +63,55 @@ func respell(original []byte) []byte {
 		}
 	}
 	return text
+}
+
+// afterAngles returns what follows the angle brackets that start the text.
+func afterAngles(text []byte) []byte {
+	const longest = 4000
+	depth := 0
+	for i, c := range text[:min(len(text), longest)] {
+		if c == '<' {
+			depth++
+		} else if c == '>' && text[i-1] != '=' {
+			if depth--; depth == 0 {
+				return text[i+1:]
+			}
+		}
+	}
+	return nil
+}
+
+func startsCallSignature(text []byte, at int) bool {
+	before := bytes.TrimRight(text[:at], " \t")
+	if len(before) == at || !bytes.HasSuffix(before, []byte("\n")) || !bytes.HasPrefix(afterAngles(text[at:]), []byte("(")) {
+		return false
+	}
+	for range maxAlternatives {
+		before = bytes.TrimRight(before, " \t\n")
+		lineStart := bytes.LastIndexByte(before, '\n') + 1
+		if bytes.HasSuffix(before, []byte("*/")) {
+			before = before[:max(bytes.LastIndex(before, []byte("/*")), 0)]
+		} else if bytes.HasPrefix(before[skipSpace(before, lineStart):], []byte("//")) {
+			before = before[:lineStart]
+		} else {
+			break
+		}
+	}
+	if len(before) == 0 || bytes.HasSuffix(before, []byte("=>")) || bytes.HasSuffix(before, []byte(" extends")) || bytes.HasSuffix(before, []byte(" as")) {
+		return false
+	}
+	last := before[len(before)-1]
+	return isWordByte(last) || strings.IndexByte(">])}\"'", last) >= 0
+}
+
+func blankTemplateArguments(text []byte) {
+	if rest := afterAngles(text); bytes.HasPrefix(rest, []byte("`")) {
+		for i, c := range text[:len(text)-len(rest)] {
+			if c != '\n' {
+				text[i] = ' '
+			}
+		}
+	}
 }
 
 // blankVariance removes `in` and `out` from a type parameter that starts the text.

@@ -142,7 +142,8 @@ function original(symbol) {
 }
 
 const isTypeOnly = (node) => ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isJSDocTypedefTag(node);
-const notDefinitions = [ts.isSourceFile, ts.isModuleDeclaration, ts.isTypeParameterDeclaration, ts.isIndexSignatureDeclaration, ts.isIdentifier];
+const isModuleObject = (node) => isModuleExports(node) && ts.isObjectLiteralExpression(unwrap(node.right));
+const notDefinitions = [ts.isSourceFile, isModuleObject, ts.isModuleDeclaration, ts.isTypeParameterDeclaration, ts.isIndexSignatureDeclaration, ts.isIdentifier];
 
 // A property of a union stands for the property of each alternative. Any other
 // symbol is one definition, however many declarations it has.
@@ -151,9 +152,9 @@ function definitions(found, asType) {
   if (!symbol) return [];
   const roots = checker.getRootSymbols(symbol);
   if (roots.length > 1 || roots[0] !== symbol) return roots.flatMap((one) => (one === symbol ? [] : definitions(one, asType)));
-  const declarations = (symbol.declarations ?? []).filter(
-    (node) => inProject.has(node.getSourceFile().fileName) && !notDefinitions.some((is) => is(node)) && !isLocal(node),
-  );
+  // A standard type stays standard when the project adds a member to it.
+  if (!symbol.declarations?.every((node) => inProject.has(node.getSourceFile().fileName))) return [];
+  const declarations = symbol.declarations.filter((node) => !notDefinitions.some((is) => is(node)) && !isLocal(node));
   const meant = declarations.filter((node) => isTypeOnly(node) === asType);
   const choices = meant.length > 0 ? meant : declarations;
   const chosen = choices.find((node) => node.body) ?? choices.find((node) => !isAssignment(node)) ?? choices[0];
@@ -170,6 +171,9 @@ function isNamespaceQualifier(node) {
 
 function symbolAt(node) {
   const { parent } = node;
+  if (node.kind === ts.SyntaxKind.SuperKeyword) {
+    return checker.getSymbolAtLocation(ts.getClassExtendsHeritageElement(ts.getContainingClass(node)).expression);
+  }
   if (ts.isShorthandPropertyAssignment(parent) && parent.name === node) return checker.getShorthandAssignmentValueSymbol(parent);
   if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent) && !parent.dotDotDotToken && (parent.propertyName ?? parent.name) === node) {
     return checker.getPropertyOfType(checker.getNonNullableType(checker.getTypeAtLocation(parent.parent)), node.text);
@@ -180,7 +184,8 @@ function symbolAt(node) {
 function uses(body) {
   const found = new Map();
   const visit = (node) => {
-    if (ts.isMemberName(node) || (ts.isStringLiteralLike(node) && ts.isElementAccessExpression(node.parent))) {
+    const isSuperCall = node.kind === ts.SyntaxKind.SuperKeyword && ts.isCallExpression(node.parent);
+    if (ts.isMemberName(node) || isSuperCall || (ts.isStringLiteralLike(node) && ts.isElementAccessExpression(node.parent))) {
       const asType = ts.isPartOfTypeNode(node);
       for (const where of definitions(symbolAt(node), asType)) found.set(JSON.stringify(where), where);
     }
