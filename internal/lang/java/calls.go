@@ -195,9 +195,15 @@ func (l *linker) expected(c *call, position int, wanted *typ) *typ {
 	if c == nil {
 		return nil
 	}
+	return l.inContext(c, wanted).apply(c.param(position))
+}
+
+// inContext returns the call's variables, with those that its arguments leave
+// open inferred from what is wanted of its result.
+func (l *linker) inContext(c *call, wanted *typ) bindings {
 	inferred := maps.Clone(c.inferred)
 	l.infer(inferred, c.result, wanted)
-	return inferred.apply(c.param(position))
+	return inferred
 }
 
 // infer binds the open variables in pattern by matching it with a known type.

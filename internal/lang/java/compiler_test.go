@@ -3,9 +3,12 @@
 package java
 
 import (
+	"errors"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,7 +48,7 @@ func TestAgreesWithJavac(t *testing.T) {
 			agreement := langtest.Compare(t, repo, references)
 			t.Logf("recall %.4f, precision %.4f: %d agreed, %d missed, %d spurious",
 				agreement.Recall(), agreement.Precision(), agreement.Agreed, len(agreement.Missed), len(agreement.Spurious))
-			const shown = 60
+			const shown = 30
 			t.Logf("missed:\n%s", strings.Join(agreement.Missed[:min(shown, len(agreement.Missed))], "\n"))
 			t.Logf("spurious:\n%s", strings.Join(agreement.Spurious[:min(shown, len(agreement.Spurious))], "\n"))
 			if agreement.Recall() < 0.90 || agreement.Precision() < 0.95 {
@@ -62,6 +65,65 @@ func TestAgreesWithJavac(t *testing.T) {
 					t.Errorf("%s:%d: %v are said not to exist", e.File.Path, e.Line, names)
 				}
 			}
+
+			sample := sampleOf(t, repo)
+			langtest.CheckMasks(t, sample)
+			langtest.CheckRoundTrips(t, sample, Language{})
 		})
 	}
+}
+
+// sampleOf takes every eighth of the smaller files, since the checks parse a
+// file again for each of its methods.
+func sampleOf(t *testing.T, repo *langtest.Repo) *langtest.Repo {
+	t.Helper()
+	texts := map[string][]byte{}
+	for i, path := range repo.Paths {
+		if i%8 == 0 && len(repo.Texts[path]) < 20_000 {
+			texts[path] = repo.Texts[path]
+		}
+	}
+	return langtest.NewRepo(t, Language{}, texts)
+}
+
+func javac(t *testing.T, texts map[string][]byte) {
+	t.Helper()
+	dir := t.TempDir()
+	args := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-d", t.TempDir()}
+	for path, text := range texts {
+		if !isSource(path) {
+			continue
+		}
+		path = filepath.Join(dir, path)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, text, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		args = append(args, path)
+	}
+	if output, err := exec.CommandContext(t.Context(), "javac", args...).CombinedOutput(); err != nil {
+		t.Errorf("javac: %v\n%s", err, output)
+	}
+}
+
+func TestSplicedCodeCompiles(t *testing.T) {
+	// The cases share no class, so one run of the compiler serves them all.
+	texts := map[string][]byte{}
+	eachSpliceCase(t, func(t *testing.T, c spliceCase) {
+		maps.Copy(texts, c.repo.Texts)
+		names := slices.Sorted(maps.Keys(c.repo.Texts))
+		c.draft.Code = string(c.repo.Texts[names[slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, "replies/") })]])
+		var err error
+		if texts[c.draft.File.Path], err = (Language{}).Splice(c.draft); err != nil {
+			t.Fatal(err)
+		}
+	})
+	javac(t, texts)
+}
+
+func TestWellKnownImportsCompile(t *testing.T) {
+	var lines []string
+	for name := range jdkClasses() {
+		lines = append(lines, Language{}.WellKnownImport(name))
+	}
+	javac(t, map[string][]byte{"A.java": []byte(strings.Join(lines, "\n") + "\nclass A {}")})
 }

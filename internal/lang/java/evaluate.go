@@ -67,7 +67,10 @@ func (l *linker) meaningOf(file *code.File, id code.ExprID) meaning {
 		if e.Op == opTypeName {
 			t = l.typeInScope(file, e.Args[0], e.Name, finalRound)
 		} else {
-			t = l.typeWithin(file, l.evaluate(file, e.Args[0]).typ, e.Name, finalRound)
+			outer := l.evaluate(file, e.Args[0]).typ
+			if t = l.typeWithin(file, outer, e.Name, finalRound); outer.is(foreign) {
+				t = &typ{form: foreign, name: outer.name + "." + e.Name}
+			}
 		}
 		m := typeMeaning(t)
 		// A type also stands for a local that is declared with it.
@@ -107,6 +110,12 @@ func (l *linker) derivedType(file *code.File, e code.Expr) *typ {
 		return l.thisType(file.Entities[e.N])
 	case opLocalClass:
 		return typ{form: intersection}.with(l.typesOf(file, e.Args[1:])...)
+	case opInContext:
+		m := l.evaluate(file, e.Args[0])
+		if m.call == nil || len(m.call.inferred) == 0 {
+			return m.typ
+		}
+		return l.inContext(m.call, l.typeOf(file, e.Args[1])).apply(m.call.result)
 	case opExpected:
 		return l.expected(l.evaluate(file, e.Args[0]).call, int(e.N), l.typeOf(file, e.Args[1]))
 	}

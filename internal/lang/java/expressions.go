@@ -270,7 +270,7 @@ func (x *extractor) apply(op uint8, name string, head []code.ExprID, arguments s
 	for argument := range arguments.Children() {
 		var part code.ExprID
 		switch {
-		case len(later) == mostDeferred || !needsContext(argument):
+		case len(later) == mostDeferred || !needsContext(argument) && !isCollector(name, argument):
 			parts = append(parts, x.value(argument, 0))
 			continue
 		case argument.Kind() == "lambda_expression":
@@ -284,7 +284,11 @@ func (x *extractor) apply(op uint8, name string, head []code.ExprID, arguments s
 	for _, argument := range later {
 		sketch := x.Expr(op, name, typeArguments, parts...)
 		expected := x.Expr(opExpected, "", int32(argument.position-len(head)), sketch, wanted)
-		parts[argument.position] = x.value(argument.node, expected)
+		part := x.value(argument.node, expected)
+		if !isFunction(argument.node) {
+			part = x.Expr(opInContext, "", 0, part, expected)
+		}
+		parts[argument.position] = part
 	}
 	return x.Expr(op, name, typeArguments, parts...)
 }
@@ -300,6 +304,13 @@ func needsContext(n syntax.Node) bool {
 		return slices.ContainsFunc(slices.Collect(n.Field("arguments").Children()), isFunction)
 	}
 	return isFunction(n)
+}
+
+// isCollector reports whether the argument is one like toList(), which learns
+// its elements' type from the stream alone. Giving every call its context
+// would double the facts for little gain.
+func isCollector(method string, argument syntax.Node) bool {
+	return method == "collect" && argument.Kind() == "method_invocation"
 }
 
 func (x *extractor) creation(n syntax.Node, wanted code.ExprID) code.ExprID {

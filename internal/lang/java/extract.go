@@ -142,7 +142,9 @@ func (x *extractor) add(owner *code.Entity, d declaration, name syntax.Node, kin
 	if flags&(flagPublic|flagProtected) == 0 {
 		flags |= code.Private
 	}
-	e := code.Entity{Parent: owner.Index, Name: name.Text(), Kind: kind, Flags: flags, Line: name.Line(), End: d.node.EndLine()}
+	e := code.Entity{Parent: owner.Index, Name: name.Text(), Kind: kind, Flags: flags, Line: name.Line()}
+	// A brace that mending supplied stands past the last line.
+	e.End = max(e.Line, min(d.node.EndLine(), x.File.Module().End))
 	if !x.skipBodies {
 		e.Doc, e.Start = documentation(d)
 	}

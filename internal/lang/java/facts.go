@@ -30,6 +30,7 @@ const (
 	opLambda                      // N: arity, or anyArity; Args: result
 	opMethodRef                   // Name; N: 1 if the receiver is written as a type; Args: receiver, the functional interface
 	opExpected                    // what a call wants at argument N; Args: the call, what its own context wants
+	opInContext                   // a call, with what is left open inferred from its context; Args: the call, what that wants
 	opInput                       // parameter N of a lambda; Args: the functional interface
 	opOutput                      // the result of a lambda; Args: the functional interface
 )

@@ -95,6 +95,8 @@ func (x *extractor) localClass(n syntax.Node) {
 
 func (x *extractor) declareLocalClass(n syntax.Node) code.ExprID {
 	inside := x.enter()
+	// The class may name itself among its supertypes' arguments.
+	x.bind(localName{n.Field("name").Text(), asType}, 0)
 	x.typeParameters(n, 0)
 	bases := x.supertypes(n)
 	x.leave(inside)

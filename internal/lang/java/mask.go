@@ -2,17 +2,15 @@ package java
 
 import (
 	"slices"
+	"strings"
 
 	"featlens/internal/code"
-	"featlens/internal/lang"
+	"featlens/internal/lang/syntax"
 )
 
 // Mask implements lang.Language.
 func (Language) Mask(text []byte, target *code.Entity) []byte {
-	d, found := locate(text, target)
-	if !found {
-		return text
-	}
+	d := locate(text, target)
 	comments, body := slices.Clone(d.comments), d.node.Field("body")
 	for n := range d.node.Descendants() {
 		if n == body {
@@ -22,28 +20,37 @@ func (Language) Mask(text []byte, target *code.Entity) []byte {
 			comments = append(comments, n)
 		}
 	}
+	var edits []edit
+	for _, comment := range comments {
+		edits = append(edits, edit{comment.Start(), comment.End(), lineEnds(comment) + " "})
+	}
 	if body.Exists() {
-		text = lang.Blank(text, body.Start(), body.End(), "")
-		text = slices.Concat(text[:body.Start()], []byte("{"), text[body.Start():body.Start()+int(body.EndLine()-body.Line())], []byte("}"), text[body.Start()+int(body.EndLine()-body.Line()):])
+		edits = append(edits, edit{min(body.Start(), len(text)), min(body.End(), len(text)), "{" + lineEnds(body) + "}"})
 	}
-	for _, comment := range slices.Backward(comments) {
-		text = lang.Blank(text, comment.Start(), comment.End(), " ")
-	}
-	return text
+	return applyEdits(text, edits...)
 }
+
+func lineEnds(n syntax.Node) string { return strings.Repeat("\n", int(n.EndLine()-n.Line())) }
 
 // locate finds the syntax of an entity that Extract found in text.
-func locate(text []byte, e *code.Entity) (d declaration, found bool) {
+func locate(text []byte, e *code.Entity) declaration {
 	x, err := outline(text)
 	if err != nil {
-		return d, false
+		return declaration{}
 	}
-	return x.find(e)
+	if own := x.counterpart(e); own != nil {
+		return x.declarations[own.Index]
+	}
+	return declaration{}
 }
 
-func (x *extractor) find(e *code.Entity) (d declaration, found bool) {
-	if int(e.Index) < len(x.declarations) && (e.Index == 0 || x.File.Entities[e.Index].Name == e.Name) {
-		return x.declarations[e.Index], true
+// counterpart returns this reading's entity for one from another reading of the
+// same text, or nil for one that is only planned.
+func (x *extractor) counterpart(e *code.Entity) *code.Entity {
+	if int(e.Index) < len(x.File.Entities) {
+		if own := x.File.Entities[e.Index]; e.Index == 0 || own.Name == e.Name && own.Kind == e.Kind {
+			return own
+		}
 	}
-	return d, false
+	return nil
 }

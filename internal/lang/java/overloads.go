@@ -72,11 +72,18 @@ func (l *linker) match(c *candidate, args []*typ) {
 		case boxing:
 			c.phase = max(c.phase, phaseBoxing)
 		default:
-			if arg != nil && param != nil && arg.name != "" && arg.name == param.name {
+			if haveOneErasure(arg, param) {
 				c.exact++
 			}
 		}
 	}
+}
+
+func haveOneErasure(a, b *typ) bool {
+	if a.is(array) && b.is(array) {
+		return haveOneErasure(a.arg(0), b.arg(0))
+	}
+	return a != nil && b != nil && a.name != "" && a.name == b.name
 }
 
 func (l *linker) isBetter(c, than *candidate, arguments int) bool {

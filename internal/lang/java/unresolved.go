@@ -71,7 +71,8 @@ func (l *linker) seesAll(file *code.File, scope code.ExprID, e code.Expr) bool {
 	mayBeType := e.Op != opCall && isCapitalised(e.Name)
 	return !slices.ContainsFunc(file.Imports, func(imported code.Import) bool {
 		isStatic := imported.Flags&importStatic != 0
-		if imported.Name != e.Name && (imported.Name != "*" || isWellKnown || !isStatic && !mayBeType) {
+		isRuledOut := !isStatic && !mayBeType || isWellKnown && (isStatic || isOutlinedPackage(imported.Module))
+		if imported.Name != e.Name && (imported.Name != "*" || isRuledOut) {
 			return false
 		}
 		outer := l.qualified(file, imported.Module, finalRound)

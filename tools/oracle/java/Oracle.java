@@ -94,13 +94,16 @@ public final class Oracle {
     Tree tree = path.getLeaf();
     Element element = trees.getElement(path);
     if (tree instanceof ClassTree type) {
-      place(path, type.getSimpleName(), namePosition(path, text));
+      String keyword = "(?:class|interface|enum|record)\\s+";
+      place(path, type.getSimpleName(), search(path, type.getModifiers(), keyword, type.getSimpleName(), text));
       for (Tree member : type.getMembers()) {
         declare(new TreePath(path, member), text);
       }
       placeAccessors((TypeElement) element);
     } else if (tree instanceof VariableTree field) {
-      place(path, field.getName(), ((JCTree) tree).pos);
+      boolean isConstant = element.getKind() == ElementKind.ENUM_CONSTANT;
+      int position = ((JCTree) tree).pos;
+      place(path, field.getName(), isConstant ? search(path, field.getModifiers(), "", field.getName(), text) : position);
     } else if (tree instanceof MethodTree method && isWritten(path)) {
       Element named = element.getKind() == ElementKind.CONSTRUCTOR ? element.getEnclosingElement() : element;
       place(path, named.getSimpleName(), ((JCTree) tree).pos);
@@ -121,17 +124,14 @@ public final class Oracle {
     }
   }
 
-  /** The position that javac keeps is that of the name for every definition but a class. */
-  private int namePosition(TreePath path, CharSequence text) {
-    var type = (ClassTree) path.getLeaf();
-    long modifiersEnd = trees.getSourcePositions().getEndPosition(path.getCompilationUnit(), type.getModifiers());
-    Matcher name =
-        Pattern.compile("(?:class|interface|enum|record)\\s+(" + Pattern.quote(type.getSimpleName().toString()) + ")")
-            .matcher(text);
-    if (!name.find((int) Math.max(modifiersEnd, ((JCTree) type).pos))) {
-      throw new IllegalStateException("cannot find the name of " + type.getSimpleName());
+  /** Finds the name of a class or an enum's constant, whose position javac doesn't keep. */
+  private int search(TreePath path, Tree modifiers, String prefix, CharSequence name, CharSequence text) {
+    long modifiersEnd = trees.getSourcePositions().getEndPosition(path.getCompilationUnit(), modifiers);
+    Matcher match = Pattern.compile(prefix + "(" + Pattern.quote(name.toString()) + ")").matcher(text);
+    if (!match.find((int) Math.max(modifiersEnd, ((JCTree) path.getLeaf()).pos))) {
+      throw new IllegalStateException("cannot find the name of " + name);
     }
-    return name.start(1);
+    return match.start(1);
   }
 
   private void place(TreePath path, CharSequence name, int position) {
