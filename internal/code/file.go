@@ -9,7 +9,8 @@ type File struct {
 	Path string
 	// Package is the package that the file declares, where a language has that.
 	Package string
-	// Entities are in source order, parents first. The first is the module.
+	// Entities starts with the module. Parents precede their children, and
+	// callables are in source order.
 	Entities []*Entity
 	Imports  []Import
 	// Exprs is indexed by ExprID.

@@ -43,8 +43,8 @@ type Language interface {
 }
 
 // Linker resolves names across files, loading only those that it needs. It
-// serves one goroutine. An answer depends neither on the order of the calls nor
-// on map order, cycles in the code end, and lists have no duplicates.
+// serves one goroutine. The same calls give the same answers, cycles in the code
+// end, and lists have no duplicates.
 //
 // An entity passed in may be a planned one: its File, Parent, Receiver, Name
 // and Kind are set and it is in File.Entities, but it has no text yet.

@@ -1,0 +1,132 @@
+package python
+
+import (
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang/syntax"
+)
+
+// annotation is typeOf for a signature, whose references don't count.
+func (s *scope) annotation(node syntax.Node) code.ExprID {
+	quiet := s.quiet
+	s.quiet = true
+	id := s.typeOf(node)
+	s.quiet = quiet
+	return id
+}
+
+// typeOf returns a value of the annotated type. It reads the annotation's text,
+// so that a quoted one, or one quoted in part, is like any other.
+func (s *scope) typeOf(node syntax.Node) code.ExprID {
+	if !node.Exists() {
+		return 0
+	}
+	reader := typeReader{scope: s, rest: node.Text()}
+	return reader.union()
+}
+
+type typeReader struct {
+	*scope
+	rest string
+}
+
+// take consumes the byte if it comes next.
+func (r *typeReader) take(c byte) bool {
+	for {
+		r.rest = strings.TrimLeft(r.rest, " \t\n\"'\\")
+		if !strings.HasPrefix(r.rest, "#") {
+			break
+		}
+		_, r.rest, _ = strings.Cut(r.rest, "\n")
+	}
+	var found bool
+	r.rest, found = strings.CutPrefix(r.rest, string(c))
+	return found
+}
+
+func (r *typeReader) union() code.ExprID {
+	id := r.single()
+	for r.take('|') {
+		id = r.either(id, r.single())
+	}
+	return id
+}
+
+// list reads types up to the closing bracket, passing over what is no type.
+func (r *typeReader) list(closing byte) []code.ExprID {
+	var types []code.ExprID
+	for r.rest != "" && !r.take(closing) {
+		before := len(r.rest)
+		types = append(types, r.union())
+		if !r.take(',') && len(r.rest) == before && before > 0 {
+			r.rest = r.rest[1:]
+		}
+	}
+	return types
+}
+
+func (r *typeReader) single() code.ExprID {
+	if r.take('[') {
+		r.list(']')
+		return 0
+	}
+	if r.take('(') {
+		return r.either(r.list(')')...)
+	}
+	end := 0
+	for end < len(r.rest) && (isWordByte(r.rest[end]) || r.rest[end] == '.') {
+		end++
+	}
+	name := r.rest[:end]
+	r.rest = r.rest[end:]
+	if name == "" || name == "None" || name[0] <= '9' {
+		return 0
+	}
+	class := r.dotted(name)
+	simple := strings.ToLower(name[strings.LastIndex(name, ".")+1:])
+	if simple == "literal" && r.take('[') {
+		_, r.rest, _ = strings.Cut(r.rest, "]")
+		return r.builtin()
+	}
+	if !r.take('[') {
+		if simple == "self" && r.block.entity.Kind == code.Class {
+			return r.Expr(opSelf, "", r.block.entity.Index)
+		}
+		if simple == "any" || simple == "object" {
+			return 0
+		}
+		return r.wrap(opInstance, class)
+	}
+	return r.generic(simple, class, r.list(']'))
+}
+
+func (r *typeReader) generic(name string, class code.ExprID, args []code.ExprID) code.ExprID {
+	if len(args) == 0 {
+		return 0
+	}
+	switch {
+	case name == "optional" || name == "union":
+		return r.either(args...)
+	case name == "annotated" || name == "classvar" || name == "final" || name == "type":
+		return args[0]
+	case name == "awaitable" || name == "coroutine":
+		return args[len(args)-1]
+	case name == "tuple" && args[len(args)-1] != 0:
+		return r.Expr(opTuple, "", 0, args...)
+	case isSequenceType(name):
+		return r.Expr(opList, "", 0, args[0])
+	case name == "dict" || name == "defaultdict" || name == "ordereddict" || name == "mapping" || name == "mutablemapping":
+		return r.Expr(opDict, "", 0, args[len(args)-1])
+	}
+	return r.wrap(opInstance, class)
+}
+
+func isSequenceType(lowerCase string) bool {
+	switch lowerCase {
+	case "list", "set", "frozenset", "tuple", "deque", "sequence", "mutablesequence", "collection",
+		"iterable", "iterator", "generator", "asynciterable", "asynciterator", "asyncgenerator":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,265 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+	"featlens/internal/lang/syntax"
+)
+
+// extractor turns a syntax tree into facts.
+type extractor struct {
+	*code.Builder
+	lines []string
+	// used holds the module-level names that some code refers to.
+	used map[string]bool
+}
+
+// block is the body of a module or a class, where definitions become entities.
+type block struct {
+	entity  *code.Entity
+	defined map[string]*code.Entity
+	// assigned are a class's instance attributes. They become entities after its
+	// whole body is read, since a later property may claim the name.
+	assigned []code.Entity
+}
+
+// Extract implements lang.Language.
+func (Language) Extract(path string, text []byte) (*code.File, error) {
+	root, errorLines, err := parseTolerantly(text)
+	if err != nil {
+		return nil, err
+	}
+	x := &extractor{Builder: code.NewBuilder(path, text), lines: strings.Split(root.Source(), "\n"), used: map[string]bool{}}
+	module := x.File.Module()
+	if module.Name == "__init__" {
+		folders := strings.Split(path, "/")
+		module.Name = folders[max(len(folders)-2, 0)]
+	}
+	module.Doc = docstring(root)
+	x.File.Errors = errorLines
+	x.readBlock(root, &block{entity: module, defined: map[string]*code.Entity{}})
+	x.markUnusedImports()
+	return x.File, nil
+}
+
+func (x *extractor) readBlock(body syntax.Node, b *block) {
+	s := x.newScope(b.entity, b)
+	s.atTop = true
+	s.statements(body)
+	s.close()
+}
+
+// define adds a class or a function that stands in a module or a class.
+func (s *scope) define(node syntax.Node) {
+	e := code.Entity{Parent: s.block.entity.Index, Start: node.Line(), End: lastCodeLine(node)}
+	var decorators []string
+	if node.Kind() == "decorated_definition" {
+		for decorator := range node.Children() {
+			if decorator.Kind() == "decorator" {
+				s.quietly(decorator.First())
+				name, _, _ := strings.Cut(decorator.First().Text(), "(")
+				decorators = append(decorators, name[strings.LastIndex(name, ".")+1:])
+			}
+		}
+		node = node.Field("definition")
+	}
+	name := node.Field("name")
+	if name.Text() == "" {
+		return
+	}
+	e.Name, e.Line, e.Flags = name.Text(), name.Line(), nameFlags(name.Text())
+	e.End = max(e.End, e.Line)
+	e.Signature, e.Doc = header(node), docstring(node.Field("body"))
+	if node.Kind() == "class_definition" {
+		s.defineClass(e, node)
+	} else {
+		s.defineFunction(e, node, decorators)
+	}
+}
+
+func (s *scope) defineClass(e code.Entity, node syntax.Node) {
+	e.Kind = code.Class
+	for base := range node.Field("superclasses").Children() {
+		switch base.Kind() {
+		case "subscript":
+			s.quietly(base)
+			e.Bases = append(e.Bases, s.quietly(base.Field("value")))
+		case "call": // such as with_metaclass(Meta, Base)
+			s.quietly(base)
+			e.Bases = append(e.Bases, s.builtin())
+			for argument := range base.Field("arguments").Children() {
+				e.Bases = append(e.Bases, s.quietly(argument))
+			}
+		case "keyword_argument":
+			s.quietly(base)
+			e.Flags |= flagOpen
+		default:
+			e.Bases = append(e.Bases, s.quietly(base))
+		}
+	}
+	if e.Start < node.Line() {
+		e.Flags |= flagOpen
+	}
+	class := s.Add(e)
+	s.block.defined[e.Name] = class
+	inner := &block{entity: class, defined: map[string]*code.Entity{}}
+	s.readBlock(node.Field("body"), inner)
+	// The constructor's assignment is the one to show, wherever it stands.
+	for _, inConstructor := range []bool{true, false} {
+		for _, attribute := range inner.assigned {
+			if attribute.Is(code.Constructor) == inConstructor {
+				attribute.Flags &^= code.Constructor
+				s.addValue(inner, attribute)
+			}
+		}
+	}
+}
+
+// flagOpen marks a class that a decorator or a metaclass may give more members.
+const flagOpen = code.FirstLanguageFlag
+
+func (s *scope) defineFunction(e code.Entity, node syntax.Node, decorators []string) {
+	e.Kind = code.Function
+	receiver := code.ExprID(0)
+	if class := s.block.entity; class.Kind == code.Class {
+		e.Kind, receiver = code.Method, s.Expr(opSelf, "", class.Index)
+		switch {
+		case slices.ContainsFunc(decorators, isPropertyDecorator):
+			e.Kind = code.Property
+		case slices.Contains(decorators, "staticmethod"):
+			e.Flags, receiver = e.Flags|code.Static, 0
+		case slices.Contains(decorators, "classmethod") || e.Name == "__new__":
+			e.Flags, receiver = e.Flags|code.Static, s.Expr(opClass, "", class.Index)
+		case e.Name == "__init__":
+			e.Flags |= code.Constructor
+		}
+	}
+	if isStub(node.Field("body")) {
+		e.Flags |= code.Stub
+	}
+	function := s.Add(e)
+	s.block.defined[e.Name] = function
+
+	inner := s.newScope(function, s.block)
+	documented := docTypes(e.Doc)
+	function.Params = inner.parameters(node, receiver, documented)
+	function.Type = inner.annotation(node.Field("return_type"))
+	inner.statements(node.Field("body"))
+	if function.Type == 0 {
+		function.Type = s.either(append(inner.results, s.docType(documented[resultKey]))...)
+	}
+	inner.close()
+}
+
+func isPropertyDecorator(name string) bool {
+	return strings.HasSuffix(strings.ToLower(name), "property") || name == "setter" || name == "getter" || name == "deleter"
+}
+
+// addValue adds a variable or an attribute, or merges it into an earlier
+// assignment of the same name, and returns the entity that has the name.
+func (x *extractor) addValue(b *block, e code.Entity) *code.Entity {
+	earlier := b.defined[e.Name]
+	if earlier == nil {
+		earlier = x.Add(e)
+		b.defined[e.Name] = earlier
+	} else if earlier.Kind.IsValue() {
+		earlier.Type = x.either(earlier.Type, e.Type)
+	}
+	return earlier
+}
+
+// value describes the variable or attribute that a statement assigns.
+func (x *extractor) value(b *block, name, statement syntax.Node, held code.ExprID) code.Entity {
+	e := code.Entity{
+		Parent: b.entity.Index, Name: name.Text(), Kind: code.Variable, Flags: nameFlags(name.Text()),
+		Start: statement.Line(), Line: name.Line(), End: statement.EndLine(), Type: held,
+		Signature: withoutComments(statement, statement.End()),
+	}
+	if b.entity.Kind == code.Class {
+		e.Kind = code.Attribute
+	}
+	if e.Name == strings.ToUpper(e.Name) {
+		e.Flags |= code.Constant
+	}
+	var comments []string
+	for ; e.Start > 1; e.Start-- {
+		comment, found := strings.CutPrefix(strings.TrimSpace(x.lines[e.Start-2]), "#")
+		if !found {
+			break
+		}
+		comments = append(comments, strings.TrimLeft(comment, "#: "))
+	}
+	slices.Reverse(comments)
+	e.Doc = strings.Join(comments, "\n")
+	return e
+}
+
+func nameFlags(name string) code.Flags {
+	switch {
+	case len(name) > 4 && strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__"):
+		return code.Implicit
+	case strings.HasPrefix(name, "_"):
+		return code.Private
+	}
+	return 0
+}
+
+// header returns a definition's text up to the colon that opens its body.
+func header(definition syntax.Node) string {
+	end := definition.Field("name").End()
+	if colon := definition.OfKind(":"); colon.Exists() {
+		end = colon.Start()
+	}
+	return withoutComments(definition, end)
+}
+
+func withoutComments(node syntax.Node, end int) string {
+	// More text than this can't fit in a signature, however it is indented.
+	end = min(end, node.Start()+4000)
+	source, start := node.Source(), node.Start()
+	var kept strings.Builder
+	if strings.Contains(source[start:end], "#") {
+		for part := range node.Descendants() {
+			if part.Start() >= end {
+				break
+			}
+			if part.Kind() == "comment" {
+				kept.WriteString(source[start:part.Start()])
+				start = min(part.End(), end)
+			}
+		}
+	}
+	return lang.OneLine(kept.String() + strings.ToValidUTF8(source[start:end], ""))
+}
+
+// lastCodeLine leaves out the comments that the grammar puts at a block's end.
+func lastCodeLine(node syntax.Node) int32 {
+	for {
+		var last syntax.Node
+		for child := range node.All() {
+			if child.Kind() != "comment" {
+				last = child
+			}
+		}
+		if !last.Exists() {
+			return node.EndLine()
+		}
+		node = last
+	}
+}
+
+func isStub(body syntax.Node) bool {
+	for statement := range body.Children() {
+		switch text := statement.Text(); {
+		case text == "pass" || text == "...":
+		case statement.Kind() == "expression_statement" && isString(statement.First()):
+		case statement.Kind() == "raise_statement" && strings.HasPrefix(statement.First().Text(), "NotImplemented"):
+		default:
+			return false
+		}
+	}
+	return true
+}

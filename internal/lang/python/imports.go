@@ -1,0 +1,88 @@
+package python
+
+import (
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang/syntax"
+)
+
+// importsOf lists what an import statement binds.
+func importsOf(statement syntax.Node) []code.Import {
+	from := strings.Join(strings.Fields(statement.Field("module_name").Text()), "")
+	if statement.OfKind("wildcard_import").Exists() {
+		return []code.Import{{Module: from, Name: "*"}}
+	}
+	var imports []code.Import
+	for child := range statement.Children() {
+		if child.FieldName() != "name" {
+			continue
+		}
+		name, local := child.Text(), child.Text()
+		if child.Kind() == "aliased_import" {
+			name, local = child.Field("name").Text(), child.Field("alias").Text()
+		}
+		top, _, isDotted := strings.Cut(local, ".")
+		switch {
+		case from != "":
+			imports = append(imports, code.Import{Module: from, Name: name, Local: local})
+		case isDotted:
+			imports = append(imports, code.Import{Module: top, Local: top}, code.Import{Module: name, Local: top, Flags: importDotted})
+		default:
+			imports = append(imports, code.Import{Module: name, Local: local})
+		}
+	}
+	return imports
+}
+
+func (s *scope) importStatement(node syntax.Node) {
+	imports := importsOf(node)
+	if s.atTop {
+		s.File.Imports = append(s.File.Imports, imports...)
+		return
+	}
+	for _, imported := range imports {
+		if imported.Flags&importDotted != 0 || imported.Name == "*" {
+			continue
+		}
+		held := s.Expr(opModule, imported.Module, 0)
+		if imported.Name != "" {
+			held = s.Expr(opMember, imported.Name, 1, held)
+		}
+		s.locals[imported.Local] = held
+	}
+}
+
+// export counts the names in __all__ as used.
+func (s *scope) export(names syntax.Node) {
+	for node := range names.Descendants() {
+		if node.Kind() == "string_content" {
+			s.used[node.Text()] = true
+		}
+	}
+}
+
+func (x *extractor) markUnusedImports() {
+	// paths holds "a.b" for each a.b that the code reads.
+	paths := map[string]bool{}
+	for _, imported := range x.File.Imports {
+		if imported.Flags&importDotted != 0 {
+			paths[imported.Module] = false
+		}
+	}
+	if len(paths) > 0 {
+		spelled := make([]string, len(x.File.Exprs))
+		for id, expr := range x.File.Exprs {
+			if expr.Op == opGlobal {
+				spelled[id] = expr.Name
+			} else if expr.Op == opMember && spelled[expr.Args[0]] != "" {
+				spelled[id] = spelled[expr.Args[0]] + "." + expr.Name
+				paths[spelled[id]] = true
+			}
+		}
+	}
+	for i := range x.File.Imports {
+		imported := &x.File.Imports[i]
+		imported.Unused = imported.Name != "*" && !x.used[imported.Local] || imported.Flags&importDotted != 0 && !paths[imported.Module]
+	}
+}

@@ -1,0 +1,290 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang/syntax"
+)
+
+// scope reads the statements of a function, a class or a module in order,
+// keeping what each local holds so far.
+type scope struct {
+	*extractor
+	// block is the class or module that the code stands in.
+	block *block
+	// atTop is set where assignments and definitions make entities.
+	atTop bool
+	// owner receives the references.
+	owner *code.Entity
+	// quiet is set in signatures and decorators, whose references don't count.
+	quiet bool
+
+	locals map[string]code.ExprID
+	// early holds the names that were read as globals. One that turns out to be
+	// a local was read before its assignment, as in a loop or a closure.
+	early    []string
+	declared []string // by "global"
+	results  []code.ExprID
+}
+
+func (x *extractor) newScope(owner *code.Entity, b *block) *scope {
+	return &scope{extractor: x, block: b, owner: owner, locals: map[string]code.ExprID{}}
+}
+
+func (s *scope) close() {
+	misread := false
+	for _, name := range s.early {
+		if _, isLocal := s.locals[name]; isLocal {
+			misread = true
+		} else {
+			s.used[name] = true
+		}
+	}
+	if misread {
+		s.owner.Refs = slices.DeleteFunc(s.owner.Refs, func(ref code.Ref) bool {
+			expr := s.File.Exprs[ref.Expr]
+			_, isLocal := s.locals[expr.Name]
+			return expr.Op == opGlobal && isLocal
+		})
+	}
+}
+
+func (s *scope) refer(expr code.ExprID, relation code.Relation) {
+	if !s.quiet {
+		s.Refer(s.owner, expr, relation)
+	}
+}
+
+func (s *scope) statements(node syntax.Node) {
+	for statement := range node.Children() {
+		s.statement(statement)
+	}
+}
+
+func (s *scope) statement(node syntax.Node) {
+	switch node.Kind() {
+	case "function_definition", "class_definition", "decorated_definition":
+		if s.atTop {
+			s.define(node)
+		} else {
+			s.nested(node)
+		}
+	case "import_statement", "import_from_statement":
+		s.importStatement(node)
+	case "future_import_statement", "nonlocal_statement":
+	case "global_statement":
+		for name := range node.Children() {
+			s.declared = append(s.declared, name.Text())
+		}
+	case "return_statement":
+		s.results = append(s.results, s.expr(node.First()))
+	case "assignment":
+		s.assignment(node)
+	case "type_alias_statement":
+		s.bind(node.First().First(), s.expr(node.Last()), node)
+	case "augmented_assignment":
+		s.expr(node.Field("left"))
+		s.expr(node.Field("right"))
+		if node.Field("left").Text() == "__all__" {
+			s.export(node.Field("right"))
+		}
+	case "for_statement":
+		s.bind(node.Field("left"), s.wrap(opElement, s.expr(node.Field("right"))), syntax.Node{})
+		s.statement(node.Field("body"))
+		s.statement(node.Field("alternative"))
+	case "with_item":
+		s.bindAlias(node.First(), opEntered)
+	case "except_clause":
+		s.exceptClause(node)
+	case "case_pattern":
+		s.pattern(node)
+	case "block", "expression_statement", "if_statement", "elif_clause", "else_clause", "while_statement",
+		"try_statement", "finally_clause", "with_statement", "with_clause", "match_statement", "case_clause", "ERROR":
+		s.statements(node)
+	default:
+		s.expr(node)
+	}
+}
+
+// bindAlias reads "x as name", or a plain x, and binds the name to op of x.
+func (s *scope) bindAlias(node syntax.Node, op uint8) {
+	if node.Kind() != "as_pattern" {
+		s.expr(node)
+		return
+	}
+	s.bind(node.Field("alias").First(), s.wrap(op, s.expr(node.First())), syntax.Node{})
+}
+
+func (s *scope) exceptClause(node syntax.Node) {
+	for child := range node.Children() {
+		switch {
+		case child.Kind() == "block":
+			s.statements(child)
+		case child != node.First() && child.Kind() == "identifier" && child.Text() == strings.ToLower(child.Text()):
+			s.bind(child, 0, syntax.Node{}) // Python 2's "except Error, name"
+		default:
+			s.bindAlias(child, opInstance)
+		}
+	}
+}
+
+// pattern reads a pattern of a match statement, where a plain name is a capture
+// and a dotted one is a value.
+func (s *scope) pattern(node syntax.Node) {
+	for child := range node.Children() {
+		isClass := node.Kind() == "class_pattern"
+		switch {
+		case child.Kind() == "dotted_name" && (isClass || strings.Contains(child.Text(), ".")):
+			s.dotted(child.Text())
+		case child.Kind() == "identifier" && node.Kind() != "keyword_pattern":
+			s.bind(child, 0, syntax.Node{})
+		default:
+			s.pattern(child)
+		}
+	}
+}
+
+// nested reads a definition inside a function as part of that function.
+func (s *scope) nested(node syntax.Node) {
+	if node.Kind() == "decorated_definition" {
+		s.statements(node)
+		return
+	}
+	s.bind(node.Field("name"), s.builtin(), syntax.Node{})
+	s.expr(node.Field("superclasses"))
+	s.closure(node, func() { s.statements(node.Field("body")) })
+}
+
+// closure reads a nested body, whose parameters hide locals only within it.
+func (s *scope) closure(node syntax.Node, body func()) {
+	hidden := map[string]code.ExprID{}
+	for parameter := range node.Field("parameters").Children() {
+		if name := parameterName(parameter); name != "" {
+			s.expr(parameter.Field("value"))
+			if held, isLocal := s.locals[name]; isLocal {
+				hidden[name] = held
+			}
+			s.locals[name] = s.either(s.annotation(parameter.Field("type")), s.Expr(opUntyped, name, 0))
+		}
+	}
+	results, atTop := s.results, s.atTop
+	s.atTop = false
+	body()
+	s.results, s.atTop = results, atTop
+	for name, held := range hidden {
+		s.locals[name] = held
+	}
+}
+
+func parameterName(parameter syntax.Node) string {
+	for parameter.Exists() && parameter.Kind() != "identifier" {
+		parameter = parameter.First()
+	}
+	return parameter.Text()
+}
+
+// parameters binds a function's parameters. The first is the receiver, if any.
+func (s *scope) parameters(function syntax.Node, receiver code.ExprID, documented map[string]string) []code.Param {
+	var params []code.Param
+	bound := map[string]code.ExprID{}
+	for parameter := range function.Field("type_parameters").Children() {
+		bound[parameterName(parameter)] = 0
+	}
+	for parameter := range function.Field("parameters").Children() {
+		name := parameterName(parameter)
+		held := s.annotation(parameter.Field("type"))
+		fallback := s.quietly(parameter.Field("value"))
+		switch {
+		case name == "":
+			continue
+		case strings.HasPrefix(parameter.Text(), "*"):
+			held = s.builtin()
+		case receiver != 0:
+			bound[name], receiver = receiver, 0
+			continue
+		case held == 0:
+			held = s.either(s.docType(documented[name]), fallback, s.Expr(opUntyped, name, 0))
+		}
+		bound[name] = held
+		params = append(params, code.Param{Name: name, Type: held})
+	}
+	// A default such as "log=log" reads the global, whatever the function binds.
+	s.close()
+	s.early, s.locals = nil, bound
+	return params
+}
+
+// assignment reads "a = b = value" or "a: T = value" and returns what is assigned.
+func (s *scope) assignment(node syntax.Node) code.ExprID {
+	left, right := node.Field("left"), node.Field("right")
+	owner := s.owner
+	if s.atTop && left.Kind() == "identifier" {
+		s.bind(left, 0, node)
+		if value := s.block.defined[left.Text()]; value.Kind.IsValue() {
+			s.owner = value
+		}
+	}
+	held := s.expr(right)
+	if declared := s.typeOf(node.Field("type")); declared != 0 {
+		held = s.either(declared, held)
+	}
+	s.owner = owner
+	if left.Text() == "__all__" {
+		s.export(right)
+	}
+	s.bind(left, held, node)
+	return held
+}
+
+// bind gives a value to an assignment's target. Only a target with a statement
+// becomes an entity: a loop's variable isn't meant for reuse.
+func (s *scope) bind(target syntax.Node, held code.ExprID, statement syntax.Node) {
+	switch name := target.Text(); target.Kind() {
+	case "identifier":
+		switch {
+		case s.atTop:
+			value := code.Entity{Parent: s.block.entity.Index, Name: name, Kind: code.Variable, Flags: code.Hidden,
+				Start: target.Line(), Line: target.Line(), End: target.Line(), Type: held}
+			if statement.Exists() {
+				value = s.value(s.block, target, statement, held)
+				value.Flags |= code.Static
+			}
+			if e := s.addValue(s.block, value); e.Is(code.Hidden) && statement.Exists() {
+				e.Flags, e.Kind, e.Signature = value.Flags, value.Kind, value.Signature
+			}
+		case slices.Contains(s.declared, name):
+			s.refer(s.name(name), code.Defines)
+		default:
+			s.locals[name] = s.either(held, s.locals[name], s.Expr(opUntyped, name, 0))
+		}
+	case "attribute":
+		s.bindAttribute(target, held, statement)
+	case "pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list":
+		position := int32(0)
+		for part := range target.Children() {
+			s.bind(part, s.index(held, position), statement)
+			position++
+		}
+	case "list_splat_pattern", "list_splat", "parenthesized_expression":
+		s.bind(target.First(), 0, statement)
+	default:
+		s.expr(target)
+	}
+}
+
+func (s *scope) bindAttribute(target syntax.Node, held code.ExprID, statement syntax.Node) {
+	object, name := s.expr(target.Field("object")), target.Field("attribute")
+	s.refer(s.member(object, name.Text()), code.Defines)
+	receiver := s.File.Exprs[object]
+	if receiver.Op != opSelf && receiver.Op != opClass || receiver.N != s.block.entity.Index || name.Text() == "" {
+		return
+	}
+	if !statement.Exists() {
+		statement = target
+	}
+	attribute := s.value(s.block, name, statement, held)
+	attribute.Flags |= s.owner.Flags & code.Constructor
+	s.block.assigned = append(s.block.assigned, attribute)
+}
