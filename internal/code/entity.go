@@ -85,6 +85,8 @@ type Entity struct {
 	Refs []Ref
 
 	Terms Terms
+	// Digest is a hash of a callable's text.
+	Digest uint64
 }
 
 // Param is one parameter of a callable.
@@ -121,8 +123,8 @@ func (e *Entity) LocalName() string {
 // Term is the hash of a word's stem, or of a whole identifier.
 type Term uint32
 
-// Terms are the distinct words of an entity, in order of appearance. A word
-// of the name is in no other list.
+// Terms are the distinct words of an entity, in order of appearance. Each is
+// in the first list that it could be in.
 type Terms struct {
 	Name      []Term
 	Signature []Term

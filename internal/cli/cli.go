@@ -1,0 +1,131 @@
+// Package cli is the command line.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"featlens/internal/engine"
+	"featlens/internal/text"
+)
+
+// The exit codes.
+const (
+	exitFailure     = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Main runs the command line and returns its exit code.
+func Main() int {
+	// A query allocates a few megabytes and exits; collecting them would only slow it.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// A second interrupt kills at once.
+	context.AfterFunc(ctx, stop)
+
+	root, started := newRoot(), false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		warn("interrupted")
+		return exitInterrupted
+	}
+	warn(err.Error())
+	var refused *engine.RequestError
+	switch {
+	case !started || errors.As(err, &usageError{}):
+		_, _ = fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
+		return exitUsage
+	case errors.As(err, &refused):
+		return exitUsage
+	}
+	return exitFailure
+}
+
+func warn(message string) { _, _ = fmt.Fprintln(os.Stderr, "featlens:", text.Printable(message)) }
+
+// app holds the flags that every command has.
+type app struct{ repo string }
+
+func newRoot() *cobra.Command {
+	a := &app{}
+	root := &cobra.Command{
+		Use:   "featlens",
+		Short: "Find the code that a new function should reuse",
+		Long: `Given a requirement and a place in a repository, featlens returns the few
+functions, classes, attributes and constants that the new code should reuse.`,
+		Example: `  featlens context shop/orders.py::Order.refund -r "Give the customer their money back."
+  featlens features "sending mail"`,
+		SilenceUsage: true, SilenceErrors: true,
+	}
+	root.PersistentFlags().StringVar(&a.repo, "repo", "", "make exactly this `folder` the root (default: the enclosing git work tree)")
+	root.AddCommand(a.contextCommand(), a.indexCommand(), a.statusCommand(), a.featuresCommand())
+	root.AddCommand(a.evalCommand())
+	return root
+}
+
+// withEngine runs a command's work on the repository.
+func (a *app) withEngine(work func(*engine.Engine) error) error {
+	bar := newProgress("indexing")
+	defer bar.clear()
+	e, err := engine.Open(engine.Options{Repo: a.repo, Warn: warn, Progress: bar.report})
+	if err != nil {
+		return err
+	}
+	defer e.Close()
+	return work(e)
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value   string
+	choices []string
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.choices, "|") }
+
+func (c *choice) Set(value string) error {
+	if !slices.Contains(c.choices, value) {
+		return fmt.Errorf("choose one of %s", strings.Join(c.choices, ", "))
+	}
+	c.value = value
+	return nil
+}
+
+func addChoice(command *cobra.Command, name, usage, initial string, choices ...string) *choice {
+	c := &choice{initial, choices}
+	command.Flags().Var(c, name, usage)
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+	return c
+}
+
+func writeJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

@@ -1,0 +1,179 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"featlens/internal/eval"
+	"featlens/internal/feature"
+	"featlens/internal/retrieve"
+	"featlens/internal/source"
+)
+
+// benchmarkFlags choose a benchmark's tasks.
+type benchmarkFlags struct {
+	tasks, projects string
+	only            []string
+}
+
+func addBenchmarkFlags(command *cobra.Command) *benchmarkFlags {
+	f := &benchmarkFlags{}
+	command.Flags().StringVar(&f.tasks, "tasks", "", "a `file` of tasks in DevEval's format")
+	command.Flags().StringVar(&f.projects, "projects", "", "the `folder` that holds each task's project under its project_path")
+	command.Flags().StringSliceVar(&f.only, "only", nil, "run only the projects with these `names`")
+	return f
+}
+
+func (f *benchmarkFlags) read() ([]eval.Project, error) {
+	if f.tasks == "" || f.projects == "" {
+		return nil, usagef("a benchmark needs both --tasks and --projects")
+	}
+	projects, err := eval.ReadBenchmark(f.tasks, f.projects)
+	if err != nil || len(f.only) == 0 {
+		return projects, err
+	}
+	var chosen []eval.Project
+	for _, name := range f.only {
+		i := slices.IndexFunc(projects, func(p eval.Project) bool { return p.Name == name || path.Base(p.Name) == name })
+		if i < 0 {
+			return nil, usagef("%s has no project %q; give a project_path or its last part", f.tasks, name)
+		}
+		chosen = append(chosen, projects[i])
+	}
+	return chosen, nil
+}
+
+type evalFlags struct {
+	*benchmarkFlags
+	methods, forms              []string
+	without                     *choice
+	models, references, details string
+	maxTasks                    int
+	adjacent, byProject         bool
+	minRecall                   float64
+}
+
+func (a *app) evalCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "eval [FOLDER...]",
+		Short: "Measure recall on your own code or on a benchmark",
+		Long: `Measure how many of a function's real dependencies featlens finds with the
+function's body hidden.
+
+By default the tasks are mined from the repository, or from each FOLDER: a
+documented function's doc is the requirement, and what its body refers to is the
+answer. With --tasks they come from a benchmark in DevEval's format.`,
+		Example: `  featlens eval --max-tasks 200 --method featlens,bm25,file
+  featlens eval --tasks tasks.jsonl --projects deveval --json scores.jsonl`,
+	}
+	f := &evalFlags{benchmarkFlags: addBenchmarkFlags(command)}
+	flags := command.Flags()
+	flags.StringSliceVar(&f.methods, "method", []string{string(retrieve.Default)}, "the `methods` to measure: "+strings.Join(names(retrieve.Methods()), ", "))
+	flags.StringSliceVar(&f.forms, "form", []string{string(eval.Full)}, "the `ways` of asking: "+strings.Join(names(eval.Forms()), ", "))
+	flags.IntVar(&f.maxTasks, "max-tasks", 0, "run a fixed sample of at most this many tasks a project (default: all)")
+	flags.StringVar(&f.references, "references", "", "take mined tasks' answers from a compiler's references, in this `folder` as PROJECT.jsonl")
+	flags.StringVar(&f.details, "json", "", "write each task's result to this `file`, one JSON object a line")
+	flags.BoolVar(&f.byProject, "by-project", false, "give each project its own rows")
+	flags.Float64Var(&f.minRecall, "min-recall", 0, "fail if DR@15 over all that was run is below this")
+	f.without = addChoice(command, "without", "switch off a part of the default method", "", names(retrieve.Parts())...)
+	flags.StringVar(&f.models, "models", "", "rank with the models in this `folder` and not the built-in ones")
+	flags.BoolVar(&f.adjacent, "adjacent-features", false, "replace each feature with a run of adjacent functions, as a control")
+	command.RunE = func(command *cobra.Command, dirs []string) error { return a.runEval(command, f, dirs) }
+	return command
+}
+
+func (f *evalFlags) retrieval() (run eval.Retrieval, err error) {
+	run.MaxTasks, run.Without = f.maxTasks, retrieve.Part(f.without.value)
+	if f.adjacent {
+		run.Style = feature.Adjacent
+	}
+	if run.Methods, err = eval.Choose("method", f.methods, retrieve.Methods()); err != nil {
+		return run, usageError{err}
+	}
+	if run.Forms, err = eval.Choose("form", f.forms, eval.Forms()); err != nil {
+		return run, usageError{err}
+	}
+	if f.models != "" {
+		run.Models, err = retrieve.ReadModels(f.models)
+	}
+	return run, err
+}
+
+func (a *app) evalProjects(f *evalFlags, dirs []string) ([]eval.Project, error) {
+	if f.tasks != "" || f.projects != "" || len(f.only) > 0 {
+		if len(dirs) > 0 {
+			return nil, usagef("give either folders to mine or --tasks, not both")
+		}
+		return f.read()
+	}
+	exact := len(dirs) > 0 || a.repo != ""
+	if len(dirs) == 0 {
+		dirs = []string{cmp.Or(a.repo, ".")}
+	}
+	var projects []eval.Project
+	for _, dir := range dirs {
+		root, err := source.Root(dir, exact)
+		if err != nil {
+			return nil, err
+		}
+		project := eval.Project{Name: filepath.Base(root), Dir: root}
+		if f.references != "" {
+			project.References = filepath.Join(f.references, project.Name+".jsonl")
+		}
+		projects = append(projects, project)
+	}
+	return projects, nil
+}
+
+func (a *app) runEval(command *cobra.Command, f *evalFlags, dirs []string) error {
+	run, err := f.retrieval()
+	if err != nil {
+		return err
+	}
+	projects, err := a.evalProjects(f, dirs)
+	if err != nil {
+		return err
+	}
+	bar := newProgress("projects")
+	defer bar.clear()
+	run.Progress = bar.report
+	report, err := run.Run(command.Context(), projects)
+	if err != nil {
+		return err
+	}
+	if len(report.Scores) == 0 {
+		return errors.New("there was no task to run: a task is a documented function that uses something in its repository, and --projects must hold a benchmark's projects" + eval.LeftOutLines(report.LeftOut))
+	}
+	if err := report.WriteTables(command.OutOrStdout(), f.byProject); err != nil {
+		return err
+	}
+	if f.details != "" {
+		if err := writeLines(f.details, report.Scores); err != nil {
+			return err
+		}
+	}
+	if recall := eval.RecallAt15(report.Scores).Mean; recall < f.minRecall {
+		return fmt.Errorf("DR@15 is %.4f, below --min-recall %v", recall, f.minRecall)
+	}
+	return nil
+}
+
+func writeLines[T any](path string, values []T) error {
+	var lines bytes.Buffer
+	for _, value := range values {
+		if err := json.NewEncoder(&lines).Encode(value); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(path, lines.Bytes(), 0o666)
+}

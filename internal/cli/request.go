@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"featlens/internal/engine"
+	"featlens/internal/retrieve"
+	"featlens/internal/source"
+)
+
+const targetHelp = `TARGET is path:line, path::Class.method (the function need not exist yet), or
+path (a new function in that file, which need not exist yet).`
+
+// requestFlags are the flags of every command that retrieves.
+type requestFlags struct {
+	requirement   string
+	limit, budget int
+	method        *choice
+}
+
+func names[T ~string](values []T) []string {
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = string(value)
+	}
+	return words
+}
+
+func addRequestFlags(command *cobra.Command) *requestFlags {
+	f := &requestFlags{}
+	command.Flags().StringVarP(&f.requirement, "requirement", "r", "", "what the function should do, or - to read that `text` from standard input (default: its doc comment)")
+	command.Flags().IntVarP(&f.limit, "limit", "n", engine.DefaultLimit, "the most entities to return")
+	command.Flags().IntVar(&f.budget, "budget", engine.DefaultBudget, "the most `tokens` in the prompt")
+	f.method = addChoice(command, "method", "how to rank; all but the default are baselines", string(retrieve.Default), names(retrieve.Methods())...)
+	return f
+}
+
+// request builds the request for a command whose only argument is the target.
+func (f *requestFlags) request(command *cobra.Command, args []string) (engine.Request, error) {
+	request := engine.Request{Requirement: f.requirement, Limit: f.limit, Budget: f.budget, Method: retrieve.Method(f.method.value)}
+	if len(args) > 0 {
+		request.Target = args[0]
+	}
+	if f.limit == 0 || f.budget == 0 {
+		return request, usagef("-n and --budget must be more than 0")
+	}
+	if f.requirement == "-" {
+		// UTF-16 takes twice the room, and one byte more shows that the text is too long.
+		raw, err := io.ReadAll(io.LimitReader(command.InOrStdin(), 2*engine.MaxRequirement+4))
+		if err == nil {
+			raw, err = source.DecodeText(raw)
+		}
+		if err != nil {
+			return request, fmt.Errorf("reading the requirement from standard input: %w", err)
+		}
+		request.Requirement = string(raw)
+	}
+	if command.Flags().Changed("requirement") && strings.TrimSpace(request.Requirement) == "" {
+		return request, usagef("the requirement is empty; say what the function should do, or leave out -r to use its doc comment")
+	}
+	return request, nil
+}

@@ -1,0 +1,108 @@
+// Package embed holds the word vectors that are built into the binary, and the
+// arithmetic on them. tools/train makes the tables.
+package embed
+
+import (
+	_ "embed" // for the tables
+	"encoding/binary"
+	"errors"
+	"math"
+	"sort"
+	"sync"
+
+	"featlens/internal/code"
+)
+
+// Table maps terms to vectors. It is read in place, so it costs nothing to open.
+//
+// The format, all little-endian: the magic "FLV1"; the number of terms and of
+// dimensions, as uint32; the terms in ascending order, as uint32; and then for
+// each term its weight and its scale, as float32, and its vector, as int8. A
+// vector times its scale is the true one.
+type Table struct {
+	count, dimensions int
+	terms, rows       []byte
+}
+
+// ParseTable opens a table in the bytes, which must not change afterwards.
+func ParseTable(data []byte) (*Table, error) {
+	if len(data) < 12 || string(data[:4]) != "FLV1" {
+		return nil, errors.New("not a table of word vectors")
+	}
+	t := &Table{count: int(binary.LittleEndian.Uint32(data[4:])), dimensions: int(binary.LittleEndian.Uint32(data[8:]))}
+	if len(data) != 12+t.count*(12+t.dimensions) {
+		return nil, errors.New("the table of word vectors has the wrong size")
+	}
+	t.terms, t.rows = data[12:12+4*t.count], data[12+4*t.count:]
+	return t, nil
+}
+
+func builtIn(data []byte) func() *Table {
+	return sync.OnceValue(func() *Table {
+		table, err := ParseTable(data)
+		if err != nil {
+			panic(err)
+		}
+		return table
+	})
+}
+
+//go:embed meaning.bin
+var meaning []byte
+
+// Meaning returns the table in which words of like meaning are near. Its
+// weights are inverse document frequencies in many projects' code.
+var Meaning = builtIn(meaning)
+
+// Dimensions returns the length of the vectors.
+func (t *Table) Dimensions() int { return t.dimensions }
+
+func (t *Table) row(term code.Term) []byte {
+	at := func(i int) code.Term { return code.Term(binary.LittleEndian.Uint32(t.terms[4*i:])) }
+	// Terms are hashes, so each stands near the place that its value suggests.
+	guess := int(uint64(term) * uint64(t.count) >> 32)
+	low, high := max(guess-256, 0), min(guess+256, t.count)
+	if low >= high || at(low) > term || at(high-1) < term {
+		low, high = 0, t.count
+	}
+	i := low + sort.Search(high-low, func(i int) bool { return at(low+i) >= term })
+	if i == t.count || at(i) != term {
+		return nil
+	}
+	return t.rows[i*(8+t.dimensions):][:8+t.dimensions]
+}
+
+// unknownWeight is about the weight of the rarest words in a table.
+const unknownWeight = 11
+
+// Weight returns how much the term says.
+func (t *Table) Weight(term code.Term) float32 {
+	if row := t.row(term); row != nil {
+		return math.Float32frombits(binary.LittleEndian.Uint32(row))
+	}
+	return unknownWeight
+}
+
+// New returns a zero vector.
+func (t *Table) New() Vector { return make(Vector, t.dimensions) }
+
+// Add adds each known term's vector, times the factor, to sum.
+func (t *Table) Add(sum Vector, terms []code.Term, factor float32) {
+	for _, term := range terms {
+		row := t.row(term)
+		if row == nil {
+			continue
+		}
+		scale := factor * math.Float32frombits(binary.LittleEndian.Uint32(row[4:]))
+		for i, component := range row[8:][:len(sum)] {
+			sum[i] += scale * signed[component]
+		}
+	}
+}
+
+// Of returns the unit vector of a bag of terms, or zero if none is known.
+func (t *Table) Of(terms ...code.Term) Vector {
+	sum := t.New()
+	t.Add(sum, terms, 1)
+	return sum.Normalize()
+}

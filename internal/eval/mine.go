@@ -1,0 +1,113 @@
+package eval
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/engine"
+	"featlens/internal/graph"
+	"featlens/internal/index"
+	"featlens/internal/text"
+)
+
+// minDocWords leaves out comments such as "Constructor." and "{@inheritDoc}".
+const minDocWords = 4
+
+// Mine turns a repository into a benchmark: a documented function's doc is the
+// requirement, and what its body refers to is the answer. It returns a fixed
+// sample of up to limit tasks; zero means all.
+func Mine(ctx context.Context, m engine.Moment, referenceFile string, limit int) ([]Task, error) {
+	view, g, err := m.Whole(ctx, index.Scope{})
+	if err != nil {
+		return nil, err
+	}
+	answer := func(function *code.Entity) []Dependency { return Resolved(g, function) }
+	if referenceFile != "" {
+		if answer, err = compiled(view, g, referenceFile); err != nil {
+			return nil, err
+		}
+	}
+	var tasks []Task
+	for _, path := range m.Paths() {
+		for _, e := range view.File(path).Entities {
+			if !e.Kind.Callable() || len(strings.Fields(e.Doc)) < minDocWords || e.File.CallableAt(int(e.Line)) != e || !view.InScope(path) {
+				continue
+			}
+			if dependencies := answer(e); len(dependencies) > 0 {
+				tasks = append(tasks, Task{Name: g.Name(e), Path: path, Line: int(e.Line), Dependencies: dependencies, IsMethod: e.Kind != code.Function})
+			}
+		}
+	}
+	tasks = Sample(tasks, limit)
+	// The index has only the first sentence of each doc.
+	var file *code.File
+	for i, task := range tasks {
+		if file == nil || file.Path != task.Path {
+			if file, err = m.Extract(ctx, view.Language(task.Path), task.Path, view.Text(task.Path)); err != nil {
+				return nil, err
+			}
+		}
+		if function := file.CallableAt(task.Line); function != nil {
+			tasks[i].Requirement = text.Clip(function.Doc, engine.MaxRequirement/2)
+		}
+	}
+	return tasks, view.Err()
+}
+
+// Resolved returns the existing definitions that a function's body refers to.
+func Resolved(g *graph.Graph, function *code.Entity) []Dependency {
+	var dependencies []Dependency
+	for _, link := range g.Uses(function) {
+		if !link.To.Is(code.Hidden) {
+			dependencies = addDependency(dependencies, g, function, link.To)
+		}
+	}
+	return dependencies
+}
+
+// addDependency leaves out the function itself, its overloads, and what it
+// introduces, none of which is there to be reused.
+func addDependency(dependencies []Dependency, g *graph.Graph, function, used *code.Entity) []Dependency {
+	dependency := Dependency{g.Name(used), CrossFile}
+	if used.File == function.File {
+		dependency.Scope = IntraFile
+		if owner := g.Owner(used); owner != nil && owner.Kind.IsType() && owner == g.Owner(function) {
+			dependency.Scope = IntraClass
+		}
+	}
+	isOwn := used.File == function.File && function.Start <= used.Line && used.Line <= function.End
+	if isOwn || dependency.Name == g.Name(function) || slices.ContainsFunc(dependencies, func(d Dependency) bool { return d.Name == dependency.Name }) {
+		return dependencies
+	}
+	return append(dependencies, dependency)
+}
+
+// compiled returns the answers in a file of a compiler's references. One that
+// featlens has no entity for stays in the answer, and can't be found.
+func compiled(view *index.View, g *graph.Graph, path string) (func(*code.Entity) []Dependency, error) {
+	lines, err := ReadLines[code.References](path)
+	if err != nil {
+		return nil, fmt.Errorf("reading the references: %w", err)
+	}
+	uses := make(map[code.Place][]code.Place, len(lines))
+	for _, line := range lines {
+		uses[line.Place] = line.Uses
+	}
+	return func(function *code.Entity) (dependencies []Dependency) {
+		for _, place := range uses[code.Place{Path: function.File.Path, Line: function.Line, Name: function.Name}] {
+			if used := view.File(place.Path).At(place); used != nil {
+				dependencies = addDependency(dependencies, g, function, used)
+				continue
+			}
+			unknown := Dependency{fmt.Sprintf("%s:%d %s", place.Path, place.Line, place.Name), CrossFile}
+			if place.Path == function.File.Path {
+				unknown.Scope = IntraFile
+			}
+			dependencies = append(dependencies, unknown)
+		}
+		return dependencies
+	}, nil
+}

@@ -1,0 +1,221 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"featlens/internal/code"
+	"featlens/internal/engine"
+	"featlens/internal/feature"
+	"featlens/internal/graph"
+	"featlens/internal/index"
+	"featlens/internal/retrieve"
+)
+
+// Retrieval is a run of the retrieval benchmark.
+type Retrieval struct {
+	Methods []retrieve.Method
+	Forms   []Form
+	retrieve.Tuning
+	// Style overrides how features are clustered.
+	Style feature.Style
+	// MaxTasks bounds the tasks of each project; zero means all.
+	MaxTasks int
+	// Progress hears how many projects are done.
+	Progress func(done, total int)
+}
+
+// Stage is what one step of retrieval had found.
+type Stage struct {
+	Size int `json:"size"`
+	Hits int `json:"hits"`
+}
+
+// Outcome is a dependency and what became of it.
+type Outcome struct {
+	Dependency
+	// Rank counts from 1, and is 0 if the dependency wasn't in the pool.
+	Rank int `json:"rank"`
+	// Resolved is set if featlens finds the dependency in the real body.
+	Resolved bool `json:"resolved"`
+}
+
+// Score is the result of one task.
+type Score struct {
+	Project      string          `json:"project"`
+	Task         string          `json:"task"`
+	Target       string          `json:"target"`
+	Method       retrieve.Method `json:"method"`
+	Form         Form            `json:"form"`
+	Dependencies []Outcome       `json:"dependencies"`
+	Entities     []string        `json:"entities"`
+	Seeds        Stage           `json:"seeds"`
+	Expansion    Stage           `json:"expansion"`
+	Final        Stage           `json:"final"`
+	Edges        int             `json:"edges"`
+	Tokens       int             `json:"tokens"`
+	Milliseconds float64         `json:"milliseconds"`
+}
+
+// Recall returns the share of the dependencies among the first n entities.
+func (s Score) Recall(n int) float64 {
+	return share(s.Dependencies, func(o Outcome) bool { return o.Rank > 0 && o.Rank <= n })
+}
+
+func share[T any](items []T, counts func(T) bool) float64 {
+	counted := 0
+	for _, item := range items {
+		if counts(item) {
+			counted++
+		}
+	}
+	return float64(counted) / float64(len(items))
+}
+
+// LeftOut is a task that couldn't be run.
+type LeftOut struct{ Project, Task, Reason string }
+
+// Report is the result of a run.
+type Report struct {
+	Scores  []Score
+	LeftOut []LeftOut
+}
+
+// Run measures each method in each form on the tasks that have dependencies.
+func (r Retrieval) Run(ctx context.Context, projects []Project) (*Report, error) {
+	report := &Report{}
+	for i, project := range projects {
+		if err := r.runProject(ctx, project, report); err != nil {
+			return nil, fmt.Errorf("evaluating %s: %w", project.Name, err)
+		}
+		if r.Progress != nil {
+			r.Progress(i+1, len(projects))
+		}
+	}
+	return report, nil
+}
+
+func (r Retrieval) runProject(ctx context.Context, project Project, report *Report) error {
+	leaveOut := func(task Task, reason string) {
+		report.LeftOut = append(report.LeftOut, LeftOut{project.Name, task.Name, reason})
+	}
+	tasks := Sample(slices.DeleteFunc(slices.Clone(project.Tasks), func(t Task) bool { return len(t.Dependencies) == 0 }), r.MaxTasks)
+	if _, err := os.Stat(project.Dir); err != nil && project.Tasks != nil {
+		for _, task := range tasks {
+			leaveOut(task, "the project is missing")
+		}
+		return nil
+	}
+	e, err := engine.Open(engine.Options{Repo: project.Dir, Benchmark: true, Style: r.Style})
+	if err != nil {
+		return err
+	}
+	defer e.Close()
+	now := func(m engine.Moment) (engine.Moment, error) { return m, nil }
+	m, err := engine.At(ctx, e, feature.Default, now)
+	if err == nil && project.Tasks == nil {
+		tasks, err = Mine(ctx, m, project.References, r.MaxTasks)
+	}
+	if err != nil {
+		return err
+	}
+	view, g, err := m.Whole(ctx, index.Scope{})
+	if err != nil {
+		return err
+	}
+	var found []Task
+	var resolved []map[string]bool
+	for _, task := range tasks {
+		if function := task.Find(view); function == nil {
+			leaveOut(task, "its function wasn't found")
+		} else {
+			found, resolved = append(found, task), append(resolved, Referenced(g, function))
+		}
+	}
+	for _, method := range r.Methods {
+		if m, err = engine.At(ctx, e, method.Style(), now); err != nil {
+			return err
+		}
+		for _, form := range r.Forms {
+			scores, failures := make([]Score, len(found)), make([]error, len(found))
+			var workers errgroup.Group
+			workers.SetLimit(runtime.GOMAXPROCS(0))
+			for i, task := range found {
+				if form.Suits(task) {
+					workers.Go(func() error {
+						scores[i], failures[i] = r.score(ctx, m, task, method, form, resolved[i])
+						return nil
+					})
+				}
+			}
+			_ = workers.Wait()
+			for i, score := range scores {
+				var refused *engine.RequestError
+				switch score.Project = project.Name; {
+				case errors.As(failures[i], &refused):
+					leaveOut(found[i], refused.Error())
+				case failures[i] != nil:
+					return fmt.Errorf("%s: %w", found[i].Name, failures[i])
+				case score.Task != "":
+					report.Scores = append(report.Scores, score)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// Referenced returns the qualified names of all that a function's body refers to.
+func Referenced(g *graph.Graph, function *code.Entity) map[string]bool {
+	names := map[string]bool{}
+	for _, link := range g.Linker(function.File).Uses(function) {
+		names[g.Name(link.To)] = true
+	}
+	return names
+}
+
+func (r Retrieval) score(ctx context.Context, m engine.Moment, task Task, method retrieve.Method, form Form, resolved map[string]bool) (Score, error) {
+	request := form.Request(task)
+	request.Method, request.Tuning, request.MaskImports = method, r.Tuning, true
+	start := time.Now()
+	answer, err := m.Context(ctx, request)
+	if err != nil {
+		return Score{}, err
+	}
+	score := Score{
+		Task: task.Name, Target: task.Target(), Method: method, Form: form, Entities: []string{},
+		Edges: len(answer.Relations), Tokens: answer.Tokens, Milliseconds: float64(time.Since(start).Microseconds()) / 1000,
+	}
+	for _, entity := range answer.Entities {
+		score.Entities = append(score.Entities, entity.Name)
+	}
+	// The pool is in the order of the picks, so it gives the ranks past the limit.
+	ranks := func(entities []*code.Entity) map[string]int {
+		ranks := make(map[string]int, len(entities))
+		for _, e := range entities {
+			if name := answer.Graph.Name(e); answer.Target == nil || name != answer.Graph.Name(answer.Masked) {
+				ranks[name] = cmp.Or(ranks[name], len(ranks)+1)
+			}
+		}
+		return ranks
+	}
+	seeds, pool := ranks(answer.Result.Seeds), ranks(answer.Result.Pool)
+	score.Seeds.Size, score.Expansion.Size, score.Final.Size = len(seeds), len(pool), len(score.Entities)
+	for _, dependency := range task.Dependencies {
+		score.Dependencies = append(score.Dependencies, Outcome{dependency, pool[dependency.Name], resolved[dependency.Name]})
+		score.Seeds.Hits += min(seeds[dependency.Name], 1)
+		score.Expansion.Hits += min(pool[dependency.Name], 1)
+		if slices.Contains(score.Entities, dependency.Name) {
+			score.Final.Hits++
+		}
+	}
+	return score, nil
+}

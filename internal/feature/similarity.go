@@ -1,0 +1,155 @@
+package feature
+
+import (
+	"math"
+	"math/bits"
+
+	"featlens/internal/code"
+	"featlens/internal/embed"
+)
+
+// matrix is a symmetric table of similarities.
+type matrix struct {
+	n     int
+	cells []float32
+}
+
+func newMatrix(n int, similarity func(a, b int) float32) matrix {
+	m := matrix{n, make([]float32, n*n)}
+	for a := range n {
+		for b := range a {
+			m.set(a, b, similarity(a, b))
+		}
+	}
+	return m
+}
+
+func (m matrix) at(a, b int) float32 { return m.cells[a*m.n+b] }
+
+func (m matrix) set(a, b int, value float32) { m.cells[a*m.n+b], m.cells[b*m.n+a] = value, value }
+
+// groupFiles clusters files half by meaning and half by whether one names what
+// the other defines. It leaves out files that have no functions.
+func groupFiles(all []Source) [][]Source {
+	var sources []Source
+	var sizes []int
+	var vectors []embed.Vector
+	definers := map[string][]int{}
+	for _, source := range all {
+		size := len(functionsOf(source.File))
+		if size == 0 {
+			continue
+		}
+		vector := embed.Meaning().New()
+		for _, e := range source.File.Entities[:min(len(source.File.Entities), maxGroup)] {
+			embed.Meaning().Add(vector, e.Terms.Name, 1)
+		}
+		for _, e := range source.File.Entities {
+			if e.Parent == 0 && e.Receiver == "" && !e.Kind.IsValue() {
+				definers[e.Name] = append(definers[e.Name], len(sources))
+			}
+		}
+		sources, sizes, vectors = append(sources, source), append(sizes, size), append(vectors, vector.Normalize())
+	}
+	links := matrix{len(sources), make([]float32, len(sources)*len(sources))}
+	for a, source := range sources {
+		for _, expr := range source.File.Exprs {
+			if defined := definers[expr.Name]; len(defined) == 1 {
+				links.set(a, defined[0], 1)
+			}
+		}
+	}
+	similarity := newMatrix(len(sources), func(a, b int) float32 { return (vectors[a].Dot(vectors[b]) + links.at(a, b)) / 2 })
+	var groups [][]Source
+	for _, cluster := range agglomerate(similarity, limits{sizes: sizes, maxSize: maxGroup, minSimilarity: 0.25, clusters: 1}) {
+		group := make([]Source, len(cluster))
+		for i, member := range cluster {
+			group[i] = sources[member]
+		}
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+// calls returns which functions name each other. A name counts if it is in the
+// caller's own scope, or unique in the group.
+func calls(functions []*code.Entity) matrix {
+	named := map[string][]int{}
+	for i, function := range functions {
+		named[function.Name] = append(named[function.Name], i)
+	}
+	links := matrix{len(functions), make([]float32, len(functions)*len(functions))}
+	for a, caller := range functions {
+		for _, ref := range caller.Refs {
+			callees := named[caller.File.Exprs[ref.Expr].Name]
+			for _, b := range callees {
+				if len(callees) == 1 || sameScope(caller, functions[b]) {
+					links.set(a, b, 1)
+				}
+			}
+		}
+	}
+	return links
+}
+
+func sameScope(a, b *code.Entity) bool {
+	return a.File == b.File && a.Parent == b.Parent && a.Receiver == b.Receiver
+}
+
+// paperSimilarity is a quarter meaning and three quarters calls.
+func paperSimilarity(functions []*code.Entity, vectors []embed.Vector) matrix {
+	links := calls(functions)
+	return newMatrix(len(functions), func(a, b int) float32 {
+		return 0.25*max(vectors[a].Dot(vectors[b]), 0) + 0.75*links.at(a, b)
+	})
+}
+
+// functionSimilarity adds to meaning and calls what two functions both refer
+// to, and whether they share a class: a function that is not written yet has no
+// calls, and must still land among those that use what it will use.
+func functionSimilarity(functions []*code.Entity, vectors []embed.Vector) matrix {
+	links := calls(functions)
+	references := make([]nameSet, len(functions))
+	numbers := map[string]int{}
+	for i, function := range functions {
+		for _, ref := range function.Refs {
+			name := function.File.Exprs[ref.Expr].Name
+			if _, known := numbers[name]; !known {
+				numbers[name] = len(numbers)
+			}
+			references[i].add(numbers[name])
+		}
+	}
+	return newMatrix(len(functions), func(a, b int) float32 {
+		similarity := 0.45*vectors[a].Dot(vectors[b]) + 0.25*links.at(a, b) + 0.15*references[a].cosine(&references[b])
+		if sameScope(functions[a], functions[b]) {
+			similarity += 0.15
+		}
+		return similarity
+	})
+}
+
+// nameSet is a set of small numbers; past its capacity they share bits.
+type nameSet struct {
+	words [8]uint64
+	size  int
+}
+
+func (s *nameSet) add(number int) {
+	word, bit := &s.words[number/64%len(s.words)], uint64(1)<<(number%64)
+	if *word&bit == 0 {
+		*word |= bit
+		s.size++
+	}
+}
+
+func (s *nameSet) cosine(other *nameSet) float32 {
+	shared := 0
+	for i := range s.words {
+		shared += bits.OnesCount64(s.words[i] & other.words[i])
+	}
+	if shared == 0 {
+		return 0
+	}
+	return float32(float64(shared) / math.Sqrt(float64(s.size*other.size)))
+}

@@ -1,0 +1,156 @@
+package index
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+	"time"
+
+	"featlens/internal/code"
+	"featlens/internal/feature"
+	"featlens/internal/lang"
+	"featlens/internal/source"
+	"featlens/internal/store"
+)
+
+// priorState is what was known of each path before a refresh.
+type priorState struct {
+	regions map[string]*region
+	states  map[string]*fileState
+}
+
+func contentHash(content []byte) [16]byte {
+	sum := sha256.Sum256(content)
+	return [16]byte(sum[:16])
+}
+
+func factsVersion(hash [16]byte) string { return store.Build() + string(hash[:]) }
+
+// pendingFile is a file on its way into a region.
+type pendingFile struct {
+	state *fileState
+	// raw is the content, if it had to be read.
+	raw    []byte
+	facts  *code.File
+	packed []byte // the facts, if the store lacks them
+}
+
+// buildRegion returns a region as the files now are, and what to store for it.
+func (ix *Index) buildRegion(ctx context.Context, p *plan, previous priorState) (*region, []store.Item, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
+	}
+	files := make([]pendingFile, len(p.files))
+	states := make([]*fileState, len(p.files))
+	var groups []feature.Group
+	old := previous.regions[p.files[len(p.files)/2].Path]
+	for i, file := range p.files {
+		states[i] = &fileState{File: file}
+		files[i].state = states[i]
+		known := previous.states[file.Path]
+		if known != nil && known.settled && known.File == file {
+			states[i].settled, states[i].hash = true, known.hash
+		} else {
+			ix.read(&files[i])
+		}
+		if known != nil && known.hash == states[i].hash && states[i].skip == "" {
+			states[i].skip = known.skip
+		}
+	}
+	if old != nil {
+		if slices.EqualFunc(old.states, states, func(a, b *fileState) bool { return a.Path == b.Path && a.hash == b.hash }) {
+			r := newRegion(p, states, old.packedShard, old.packedFeatures)
+			return r, []store.Item{ix.regionItem(r)}, nil
+		}
+		groups = old.groups()
+	}
+
+	var extracting sync.WaitGroup
+	for i := range files {
+		extracting.Go(func() { ix.findFacts(ctx, p.language, &files[i]) })
+	}
+	extracting.Wait()
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
+	}
+	var items []store.Item
+	var sources []feature.Source
+	facts := make([]*code.File, len(files))
+	for i, file := range files {
+		if facts[i] = file.facts; file.facts != nil {
+			sources = append(sources, feature.Source{File: file.facts, Hash: file.state.hash})
+		}
+		if file.packed != nil {
+			items = append(items, store.Item{Shelf: store.Facts, Key: file.state.Path, Version: factsVersion(file.state.hash), Blob: file.packed})
+		}
+	}
+	groups, err := ix.Features.Build(ctx, sources, groups)
+	if err != nil {
+		return nil, nil, fmt.Errorf("finding the features near %s: %w", p.key, err)
+	}
+	r := newRegion(p, states, buildShard(facts), encodeGroups(groups))
+	return r, append(items, ix.regionItem(r)), nil
+}
+
+func (ix *Index) regionItem(r *region) store.Item {
+	return store.Item{Shelf: store.Regions, Key: r.key, Version: ix.version, Blob: r.encode()}
+}
+
+// read fills in the file's content and hash. One that can't be read stays
+// unsettled, so that it is tried again.
+func (ix *Index) read(file *pendingFile) {
+	readAt := time.Now()
+	raw, err := source.Read(ix.Root, file.state.Path)
+	if failure := (*fs.PathError)(nil); errors.As(err, &failure) {
+		err = failure.Err
+	}
+	if err != nil {
+		file.state.settled, file.state.hash, file.state.skip = false, [16]byte{}, err.Error()
+		return
+	}
+	file.raw, file.state.hash, file.state.settled = raw, contentHash(raw), file.state.Stamp.Settled(readAt)
+}
+
+// findFacts takes the file's facts from the store, or else extracts them.
+func (ix *Index) findFacts(ctx context.Context, language lang.Language, file *pendingFile) {
+	state := file.state
+	if state.skip != "" {
+		return
+	}
+	if blob := ix.Store.Get(store.Facts, state.Path, factsVersion(state.hash)); blob != nil {
+		file.facts = store.DecodeFacts(state.Path, blob)
+		return
+	}
+	if file.raw == nil {
+		if ix.read(file); state.skip != "" {
+			return
+		}
+	}
+	decoded, err := lang.Decode(language, file.raw)
+	if err == nil {
+		file.facts, err = ix.Extract(ctx, language, state.Path, decoded)
+	}
+	if err != nil {
+		state.skip = err.Error()
+		return
+	}
+	file.packed = store.EncodeFacts(file.facts)
+}
+
+// Extract returns the whole facts of a text, waiting for a free parser.
+func (ix *Index) Extract(ctx context.Context, language lang.Language, path string, decoded []byte) (*code.File, error) {
+	analyzer := <-ix.analyzers
+	defer func() { ix.analyzers <- analyzer }()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	file, err := lang.Extract(language, path, decoded)
+	if err == nil {
+		analyzer.Analyze(file, decoded)
+	}
+	return file, err
+}

@@ -1,0 +1,190 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"featlens/internal/feature"
+	"featlens/internal/lang"
+	"featlens/internal/source"
+	"featlens/internal/store"
+	"featlens/internal/text"
+)
+
+// Config says what to index and how.
+type Config struct {
+	Root      string
+	Languages lang.Set
+	Store     *store.Store
+	Features  feature.Builder
+	// WithoutTests leaves test code out altogether.
+	WithoutTests bool
+}
+
+// Index is safe for concurrent use.
+type Index struct {
+	Config
+	version string
+	// refreshing is a lock that a cancelled caller can stop waiting for.
+	refreshing chan struct{}
+	// regions is nil until the store has been read.
+	regions map[string]*region
+	// analyzers holds one for each file that may be parsed at a time.
+	analyzers chan *text.Analyzer
+}
+
+// Progress is told how many of the files that need reading are done.
+type Progress func(done, total int)
+
+// New returns an index that has read nothing yet.
+func New(config Config) *Index {
+	ix := &Index{
+		Config:     config,
+		version:    fmt.Sprint(store.Build(), config.Features.Style, config.Features.Space.ID()),
+		refreshing: make(chan struct{}, 1),
+		analyzers:  make(chan *text.Analyzer, runtime.GOMAXPROCS(0)),
+	}
+	for range cap(ix.analyzers) {
+		ix.analyzers <- text.NewAnalyzer()
+	}
+	return ix
+}
+
+// Refresh brings the index up to date with the files and returns its state.
+func (ix *Index) Refresh(ctx context.Context, progress Progress) (*Snapshot, error) {
+	select {
+	case ix.refreshing <- struct{}{}:
+		defer func() { <-ix.refreshing }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	var loading sync.WaitGroup
+	if ix.regions == nil {
+		loading.Go(ix.load)
+	}
+	listing, err := source.List(ctx, ix.Root, ix.Languages.Wants)
+	plans := partition(listing.Files, ix.Languages)
+	loading.Wait()
+	if err != nil {
+		return nil, err
+	}
+	if ix.WithoutTests {
+		plans = slices.DeleteFunc(plans, func(p *plan) bool { return p.isTest })
+	}
+
+	var stale []*plan
+	for _, p := range plans {
+		if r := ix.regions[p.key]; !r.isCurrent(p) {
+			stale = append(stale, p)
+		} else if r.plan == nil {
+			r.plan = p
+		}
+	}
+	lostFiles := len(stale) > 0 && ix.hasLostFiles(stale, listing)
+	if err := ix.rebuild(ctx, stale, progress); err != nil {
+		return nil, err
+	}
+	regions := make([]*region, len(plans))
+	for i, p := range plans {
+		regions[i] = ix.regions[p.key]
+	}
+	snapshot := newSnapshot(ix, regions, listing)
+	if lostFiles || len(ix.regions) > len(regions) {
+		ix.sweep(snapshot)
+	}
+	return snapshot, nil
+}
+
+func (ix *Index) load() {
+	ix.regions = map[string]*region{}
+	for key, blob := range ix.Store.All(store.Regions, ix.version) {
+		if ix.regions[key] = nil; blob != nil {
+			ix.regions[key] = decodeRegion(blob)
+		}
+	}
+}
+
+// hasLostFiles reports whether a stale region may have had a file that is gone.
+func (ix *Index) hasLostFiles(stale []*plan, listing source.Listing) bool {
+	return slices.ContainsFunc(stale, func(p *plan) bool {
+		r, wasStored := ix.regions[p.key]
+		if r == nil {
+			return wasStored
+		}
+		return slices.ContainsFunc(r.states, func(state *fileState) bool {
+			_, found := slices.BinarySearchFunc(listing.Files, state.Path, func(f source.File, path string) int { return cmp.Compare(f.Path, path) })
+			return !found
+		})
+	})
+}
+
+// sweep forgets the regions and the facts that the snapshot doesn't have.
+func (ix *Index) sweep(snapshot *Snapshot) {
+	ix.regions = make(map[string]*region, len(snapshot.regions))
+	for _, r := range snapshot.regions {
+		ix.regions[r.key] = r
+	}
+	ix.Store.Retain(store.Regions, func(key string) bool { return ix.regions[key] != nil })
+	ix.Store.Retain(store.Facts, func(path string) bool { return snapshot.places[path].region != nil })
+}
+
+// flushBytes is how much is written in one transaction. Finished regions
+// survive a kill, and no other process waits long for the lock.
+const flushBytes = 1 << 20
+
+func (ix *Index) rebuild(ctx context.Context, stale []*plan, progress Progress) error {
+	if len(stale) == 0 {
+		return nil
+	}
+	previous := priorState{regions: map[string]*region{}, states: map[string]*fileState{}}
+	for _, r := range ix.regions {
+		if r != nil {
+			for _, state := range r.states {
+				previous.regions[state.Path], previous.states[state.Path] = r, state
+			}
+		}
+	}
+	total := 0
+	for _, p := range stale {
+		total += len(p.files)
+	}
+
+	var mu sync.Mutex
+	var pending []store.Item
+	done, pendingBytes := 0, 0
+	workers, ctx := errgroup.WithContext(ctx)
+	// One more than the parsers keeps them busy while a region is being written.
+	workers.SetLimit(cap(ix.analyzers) + 1)
+	for _, p := range stale {
+		workers.Go(func() error {
+			r, items, err := ix.buildRegion(ctx, p, previous)
+			if err != nil {
+				return err
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			ix.regions[p.key] = r
+			pending = append(pending, items...)
+			for _, item := range items {
+				pendingBytes += len(item.Blob)
+			}
+			if pendingBytes > flushBytes {
+				ix.Store.Put(pending)
+				pending, pendingBytes = nil, 0
+			}
+			if done += len(p.files); progress != nil {
+				progress(done, total)
+			}
+			return nil
+		})
+	}
+	err := workers.Wait()
+	ix.Store.Put(pending)
+	return err
+}

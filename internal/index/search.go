@@ -1,0 +1,204 @@
+package index
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"featlens/internal/code"
+)
+
+// Query is a bag of terms, with what the repository's statistics say of each.
+type Query struct {
+	Terms []code.Term
+	// Rarity is each term's inverse document frequency.
+	Rarity []float32
+
+	view   *View
+	boosts []float32
+	// lists holds each part's postings for each term.
+	lists []postings
+}
+
+// Query prepares a search for distinct terms, each with a weight.
+func (v *View) Query(terms []code.Term, boosts []float32) *Query {
+	q := &Query{Terms: terms, Rarity: make([]float32, len(terms)), view: v, boosts: boosts, lists: make([]postings, 0, len(terms)*len(v.parts))}
+	counts := make([]int, len(terms))
+	for i := range v.parts {
+		p := &v.parts[i]
+		for t, term := range terms {
+			list := p.shard.terms.find(term)
+			q.lists = append(q.lists, list)
+			counts[t] += p.count(list)
+		}
+	}
+	for t, count := range counts {
+		q.Rarity[t] = float32(math.Log(1 + (float64(v.entities-count)+0.5)/(float64(count)+0.5)))
+	}
+	return q
+}
+
+func (p *part) count(list postings) (count int) {
+	if p.skipTo == 0 {
+		for _, b := range list {
+			count += int(^b >> 7) // The last byte of each varint.
+		}
+		return count
+	}
+	for number := range list.all {
+		if p.has(number) {
+			count++
+		}
+	}
+	return count
+}
+
+// frequency is what one occurrence in each field counts for.
+var frequency = [4]float32{InName: 3, InSignature: 1.2, InDoc: 1, InBody: 0.7}
+
+// Score returns the BM25 score of the term at the position, in a field of an
+// entity with that many terms.
+func (q *Query) Score(position int, field Field, length int) float32 {
+	const k1, b = 1.2, 0.6
+	tf := frequency[field]
+	return q.boosts[position] * q.Rarity[position] * tf * (k1 + 1) / (tf + k1*(1-b+b*float32(length)/q.view.averageLength))
+}
+
+// Matches are the best entities for a query, in three ways.
+type Matches struct {
+	// Entities and Callables go by BM25.
+	Entities, Callables []Hit
+	// Names goes by how much of an entity's name the query spells out.
+	Names []Hit
+}
+
+// Best returns up to limit matches of each sort. Favour scales the scores of the
+// folder that a path is in.
+func (q *Query) Best(limit int, favour func(path string) float32) Matches {
+	entities, callables, names := newTop[Hit](limit), newTop[Hit](limit), newTop[Hit](limit)
+	type tally struct{ score, nameRarity, nameTerms float32 }
+	var tallies []tally
+	for i := range q.view.parts {
+		p := &q.view.parts[i]
+		described := p.shard.entities
+		tallies = append(tallies[:0], make([]tally, len(described)/entityBytes)...)
+		for t, list := range q.lists[i*len(q.Terms):][:len(q.Terms)] {
+			for number, field := range list.all {
+				sum := &tallies[number]
+				sum.score += q.Score(t, Field(field), int(described[entityBytes*number+1]))
+				if Field(field) == InName {
+					sum.nameRarity += q.Rarity[t] * q.boosts[t]
+					sum.nameTerms++
+				}
+			}
+		}
+		factor := favour(p.states[0].Path)
+		offer := func(to *top[Hit], number int, score float32) {
+			if score *= factor; score > to.floor {
+				hit := p.hit(number)
+				hit.Score = score
+				to.add(hit, score)
+			}
+		}
+		for number, sum := range tallies {
+			if sum.score == 0 || !p.has(number) {
+				continue
+			}
+			kind := described[entityBytes*number]
+			if code.Kind(kind &^ hiddenBit).Callable() {
+				offer(callables, number, sum.score)
+			}
+			if kind&hiddenBit != 0 {
+				continue
+			}
+			if offer(entities, number, sum.score); sum.nameTerms > 0 {
+				covered := sum.nameTerms / float32(described[entityBytes*number+2])
+				offer(names, number, (sum.nameRarity+0.2*sum.score)*covered)
+			}
+		}
+	}
+	return Matches{entities.sorted(), callables.sorted(), names.sorted()}
+}
+
+// Usage is how often a name occurs in the repository, whatever it refers to.
+type Usage struct {
+	// Declarations counts the entities of that name, and Readers those that call
+	// or read something by it. Regions counts the regions that have a reader.
+	Declarations, Readers, Regions int
+}
+
+// Usages returns the usage of each of the names' hashes, in one pass over the index.
+func (v *View) Usages(names []code.Term) map[code.Term]*Usage {
+	usages := make(map[code.Term]*Usage, len(names))
+	slab := make([]Usage, len(names))
+	var maybe [1 << 10]uint64
+	for i, name := range names {
+		usages[name] = &slab[i]
+		maybe[name>>22] |= 1 << (name & 63)
+	}
+	wanted := func(key code.Term) *Usage {
+		if maybe[key>>22]&(1<<(key&63)) == 0 {
+			return nil
+		}
+		return usages[key]
+	}
+	for i := range v.parts {
+		p := &v.parts[i]
+		for k := range p.shard.declared.size() {
+			if usage := wanted(p.shard.declared.key(k)); usage != nil {
+				usage.Declarations += p.count(p.shard.declared.at(k))
+			}
+		}
+		for k := range p.shard.mentioned.size() {
+			usage := wanted(p.shard.mentioned.key(k))
+			if usage == nil {
+				continue
+			}
+			before := usage.Readers
+			for number, relation := range p.shard.mentioned.at(k).all {
+				if p.has(number) && code.Relation(relation) != code.Defines {
+					usage.Readers++
+				}
+			}
+			usage.Regions += min(usage.Readers-before, 1)
+		}
+	}
+	return usages
+}
+
+// top keeps the best of many items; of equal ones, the earlier.
+type top[T any] struct {
+	limit int
+	items []scored[T]
+	// floor is what an item must beat to have a chance.
+	floor float32
+}
+
+type scored[T any] struct {
+	item  T
+	score float32
+}
+
+func newTop[T any](limit int) *top[T] { return &top[T]{limit: limit} }
+
+func (t *top[T]) add(item T, score float32) {
+	if t.items = append(t.items, scored[T]{item, score}); len(t.items)/2 > t.limit {
+		t.trim()
+	}
+}
+
+func (t *top[T]) trim() {
+	slices.SortStableFunc(t.items, func(a, b scored[T]) int { return cmp.Compare(b.score, a.score) })
+	if len(t.items) > t.limit {
+		t.floor, t.items = t.items[t.limit].score, t.items[:t.limit]
+	}
+}
+
+func (t *top[T]) sorted() []T {
+	t.trim()
+	items := make([]T, len(t.items))
+	for i, each := range t.items {
+		items[i] = each.item
+	}
+	return items
+}

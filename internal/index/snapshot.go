@@ -1,0 +1,172 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+	"featlens/internal/source"
+	"featlens/internal/store"
+)
+
+// ErrChanged means that a file is no longer what the snapshot saw. The remedy is
+// to refresh and ask again.
+var ErrChanged = errors.New("the file changed while it was being read")
+
+// Snapshot is the repository at one moment. It is safe for concurrent use.
+type Snapshot struct {
+	*Index
+	regions []*region
+	places  map[string]place
+	// paths holds each language's source and project files, sorted.
+	paths   map[lang.Language][]string
+	skipped []source.Skip
+
+	projectFiles sync.Map
+}
+
+type place struct {
+	region   *region
+	position int
+}
+
+func (p place) state() *fileState { return p.region.states[p.position] }
+
+func newSnapshot(ix *Index, regions []*region, listing source.Listing) *Snapshot {
+	s := &Snapshot{
+		Index: ix, regions: regions, skipped: listing.Skipped,
+		places: make(map[string]place, len(listing.Files)), paths: map[lang.Language][]string{},
+	}
+	for _, r := range regions {
+		for position, state := range r.states {
+			if state.skip == "" {
+				s.places[state.Path] = place{r, position}
+			} else {
+				s.skipped = append(s.skipped, source.Skip{Path: state.Path, Reason: state.skip})
+			}
+		}
+	}
+	for _, file := range listing.Files {
+		if r := s.places[file.Path].region; r != nil {
+			s.paths[r.language] = append(s.paths[r.language], file.Path)
+		} else if language, role := ix.Languages.Of(file.Path); role == lang.Project {
+			s.paths[language] = append(s.paths[language], file.Path)
+		}
+	}
+	slices.SortFunc(s.skipped, func(a, b source.Skip) int { return cmp.Compare(a.Path, b.Path) })
+	return s
+}
+
+// Has reports whether the file is indexed.
+func (s *Snapshot) Has(path string) bool { return s.places[path].region != nil }
+
+// Paths returns the indexed source files, sorted.
+func (s *Snapshot) Paths() []string {
+	paths := make([]string, 0, len(s.places))
+	for path := range s.places {
+		paths = append(paths, path)
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+// Skipped returns the files that were left out, with the reasons.
+func (s *Snapshot) Skipped() []source.Skip { return s.skipped }
+
+// Counts is the size of one language's part of a repository.
+type Counts struct {
+	Language  string `json:"language"`
+	Files     int    `json:"files"`
+	Lines     int    `json:"lines"`
+	Entities  int    `json:"entities"`
+	Functions int    `json:"functions"`
+	Features  int    `json:"features"`
+}
+
+// Counts returns the sizes of the languages that the repository has.
+func (s *Snapshot) Counts() []Counts {
+	all := []Counts{}
+	for _, language := range s.Languages {
+		counts := Counts{Language: language.Name()}
+		for _, r := range s.regions {
+			if r.language != language {
+				continue
+			}
+			counts.Features += r.featureCount
+			for _, file := range r.shard.files {
+				counts.Files += min(file.entities, 1)
+				counts.Lines += file.lines
+				counts.Entities += file.entities
+				counts.Functions += file.functions
+			}
+		}
+		if counts.Files > 0 {
+			all = append(all, counts)
+		}
+	}
+	return all
+}
+
+// Raw returns an indexed file's bytes as the snapshot saw them, or ErrChanged.
+func (s *Snapshot) Raw(path string) ([]byte, error) {
+	raw, err := source.Read(s.Root, path)
+	if err != nil || contentHash(raw) != s.places[path].state().hash {
+		return nil, fmt.Errorf("%s: %w", path, ErrChanged)
+	}
+	return raw, nil
+}
+
+// Text is Raw, decoded.
+func (s *Snapshot) Text(path string) ([]byte, error) {
+	raw, err := s.Raw(path)
+	if err != nil {
+		return nil, err
+	}
+	return lang.Decode(s.places[path].region.language, raw)
+}
+
+// facts loads a file's facts once. If the store has lost them, to damage or to a
+// process that saw a later version, they are extracted again.
+func (s *Snapshot) facts(p place) (*code.File, error) {
+	state := p.state()
+	state.loaded.Lock()
+	defer state.loaded.Unlock()
+	if state.facts != nil {
+		return state.facts, nil
+	}
+	version := factsVersion(state.hash)
+	blob := s.Store.Get(store.Facts, state.Path, version)
+	if blob == nil {
+		decoded, err := s.Text(state.Path)
+		if err != nil {
+			return nil, err
+		}
+		file, err := s.Extract(context.Background(), p.region.language, state.Path, decoded)
+		if err != nil {
+			return nil, fmt.Errorf("reading %s: %w", state.Path, err)
+		}
+		blob = store.EncodeFacts(file)
+		s.Store.Put([]store.Item{{Shelf: store.Facts, Key: state.Path, Version: version, Blob: blob}})
+	}
+	state.facts = store.DecodeFacts(state.Path, blob)
+	return state.facts, nil
+}
+
+func (s *Snapshot) projectFile(path string) []byte {
+	if content, known := s.projectFiles.Load(path); known {
+		return content.([]byte)
+	}
+	var content []byte
+	if _, role := s.Languages.Of(path); role == lang.Project {
+		if raw, err := source.Read(s.Root, path); err == nil {
+			content, _ = source.Decode(raw, "")
+		}
+	}
+	s.projectFiles.Store(path, content)
+	return content
+}

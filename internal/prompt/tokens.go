@@ -1,0 +1,65 @@
+package prompt
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/tiktoken-go/tokenizer/codec"
+
+	"featlens/internal/text"
+)
+
+var tokenizer = sync.OnceValue(codec.NewCl100kBase)
+
+// Warm loads the tokenizer, which takes a few milliseconds that a caller may
+// want to spend while it waits for something else.
+func Warm() { tokenizer() }
+
+// Tokens counts text in cl100k_base tokens.
+func Tokens(s string) int {
+	count, err := tokenizer().Count(s)
+	if err != nil {
+		return len(s) // No token is shorter than a byte.
+	}
+	return count
+}
+
+// Fit cuts text to at most budget tokens, with an ellipsis if it is cut.
+func Fit(s string, budget int) string {
+	// Few tokens are this long, and counting a huge text is slow.
+	s = text.Clip(s, max(16*budget, 0))
+	for tokens := Tokens(s); tokens > budget; tokens = Tokens(s) {
+		limit := min(len(s)*budget/tokens, len(s)-2*len("…"))
+		if limit <= 0 {
+			return ""
+		}
+		s = text.Clip(s, limit)
+	}
+	return s
+}
+
+// Safe makes the repository's text fit to show: secrets are hidden, and control
+// characters are spelled out.
+func Safe(s string) string { return text.Printable(text.HideSecrets(s)) }
+
+// Fenced returns a Markdown code block that nothing in the content can close.
+func Fenced(word, content string) string {
+	fence := "```"
+	for strings.Contains(content, fence) {
+		fence += "`"
+	}
+	return fence + word + "\n" + strings.TrimRight(content, "\n") + "\n" + fence + "\n"
+}
+
+// Inline returns a Markdown code span that nothing in the content can close.
+func Inline(content string) string {
+	content = strings.ReplaceAll(text.Printable(content), "\n", `\n`)
+	quote := "`"
+	for strings.Contains(content, quote) {
+		quote += "`"
+	}
+	if quote != "`" {
+		content = " " + content + " "
+	}
+	return quote + content + quote
+}

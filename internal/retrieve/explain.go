@@ -1,0 +1,132 @@
+package retrieve
+
+import (
+	"fmt"
+	"slices"
+
+	"featlens/internal/code"
+)
+
+const maxReasons = 3
+
+// reasons says why a node ranked. Each reason is read off a signal, so it is true.
+func (s *search) reasons(n *node) []string {
+	if n.why != "" {
+		return []string{n.why}
+	}
+	why := slices.DeleteFunc([]string{s.wordsReason(n), s.votesReason(n), s.reachReason(n)}, func(reason string) bool { return reason == "" })
+	if n.signals[inOwnFeature] > 0 {
+		why = append(why, "in the target's feature")
+	} else if n.signals[inNearFeature] > 0 {
+		why = append(why, "in a feature that matches the requirement")
+	}
+	if n.source != nil {
+		why = append(why, "goes with "+n.source.Name)
+	}
+	if len(why) == 0 {
+		why = append(why, s.lastReason(n))
+	}
+	return firstOf(why, maxReasons)
+}
+
+func (s *search) lastReason(n *node) string {
+	switch {
+	case len(n.users) > 0:
+		return "used by " + n.users[0].Name
+	case n.signals[bm25] > 0:
+		return "its text shares words with the task"
+	case n.signals[folderImports] > 0:
+		return "imported by a file nearby"
+	}
+	return "within reach of the target"
+}
+
+func (s *search) wordsReason(n *node) string {
+	switch v := &n.signals; {
+	case v[spelledOut] == 3:
+		return "named in the requirement"
+	case v[nameCoveredByProse] > 0.6:
+		return "its name matches the requirement"
+	case v[nameCoveredByTarget] > 0.6:
+		return "its name matches the target's"
+	case v[nameCovered] > 0.6:
+		return "its name matches words of the task"
+	case v[meaning] > 0.55:
+		return "close to the task in meaning"
+	}
+	return ""
+}
+
+func (s *search) votesReason(n *node) string {
+	var similar, nearby []*voter
+	for _, v := range n.users {
+		if v.likeness() > 0.25 || v.weight(byOwnFeature)+v.weight(byNearFeatures) >= 1 {
+			similar = append(similar, v)
+		} else if v.weight(byFile) > 0 {
+			nearby = append(nearby, v)
+		}
+	}
+	switch {
+	case len(similar) > 1:
+		return fmt.Sprintf("used by %d similar functions", len(similar))
+	case len(similar) == 1:
+		return "used by the similar function " + similar[0].Name
+	case len(nearby) > 1:
+		return fmt.Sprintf("used by %d functions in the target's file", len(nearby))
+	}
+	return ""
+}
+
+func (s *search) reachReason(n *node) string {
+	switch v := &n.signals; {
+	case s.class != nil && n.owner == s.class:
+		return "member of the target's class"
+	case v[inOwnClass] > 0 && slices.Contains(s.graph.Lineage(s.class), n.owner):
+		return "inherited from " + n.owner.Name
+	case n.Entity == s.class:
+		return "the target's class"
+	case v[isResultType] == 1:
+		return "the target's result type"
+	case v[isParamType] == 1:
+		return "the type of a parameter"
+	case v[inParamType] > 0:
+		return "member of a parameter's type"
+	case v[inOwnFile] > 0:
+		return "in the target's file"
+	case v[isImported] > 0 && n.Kind != code.Module:
+		return "imported by the target's file"
+	case v[inFieldType] > 0:
+		return "member of an attribute's type"
+	case v[inImported] > 0:
+		return "member of something that the target's file imports"
+	case v[inNamed] > 0:
+		return "member of something that the requirement names"
+	}
+	return ""
+}
+
+const (
+	maxExamples     = 2
+	maxExampleLines = 45
+)
+
+// examples returns the similar functions that best show the picks in use.
+func (s *search) examples(picked []*code.Entity) []*code.Entity {
+	worth := func(v *voter) float32 {
+		shown := float32(0)
+		for _, n := range v.uses {
+			shown += n.score * flag(slices.Contains(picked, n.Entity))
+		}
+		// Another overload of the target can't be a pick, so it is shown here.
+		isOverload := s.target != nil && v.Canonical() == s.target.Canonical()
+		return shown*(0.2+v.likeness()) + flag(isOverload)
+	}
+	usable := slices.DeleteFunc(slices.Clone(s.voters), func(v *voter) bool {
+		return v.End-v.Start >= maxExampleLines || worth(v) == 0 || slices.Contains(picked, v.Entity)
+	})
+	var examples []*code.Entity
+	for _, v := range bestOf(usable, maxExamples, worth) {
+		examples = append(examples, v.Entity)
+	}
+	return examples
+}

@@ -1,0 +1,180 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/mattn/go-sqlite3"
+)
+
+// database is one SQLite file with one table of blobs.
+type database struct {
+	path string
+	pool *sql.DB
+	one  *sql.Stmt
+	// replaced is set once the file has been started afresh, which is tried once.
+	replaced bool
+	// readOnly is set once a write has failed.
+	readOnly bool
+}
+
+// patience is how long another process may hold the database before this one
+// does without. Writers hold it for milliseconds.
+const patience = 1500 * time.Millisecond
+
+const schema = `CREATE TABLE IF NOT EXISTS blobs (shelf INTEGER, key TEXT, blob BLOB, PRIMARY KEY (shelf, key))`
+
+func (d *database) open() error {
+	if info, err := os.Stat(d.path); err != nil {
+		d.create()
+	} else if info.Size() == 0 {
+		// SQLite would take this for a new database, but create leaves none empty.
+		return errors.New("the database is empty")
+	}
+	return d.connect()
+}
+
+// create makes the database under another name and links it into place, so that
+// no process sees it half made. If this fails, connect finds out why.
+func (d *database) create() {
+	// The file is private, and SQLite gives its other files the same mode.
+	file, err := os.CreateTemp(filepath.Dir(d.path), "new-*")
+	if err != nil {
+		return
+	}
+	_ = file.Close()
+	fresh := database{path: file.Name()}
+	if err := fresh.connect(); err == nil {
+		fresh.close()
+		_ = os.Link(fresh.path, d.path)
+	}
+	_ = os.Remove(fresh.path)
+}
+
+func (d *database) connect() error {
+	options := url.Values{
+		"_journal_mode": {"WAL"}, "_synchronous": {"OFF"}, "_txlock": {"immediate"},
+		"_busy_timeout": {strconv.FormatInt(patience.Milliseconds(), 10)},
+	}
+	address := url.URL{Scheme: "file", Path: d.path, RawQuery: options.Encode()}
+	pool, err := sql.Open("sqlite3", address.String())
+	if err != nil {
+		return err
+	}
+	pool.SetMaxOpenConns(1)
+	// While another process opens or closes the log, SQLite may fail without waiting.
+	for deadline := time.Now().Add(patience); ; time.Sleep(5 * time.Millisecond) {
+		if _, err = pool.Exec(schema); !hasCode(err, sqlite3.ErrBusy) || time.Now().After(deadline) {
+			break
+		}
+	}
+	if err == nil {
+		d.one, err = pool.Prepare(`SELECT blob FROM blobs WHERE shelf = ? AND key = ?`)
+	}
+	if err != nil {
+		_ = pool.Close()
+		return err
+	}
+	d.pool = pool
+	return nil
+}
+
+func (d *database) close() {
+	if d.pool != nil {
+		_ = d.pool.Close()
+		d.pool = nil
+	}
+}
+
+func (d *database) replace() error {
+	d.close()
+	d.replaced = true
+	for _, suffix := range []string{"-wal", "-shm", ""} {
+		if err := os.Remove(d.path + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	return d.open()
+}
+
+func hasCode(err error, code sqlite3.ErrNo) bool {
+	var failure sqlite3.Error
+	return errors.As(err, &failure) && failure.Code == code
+}
+
+// isDamage tells trouble with the file's content, another schema included, from
+// trouble with its surroundings.
+func isDamage(err error) bool {
+	for _, code := range []sqlite3.ErrNo{sqlite3.ErrBusy, sqlite3.ErrLocked, sqlite3.ErrFull, sqlite3.ErrIoErr, sqlite3.ErrCantOpen, sqlite3.ErrPerm, sqlite3.ErrReadonly, sqlite3.ErrProtocol} {
+		if hasCode(err, code) {
+			return false
+		}
+	}
+	return true
+}
+
+func (d *database) get(shelf Shelf, key string) (blob []byte, err error) {
+	if err = d.one.QueryRow(int(shelf), key).Scan(&blob); errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	}
+	return blob, err
+}
+
+func (d *database) scan(shelf Shelf, withBlobs bool, visit func(key string, blob []byte)) error {
+	query := `SELECT key, NULL FROM blobs WHERE shelf = ?`
+	if withBlobs {
+		query = `SELECT key, blob FROM blobs WHERE shelf = ?`
+	}
+	rows, err := d.pool.Query(query, int(shelf))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }()
+	for rows.Next() {
+		var key string
+		var blob driverBytes
+		if err := rows.Scan(&key, &blob); err != nil {
+			return err
+		}
+		visit(key, blob)
+	}
+	return rows.Err()
+}
+
+// driverBytes keeps the driver's slice. The driver copies each blob out of
+// SQLite already, and database/sql would copy it again.
+type driverBytes []byte
+
+// Scan implements sql.Scanner.
+func (b *driverBytes) Scan(value any) error {
+	*b, _ = value.([]byte)
+	return nil
+}
+
+func (d *database) put(items []Item) error {
+	tx, err := d.pool.Begin()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	insert, err := tx.Prepare(`INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)`)
+	if err != nil {
+		return err
+	}
+	for _, item := range items {
+		if item.Blob == nil {
+			_, err = tx.Exec(`DELETE FROM blobs WHERE shelf = ? AND key = ?`, int(item.Shelf), item.Key)
+		} else {
+			_, err = insert.Exec(int(item.Shelf), item.Key, item.Blob)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return tx.Commit()
+}

@@ -1,0 +1,157 @@
+package text
+
+import (
+	"hash/fnv"
+	"slices"
+	"strings"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+
+	"featlens/internal/code"
+)
+
+// Hash returns the term of an exact string, by FNV-1a.
+func Hash(s string) code.Term {
+	hash := uint32(2166136261)
+	for i := range len(s) {
+		hash = (hash ^ uint32(s[i])) * 16777619
+	}
+	return code.Term(hash)
+}
+
+// maxWord leaves out hashes and encoded data.
+const maxWord = 32
+
+// Analyzer turns words into terms. It remembers the words that it has seen,
+// since stemming is slow, and so serves one goroutine at a time.
+type Analyzer struct {
+	words map[string]*stem
+	stems map[code.Term]*stem
+	pass  int
+}
+
+type stem struct {
+	term code.Term
+	// pass is the last one in which the stem was seen.
+	pass int
+}
+
+// NewAnalyzer returns an analyzer that has seen nothing.
+func NewAnalyzer() *Analyzer {
+	return &Analyzer{words: map[string]*stem{}, stems: map[code.Term]*stem{}}
+}
+
+func (a *Analyzer) stem(word string) *stem {
+	if len(word) < 2 || len(word) > maxWord {
+		return nil
+	}
+	s, known := a.words[word]
+	if known {
+		return s
+	}
+	if lower := strings.ToLower(word); !isFunctionWord(lower) {
+		env := snowballstem.NewEnv(lower)
+		english.Stem(env)
+		term := Hash(env.Current())
+		if s = a.stems[term]; s == nil {
+			s = &stem{term: term}
+			a.stems[term] = s
+		}
+	}
+	a.words[strings.Clone(word)] = s
+	return s
+}
+
+// Term returns a word's term, or false for a word that carries no meaning.
+func (a *Analyzer) Term(word string) (code.Term, bool) {
+	if s := a.stem(word); s != nil {
+		return s.term, true
+	}
+	return 0, false
+}
+
+// Sequence returns the term of each word in turn.
+func (a *Analyzer) Sequence(s string) []code.Term {
+	var terms []code.Term
+	for word := range Words(s) {
+		if term, ok := a.Term(word); ok {
+			terms = append(terms, term)
+		}
+	}
+	return terms
+}
+
+// Distinct returns the terms in order of first appearance.
+func (a *Analyzer) Distinct(s string) []code.Term {
+	a.pass++
+	return a.unseen(s, len(s))
+}
+
+// unseen returns up to limit terms that are new in this pass.
+func (a *Analyzer) unseen(s string, limit int) []code.Term {
+	var buffer [64]code.Term
+	terms := buffer[:0]
+	for word := range Words(s) {
+		if stem := a.stem(word); stem != nil && stem.pass != a.pass {
+			stem.pass = a.pass
+			if len(terms) < limit {
+				terms = append(terms, stem.term)
+			}
+		}
+	}
+	return append([]code.Term(nil), terms...)
+}
+
+// The first words of each part say the most, and keep the index small.
+const (
+	maxSignatureTerms = 16
+	maxDocTerms       = 40
+	maxBodyTerms      = 40
+)
+
+// Analyze fills in the Terms and the Digest of each entity from the file's text.
+func (a *Analyzer) Analyze(file *code.File, text []byte) {
+	source := string(text)
+	starts := []int{0}
+	for line := range strings.Lines(source) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	for _, e := range file.Entities {
+		a.pass++
+		e.Terms = code.Terms{Name: a.unseen(e.Name, maxSignatureTerms)}
+		e.Terms.Signature = a.unseen(e.Signature, maxSignatureTerms)
+		e.Terms.Doc = a.unseen(e.Doc, maxDocTerms)
+		if !e.Kind.Callable() && !e.Kind.IsValue() {
+			continue
+		}
+		last := len(starts) - 1
+		start, end := starts[min(int(e.Start)-1, last)], starts[min(int(e.End), last)]
+		// Many entities can share one very long line.
+		end = min(end, start+2000*int(e.End-e.Start+1))
+		if e.Kind.IsValue() {
+			end = min(end, start+2000)
+		} else {
+			digest := fnv.New64a()
+			_, _ = digest.Write(text[start:end])
+			e.Digest = digest.Sum64()
+		}
+		e.Terms.Body = a.unseen(source[start:end], maxBodyTerms)
+	}
+}
+
+// All returns every term of an entity.
+func All(terms code.Terms) []code.Term {
+	return slices.Concat(terms.Name, terms.Signature, terms.Doc, terms.Body)
+}
+
+func isFunctionWord(word string) bool {
+	switch word {
+	case "an", "the", "of", "to", "in", "on", "at", "by", "for", "with", "from", "into", "as", "and", "or", "but",
+		"if", "then", "else", "so", "than", "is", "are", "was", "were", "be", "been", "being", "it", "its", "this",
+		"that", "these", "those", "which", "there", "we", "you", "your", "our", "they", "them", "their", "will",
+		"would", "may", "might", "also", "such", "does", "did":
+		return true
+	}
+	return false
+}
