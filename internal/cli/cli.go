@@ -83,7 +83,7 @@ functions, classes, attributes and constants that the new code should reuse.`,
 	}
 	root.PersistentFlags().StringVar(&a.repo, "repo", "", "make exactly this `folder` the root (default: the enclosing git work tree)")
 	root.AddCommand(a.contextCommand(), a.indexCommand(), a.statusCommand(), a.featuresCommand())
-	root.AddCommand(a.evalCommand())
+	root.AddCommand(a.generateCommand(), a.describeCommand(), a.mcpCommand(), a.viewCommand(), a.evalCommand())
 	return root
 }
 

@@ -88,6 +88,8 @@ answer. With --tasks they come from a benchmark in DevEval's format.`,
 	f.without = addChoice(command, "without", "switch off a part of the default method", "", names(retrieve.Parts())...)
 	flags.StringVar(&f.models, "models", "", "rank with the models in this `folder` and not the built-in ones")
 	flags.BoolVar(&f.adjacent, "adjacent-features", false, "replace each feature with a run of adjacent functions, as a control")
+	command.Args = cobra.ArbitraryArgs
+	command.AddCommand(evalGenerationCommand())
 	command.RunE = func(command *cobra.Command, dirs []string) error { return a.runEval(command, f, dirs) }
 	return command
 }

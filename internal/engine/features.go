@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -54,9 +55,14 @@ func (e *Engine) Features(ctx context.Context, query FeatureQuery) (*FeaturePage
 		if features = features[min(query.Offset, len(features)):]; query.Limit > 0 {
 			features = features[:min(query.Limit, len(features))]
 		}
+		described := e.described()
 		for _, f := range features {
 			members := view.Members(f)
-			listed := Feature{ID: feature.ID(members), Description: text.Printable(feature.Describe(members))}
+			listed := Feature{ID: feature.ID(members)}
+			if described != nil {
+				listed.Description = described(listed.ID)
+			}
+			listed.Description = text.Printable(cmp.Or(listed.Description, feature.Describe(members)))
 			for _, member := range members {
 				listed.Functions = append(listed.Functions, Describe(g, member))
 			}

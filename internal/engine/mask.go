@@ -119,7 +119,7 @@ func plan(file *code.File, place *Place, owner *code.Entity, name string) *code.
 	target.Terms.Name = text.NewAnalyzer().Distinct(name)
 	if owner.Kind.IsType() {
 		target.Kind = code.Method
-		if lang.StyleOf(place.Language).MethodsApart {
+		if lang.DeclaresMethodsApart(place.Language) {
 			target.Receiver = owner.Name
 		} else if twin := file.At(code.Place{Line: owner.Line, Name: owner.Name}); twin != nil {
 			target.Parent = twin.Index

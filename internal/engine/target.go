@@ -220,7 +220,7 @@ func (p *Place) findType(view *index.View, name string) *code.Entity {
 		}
 	}
 	for _, hit := range view.Declared(name) {
-		if path.Dir(hit.Path) == path.Dir(p.File.Path) && view.Language(hit.Path) == p.Language && lang.StyleOf(p.Language).MethodsApart {
+		if path.Dir(hit.Path) == path.Dir(p.File.Path) && view.Language(hit.Path) == p.Language && lang.DeclaresMethodsApart(p.Language) {
 			if e := view.Entity(hit); e.Kind.IsType() && e.Name == name {
 				return e
 			}

@@ -21,7 +21,9 @@ type Feature struct {
 }
 
 // Same reports whether two values stand for one feature.
-func (f Feature) Same(other Feature) bool { return f.region == other.region && f.number == other.number }
+func (f Feature) Same(other Feature) bool {
+	return f.region == other.region && f.number == other.number
+}
 
 // Cosine returns the similarity of a vector to the feature.
 func (f Feature) Cosine(vector embed.Vector) float32 {

@@ -40,7 +40,7 @@ type View struct {
 	overlay  *Overlay
 	// planned is a file that doesn't exist yet.
 	planned *code.File
-	parts    []part
+	parts   []part
 	// featured are the regions whose features count.
 	featured []*region
 	// redone holds the features of the overlay's region.

@@ -85,3 +85,10 @@ type Linker interface {
 	// repository's modules and of types whose members are all known.
 	Unresolved(callable *code.Entity) []string
 }
+
+// DeclaresMethodsApart reports whether the language's methods stand outside
+// their type, with a Receiver. Such a language has a method MethodsApart.
+func DeclaresMethodsApart(language Language) bool {
+	_, apart := language.(interface{ MethodsApart() })
+	return apart
+}

@@ -34,7 +34,7 @@ type reach struct {
 // fileReach is what all of a file's entities share.
 type fileReach struct {
 	isForbidden, isImportedFrom bool
-	nearness                            float32
+	nearness                    float32
 }
 
 func (s *search) reach(e *code.Entity) *reach {
@@ -164,7 +164,9 @@ func (s *search) openFieldTypes() {
 	}
 }
 
-func (s *search) nameCovered(e *code.Entity) float32 { return s.question.covered(e.Terms.Name, anywhere) }
+func (s *search) nameCovered(e *code.Entity) float32 {
+	return s.question.covered(e.Terms.Name, anywhere)
+}
 
 func (s *search) openImports() {
 	imports := s.graph.Imports(s.target.File)

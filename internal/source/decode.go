@@ -84,3 +84,6 @@ func isMinified(text []byte) bool {
 	}
 	return packed >= smallestBundle && packed > len(text)/4*3
 }
+
+// DecodeText is Decode for text that isn't source code, which may have long lines.
+func DecodeText(raw []byte) ([]byte, error) { return decodeText(unicode.UTF8, raw) }

@@ -3,10 +3,12 @@ package all
 
 import (
 	"featlens/internal/lang"
+	"featlens/internal/lang/java"
 	"featlens/internal/lang/python"
+	"featlens/internal/lang/typescript"
 )
 
 // Languages returns every language.
 func Languages() lang.Set {
-	return lang.Set{python.Language{}}
+	return lang.Set{python.Language{}, typescript.Language{}, java.Language{}}
 }

@@ -1,0 +1,1 @@
+"""A small online shop, used in featlens's README and tests."""
