@@ -78,6 +78,13 @@ func (l *linker) meaningOf(file *code.File, id code.ExprID) meaning {
 		return m
 	case opName, opQualifier:
 		return l.name(file, e.Args[0], e.Name)
+	case opCaptured:
+		for scope := e.Args[0]; scope != e.Args[1] && file.Exprs[scope].Op == opLocalClass; scope = file.Exprs[scope].Args[0] {
+			if inherited := l.field(file, l.typeOf(file, scope), e.Name); inherited.entity != nil && !inherited.entity.Is(flagPrivate) {
+				return inherited
+			}
+		}
+		return meaning{typ: l.typeOf(file, e.Args[2])}
 	case opSelect:
 		return l.selection(file, l.evaluate(file, e.Args[0]), e.Name)
 	case opCase:

@@ -12,6 +12,7 @@ import (
 // extractor turns one file's tree into facts.
 type extractor struct {
 	*code.Builder
+	text []byte
 	root syntax.Node
 	// declarations is indexed like File.Entities.
 	declarations []declaration
@@ -57,9 +58,9 @@ func read(path string, text []byte, skipBodies bool) (*extractor, error) {
 		return nil, err
 	}
 	x := &extractor{
-		Builder: code.NewBuilder(path, text), root: root, skipBodies: skipBodies,
+		Builder: code.NewBuilder(path, text), text: text, root: root, skipBodies: skipBodies,
 		declarations: []declaration{{node: root}},
-		locals:       locals{bound: map[localName]code.ExprID{}},
+		locals:       locals{bound: map[localName]local{}},
 		localMembers: map[localMember]code.ExprID{},
 	}
 	x.File.Errors = errorLines
@@ -369,6 +370,8 @@ func (x *extractor) markUnusedImports() {
 		for n := range top.Descendants() {
 			kind := n.Kind()
 			if (kind == "identifier" || kind == "type_identifier") && !afterDot {
+				first, _, _ := strings.Cut(n.Text(), patternDot)
+				delete(unused, first)
 				delete(unused, n.Text())
 			}
 			afterDot = kind == "."

@@ -18,6 +18,7 @@ const (
 	opSuper                       // Args: scope
 	opName                        // a field or a type: Name; Args: scope
 	opQualifier                   // an opName before a dot, where it may also be a package
+	opCaptured                    // a local, unless an inherited field hides it: Name; Args: scope, its own scope, its type
 	opSelect                      // Name; Args: a value, a type or a package
 	opCase                        // a switch label: Name; Args: selector, scope
 	opCall                        // Name; N: count of type arguments; Args: scope, type arguments, arguments

@@ -58,7 +58,7 @@ func (l *linker) hierarchyIn(class *code.Entity, round int) *hierarchy {
 			for j, base := range l.supertypes(heir, round) {
 				if base.is(declared) && base.class.Kind == kind {
 					add(ancestor{base.class, i, heir.Bases[j]})
-				} else if !base.is(declared) && kind == code.Class {
+				} else if !base.is(declared) && kind == code.Type {
 					h.foreign = append(h.foreign, base.simpleName())
 				}
 			}

@@ -232,3 +232,30 @@ func BenchmarkExtract(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkScale links a folder of many files, one of which has as many methods.
+// The time for each should not grow with their number.
+func BenchmarkScale(b *testing.B) {
+	for _, n := range []int{500, 5000} {
+		var files []string
+		var methods strings.Builder
+		for i := range n {
+			files = append(files, fmt.Sprintf("p/C%d.java", i), fmt.Sprintf("package p; class C%d { int n; }", i))
+			fmt.Fprintf(&methods, "int m%d(C%[1]d c) { return m%d(null) + c.n; }\n", i, i/2)
+		}
+		repo, text := repoOf(b, files...), []byte("package p; class Big {\n"+methods.String()+"}")
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for b.Loop() {
+				file, err := Language{}.Extract("p/Big.java", text)
+				if err != nil {
+					b.Fatal(err)
+				}
+				linker := repo.Linker()
+				for _, method := range linker.Members(file.Entities[1]) {
+					linker.Uses(method)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*n), "ns/method")
+		})
+	}
+}

@@ -66,7 +66,9 @@ func isPartial(class *code.Entity) bool {
 // jdkPackage returns the package of the JDK's best-known class of that name, or "".
 func jdkPackage(name string) string { return jdkClasses()[name].pkg }
 
-func isOutlinedPackage(pkg string) bool { return strings.Contains(jdkText, "\npackage "+pkg+" ") }
+func isOutlinedPackage(pkg string) bool {
+	return strings.Contains(jdkText, "\npackage "+pkg+" ") || strings.Contains(jdkText, "\npackage "+pkg+"\n")
+}
 
 func outlined(pkg, name string) *code.Entity {
 	if class := jdkClasses()[name]; class.pkg == pkg && class.outline != nil {

@@ -14,6 +14,7 @@ type linker struct {
 
 	byClass    map[string][]string
 	declaring  map[string][]string
+	packages   map[string]bool
 	builds     map[string]*build
 	buildNames map[string][]*build
 
@@ -30,6 +31,7 @@ func (Language) Link(workspace *lang.Workspace) lang.Linker {
 	return &linker{
 		workspace:   workspace,
 		declaring:   map[string][]string{},
+		packages:    map[string]bool{},
 		builds:      map[string]*build{},
 		names:       map[nameKey]*typ{},
 		members:     map[*code.Entity]map[string][]*code.Entity{},

@@ -25,13 +25,16 @@ type localMember struct {
 
 // locals maps the names that are no entities to their types.
 type locals struct {
-	bound    map[localName]code.ExprID
+	bound    map[localName]local
 	shadowed []shadowed
 }
 
+// local is a name's type, and the class in which the name was bound.
+type local struct{ expr, scope code.ExprID }
+
 type shadowed struct {
 	name     localName
-	expr     code.ExprID
+	local    local
 	wasBound bool
 }
 
@@ -46,7 +49,7 @@ func (x *extractor) enter() frame { return frame{len(x.locals.shadowed), x.scope
 func (x *extractor) leave(f frame) {
 	for i := len(x.locals.shadowed) - 1; i >= f.bindings; i-- {
 		if old := x.locals.shadowed[i]; old.wasBound {
-			x.locals.bound[old.name] = old.expr
+			x.locals.bound[old.name] = old.local
 		} else {
 			delete(x.locals.bound, old.name)
 		}
@@ -57,7 +60,22 @@ func (x *extractor) leave(f frame) {
 func (x *extractor) bind(name localName, expr code.ExprID) {
 	old, wasBound := x.locals.bound[name]
 	x.locals.shadowed = append(x.locals.shadowed, shadowed{name, old, wasBound})
-	x.locals.bound[name] = expr
+	x.locals.bound[name] = local{expr, x.scope}
+}
+
+func (x *extractor) lookUp(name string, arity int) (code.ExprID, bool) {
+	found, ok := x.locals.bound[localName{name, arity}]
+	return found.expr, ok
+}
+
+// variableAt reads the use of a local variable. Within a local class, a field
+// that the class inherits hides a variable from outside it.
+func (x *extractor) variableAt(n syntax.Node, relation code.Relation) (code.ExprID, bool) {
+	found, ok := x.locals.bound[localName{n.Text(), asVariable}]
+	if !ok || found.scope == x.scope || x.File.Exprs[found.expr].Op == opLocalClass {
+		return found.expr, ok
+	}
+	return x.refer(n, x.Expr(opCaptured, n.Text(), 0, x.scope, found.scope, found.expr), relation), true
 }
 
 func (x *extractor) bindVariable(name syntax.Node, expr code.ExprID) {

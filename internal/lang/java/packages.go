@@ -49,9 +49,14 @@ func (l *linker) topLevel(from *code.File, pkg, name string) *code.Entity {
 }
 
 // auxiliary finds a class of the file's package that stands in a file named
-// after another.
+// after another. That is rare and the search is slow, so it is not made where a
+// library's wildcard explains the name.
 func (l *linker) auxiliary(from *code.File, name string) *code.Entity {
-	if !isCapitalised(name) || strings.ToUpper(name) == name {
+	opensLibrary := func(i code.Import) bool {
+		return i.Name == "*" && i.Flags&importStatic == 0 && !isOutlinedPackage(i.Module) &&
+			l.qualified(from, i.Module, 0).is(namespace) && !l.hasPackage(i.Module)
+	}
+	if !isCapitalised(name) || strings.ToUpper(name) == name || slices.ContainsFunc(from.Imports, opensLibrary) {
 		return nil
 	}
 	paths, known := l.declaring[name]
@@ -64,6 +69,16 @@ func (l *linker) auxiliary(from *code.File, name string) *code.Entity {
 		return !isSource(p) || folderOf(p) != folderOf(from.Path) && !spells(p, folder)
 	})
 	return l.nearest(from, paths, from.Package, name)
+}
+
+func (l *linker) hasPackage(pkg string) bool {
+	has, known := l.packages[pkg]
+	if !known {
+		folder := packageFolder(pkg)
+		has = slices.ContainsFunc(l.workspace.Paths, func(p string) bool { return spells(p, folder) })
+		l.packages[pkg] = has
+	}
+	return has
 }
 
 // nearest returns the class from that one of the files which a build of from
@@ -82,13 +97,19 @@ func (l *linker) nearest(from *code.File, paths []string, pkg, name string) *cod
 			placed = append(placed, p)
 		}
 	}
-	if len(placed) > 1 {
-		slices.SortStableFunc(placed, func(a, b string) int {
-			return cmp.Or(cmp.Compare(l.distance(from.Path, a), l.distance(from.Path, b)), sharedFolders(from.Path, b)-sharedFolders(from.Path, a))
-		})
+	byFolder := func(a, b string) int { return sharedFolders(from.Path, b) - sharedFolders(from.Path, a) }
+	slices.SortStableFunc(placed, func(a, b string) int {
+		return cmp.Or(l.distance(from.Path, a)-l.distance(from.Path, b), byFolder(a, b))
+	})
+	if class := l.firstDeclaring(placed, pkg, name); class != nil {
+		return class
 	}
-	slices.SortStableFunc(strays, func(a, b string) int { return sharedFolders(from.Path, b) - sharedFolders(from.Path, a) })
-	for _, p := range append(placed, strays[:min(len(strays), mostStrays)]...) {
+	slices.SortStableFunc(strays, byFolder)
+	return l.firstDeclaring(strays[:min(len(strays), mostStrays)], pkg, name)
+}
+
+func (l *linker) firstDeclaring(paths []string, pkg, name string) *code.Entity {
+	for _, p := range paths {
 		if file := l.workspace.File(p); file != nil && file.Package == pkg {
 			for _, e := range l.named(file.Module(), name) {
 				if e.Kind.IsType() {

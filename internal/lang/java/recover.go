@@ -14,7 +14,7 @@ func parse(text []byte) (root syntax.Node, errorLines []int32, err error) {
 		return root, nil, err
 	}
 	m := mender{text: slices.Clone(text), code: codeOnly(text)}
-	if m.dropVarargsAnnotations() {
+	if m.bridgeGaps() {
 		if root, err = parser().Parse(m.text); err != nil || !root.HasError() {
 			return root, nil, err
 		}
@@ -96,26 +96,6 @@ type mender struct {
 	text, code []byte
 	// keepsBodies spares the broken bodies whose errors stay within them.
 	keepsBodies bool
-}
-
-// dropVarargsAnnotations erases the annotations in `T @Nullable ... rest`, which
-// is valid Java that the grammar lacks.
-func (m *mender) dropVarargsAnnotations() (dropped bool) {
-	for from := 0; ; {
-		dots := bytes.Index(m.code[from:], []byte("..."))
-		if dots < 0 {
-			return dropped
-		}
-		for before := m.code[from : from+dots]; ; dropped = true {
-			before = bytes.TrimRightFunc(bytes.TrimRight(before, " \t\n"), func(r rune) bool { return r == '.' || isNamePart(r) })
-			var isAnnotated bool
-			if before, isAnnotated = bytes.CutSuffix(before, []byte("@")); !isAnnotated {
-				break
-			}
-			erase(m.text, from+len(before), from+dots)
-		}
-		from += dots + len("...")
-	}
 }
 
 // mendMembers walks the members of the classes. It erases a header that breaks
@@ -201,14 +181,15 @@ func declaresType(header []byte) bool {
 	return false
 }
 
-// closingBrace returns the offset of the brace that matches the one at open, or
-// the length of the code.
-func closingBrace(code []byte, open int) int {
+// closing returns the offset of the bracket that matches the one at open, or the
+// length of the code.
+func closing(code []byte, open int, left, right byte) int {
 	depth := 0
 	for i := open; i < len(code); i++ {
-		if code[i] == '{' {
+		switch code[i] {
+		case left:
 			depth++
-		} else if code[i] == '}' {
+		case right:
 			if depth--; depth == 0 {
 				return i
 			}
@@ -217,9 +198,11 @@ func closingBrace(code []byte, open int) int {
 	return len(code)
 }
 
+func closingBrace(code []byte, open int) int { return closing(code, open, '{', '}') }
+
 // mendBody returns the offset of the last byte of the body that starts at open.
 func (m *mender) mendBody(open, headerIndent int) int {
-	end := closingBrace(m.code[:min(len(m.code), lineEnd(m.code, open))], open)
+	end := closingBrace(m.code[:lineEnd(m.code, open)], open)
 	if end < len(m.code) && m.code[end] == '}' {
 		return m.isolate(open, end)
 	}

@@ -1,6 +1,8 @@
 package java
 
 import (
+	"cmp"
+
 	"featlens/internal/code"
 	"featlens/internal/lang/syntax"
 )
@@ -167,7 +169,7 @@ func (x *extractor) switchOver(n syntax.Node, wanted code.ExprID) (result code.E
 
 func (x *extractor) switchLabel(label syntax.Node, selector code.ExprID) {
 	for n := range label.Children() {
-		_, isLocal := x.locals.bound[localName{n.Text(), asVariable}]
+		_, isLocal := x.lookUp(n.Text(), asVariable)
 		switch {
 		case n.Kind() == "pattern":
 			x.pattern(n.First(), selector)
@@ -183,13 +185,11 @@ func (x *extractor) switchLabel(label syntax.Node, selector code.ExprID) {
 
 // pattern binds the variables of a pattern that is matched against a value.
 func (x *extractor) pattern(n syntax.Node, matched code.ExprID) {
-	if declared := x.typeOf(n.First()); declared != 0 {
-		matched = declared
-	}
 	if n.Kind() != "record_pattern" {
-		x.bindVariable(n.Last(), matched)
+		x.bindVariable(n.Last(), cmp.Or(x.typeOf(n.First()), matched))
 		return
 	}
+	matched = x.typeOf(n.First())
 	position := int32(0)
 	for component := range n.OfKind("record_pattern_body").Children() {
 		x.pattern(component, x.derive(opComponent, position, matched))

@@ -1,6 +1,8 @@
 package java
 
 import (
+	"strings"
+
 	"featlens/internal/code"
 	"featlens/internal/lang/syntax"
 )
@@ -15,8 +17,11 @@ func (x *extractor) typeAs(n syntax.Node, relation code.Relation) code.ExprID {
 	case "integral_type", "floating_point_type", "boolean_type", "void_type":
 		return x.primitive(n.Text())
 	case "type_identifier", "identifier":
-		if local, ok := x.locals.bound[localName{n.Text(), asType}]; ok || n.Text() == "var" {
+		if local, ok := x.lookUp(n.Text(), asType); ok || n.Text() == "var" {
 			return local
+		}
+		if strings.Contains(n.Text(), patternDot) && x.text[n.Start()+strings.Index(n.Text(), patternDot)] == '.' {
+			return x.dottedType(n)
 		}
 		return x.refer(n, x.Expr(opTypeName, n.Text(), 0, x.scope), relation)
 	case "scoped_type_identifier", "scoped_identifier":
@@ -34,6 +39,15 @@ func (x *extractor) typeAs(n syntax.Node, relation code.Relation) code.ExprID {
 		return x.typeAs(n.Last(), relation)
 	}
 	return 0
+}
+
+// dottedType reads a qualified name that bridgeGaps made into one identifier.
+func (x *extractor) dottedType(n syntax.Node) code.ExprID {
+	op, outer := opTypeName, x.scope
+	for name := range strings.SplitSeq(string(x.text[n.Start():n.End()]), ".") {
+		op, outer = opTypeMember, x.refer(n, x.Expr(op, name, 0, outer), code.Uses)
+	}
+	return outer
 }
 
 func (x *extractor) primitive(name string) code.ExprID { return x.Expr(opPrimitive, name, 0) }

@@ -2,7 +2,6 @@ package java
 
 import (
 	"slices"
-	"strings"
 
 	"featlens/internal/code"
 )
@@ -78,9 +77,4 @@ func (l *linker) seesAll(file *code.File, scope code.ExprID, e code.Expr) bool {
 		outer := l.qualified(file, imported.Module, finalRound)
 		return !l.isClosed(outer) && !l.hasPackage(imported.Module)
 	})
-}
-
-func (l *linker) hasPackage(pkg string) bool {
-	folder := packageFolder(pkg)
-	return !strings.HasPrefix(pkg, "java.") && slices.ContainsFunc(l.workspace.Paths, func(p string) bool { return spells(p, folder) })
 }
