@@ -1,0 +1,78 @@
+//go:build integration
+
+package golang
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"featlens/internal/lang/langtest"
+)
+
+func workDir(t *testing.T) string {
+	t.Helper()
+	if dir := os.Getenv("FEATLENS_WORK"); dir != "" {
+		return dir
+	}
+	home, _ := os.UserHomeDir()
+	return filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache")), "featlens-work")
+}
+
+func TestAgreesWithGoTypes(t *testing.T) {
+	for _, project := range []string{"bbolt", "cobra", "go-git"} {
+		t.Run(project, func(t *testing.T) {
+			dir := filepath.Join(workDir(t), "heldout", "go", project)
+			if _, err := os.Stat(dir); err != nil {
+				t.Fatalf("%v: run python3 tools/corpus/fetch.py heldout", err)
+			}
+			checkProject(t, dir, filepath.Join(workDir(t), "references", "go", project+".jsonl"))
+		})
+	}
+}
+
+func checkProject(t *testing.T, dir, references string) {
+	t.Helper()
+	if _, err := os.Stat(references); err != nil {
+		run(t, ".", "../../../tools/oracle/go/run.sh", dir, references)
+	}
+	repo := langtest.ReadRepo(t, Language{}, dir)
+	a := langtest.Compare(t, repo, references)
+	t.Logf("recall %.4f and precision %.4f, with %d references agreed", a.Recall(), a.Precision(), a.Agreed)
+	for fault, list := range map[string][]string{"missed": a.Missed, "spurious": a.Spurious} {
+		t.Logf("%d %s\n%s", len(list), fault, strings.Join(list[:min(40, len(list))], "\n"))
+	}
+	if a.Recall() < 0.90 || a.Precision() < 0.95 {
+		t.Error("recall must reach 0.90, and precision 0.95")
+	}
+	checkCodeThatCompiles(t, repo)
+}
+
+// checkCodeThatCompiles checks that each name exists, and that what a function
+// uses is usable there with no further import.
+func checkCodeThatCompiles(t *testing.T, repo *langtest.Repo) {
+	t.Helper()
+	linker := repo.Linker()
+	for e := range repo.Entities {
+		if names := linker.Unresolved(e); len(names) > 0 {
+			t.Errorf("%s:%d: %v are said not to exist", e.File.Path, e.Line, names)
+		}
+		for _, link := range linker.Uses(e) {
+			if !linker.Usable(e, link.To) || linker.Import(e.File, link.To) != "" {
+				t.Errorf("%s:%d: %s is said to be out of reach", e.File.Path, e.Line, linker.Name(link.To))
+			}
+		}
+	}
+}
+
+func run(t *testing.T, dir, program string, args ...string) {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), program, args...)
+	command.Dir = dir
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", program, err, output)
+	}
+}

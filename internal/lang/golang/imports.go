@@ -1,0 +1,130 @@
+package golang
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"featlens/internal/code"
+)
+
+func (t *tree) importDecls() []*ast.GenDecl {
+	var decls []*ast.GenDecl
+	for _, decl := range t.decls {
+		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.IMPORT {
+			decls = append(decls, decl)
+		}
+	}
+	return decls
+}
+
+func (t *tree) importSpecs() []*ast.ImportSpec {
+	var specs []*ast.ImportSpec
+	for _, decl := range t.importDecls() {
+		for _, spec := range decl.Specs {
+			specs = append(specs, spec.(*ast.ImportSpec))
+		}
+	}
+	return specs
+}
+
+func importOf(spec *ast.ImportSpec) code.Import {
+	importPath, _ := strconv.Unquote(spec.Path.Value)
+	imp := code.Import{Module: importPath, Local: assumedName(importPath)}
+	if spec.Name != nil {
+		imp.Local, imp.Flags = spec.Name.Name, importNamed
+	}
+	if imp.Local == "." {
+		imp.Name = "*"
+	}
+	return imp
+}
+
+// specText returns an import as it stands after the keyword.
+func specText(imp code.Import) string {
+	if imp.Flags&importNamed != 0 {
+		return imp.Local + " " + strconv.Quote(imp.Module)
+	}
+	return strconv.Quote(imp.Module)
+}
+
+// assumedName returns the name that a package at that path has by convention:
+// git for example.com/go-git/v5, and yaml for example.com/yaml.v3.
+func assumedName(importPath string) string {
+	name := path.Base(importPath)
+	if _, err := strconv.Atoi(name[1:]); err == nil && name[0] == 'v' && name != importPath {
+		name = path.Base(path.Dir(importPath))
+	}
+	name = strings.TrimPrefix(name, "go-")
+	if end := strings.IndexFunc(name, isNoIdentifierPart); end > 0 {
+		return name[:end]
+	}
+	return strings.TrimLeftFunc(name, isNoIdentifierPart)
+}
+
+func isNoIdentifierPart(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// otherName returns a second name that the import may bind, such as v1 for
+// example.com/core/v1, or "".
+func otherName(imp code.Import) string {
+	if imp.Flags&importNamed != 0 {
+		return ""
+	}
+	return strings.ReplaceAll(path.Base(imp.Module), "-", "")
+}
+
+func isStandard(importPath string) bool {
+	first, _, _ := strings.Cut(importPath, "/")
+	return slices.Contains(strings.Fields(standardRoots), first)
+}
+
+// Imports implements lang.Linker. It lists the definitions that the file names,
+// and for each of their packages one module, whose Members are the package's.
+func (l *linker) Imports(file *code.File) []*code.Entity {
+	var found entitySet
+	for id, expr := range file.Exprs {
+		var e *code.Entity
+		if expr.Op == opName {
+			e = l.resolve(file, code.ExprID(id)).entity
+		} else if expr.Op == opSelect && l.qualifier(file, expr).isPackage {
+			e = l.resolve(file, code.ExprID(id)).entity
+		}
+		if e != nil && !isOutline(e) && !l.samePackage(file, e.File) {
+			found.add(cmp.Or(l.folderOf(e.File).mainFile(), e.File).Module())
+			found.add(e)
+		}
+	}
+	return found.list
+}
+
+// Import implements lang.Linker.
+func (l *linker) Import(file *code.File, e *code.Entity) string {
+	if e.Parent != 0 || e.Receiver != "" || l.samePackage(file, e.File) {
+		return ""
+	}
+	target := l.folderOf(e.File)
+	for _, imp := range file.Imports {
+		if imp.Local != "_" && l.imported(file, imp) == target {
+			return ""
+		}
+	}
+	imp := code.Import{Module: l.importPathFrom(file, target), Local: l.packageName(e.File)}
+	// A taken name gains the names of the folders above, as in gitconfig.
+	for above := path.Dir(imp.Module); l.isTaken(file, imp.Local); above = path.Dir(above) {
+		imp.Local, imp.Flags = cmp.Or(assumedName(above), "x")+imp.Local, importNamed
+	}
+	if imp.Local != assumedName(imp.Module) {
+		imp.Flags = importNamed
+	}
+	return "import " + specText(imp)
+}
+
+func (l *linker) isTaken(file *code.File, name string) bool {
+	found := l.lookUp(file, name)
+	return found.entity != nil || found.isPackage
+}

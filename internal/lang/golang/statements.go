@@ -1,0 +1,256 @@
+package golang
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"featlens/internal/code"
+)
+
+// locals maps each local name in scope to the expression that stands for it.
+type locals struct {
+	bound map[string]code.ExprID
+	// shadowed has an entry for each binding, with which leave undoes it.
+	shadowed []binding
+}
+
+type binding struct {
+	name     string
+	expr     code.ExprID
+	wasBound bool
+}
+
+func (l *locals) enter() (mark int) { return len(l.shadowed) }
+
+func (l *locals) leave(mark int) {
+	for _, b := range slices.Backward(l.shadowed[mark:]) {
+		if b.wasBound {
+			l.bound[b.name] = b.expr
+		} else {
+			delete(l.bound, b.name)
+		}
+	}
+	l.shadowed = l.shadowed[:mark]
+}
+
+func (l *locals) isBound(name string) bool {
+	_, found := l.bound[name]
+	return found
+}
+
+func (l *locals) bind(target ast.Expr, expr code.ExprID) {
+	if ident, ok := target.(*ast.Ident); ok {
+		l.bindName(ident.Name, expr)
+	}
+}
+
+func (l *locals) bindName(name string, expr code.ExprID) {
+	if name != "" && name != "_" {
+		before, wasBound := l.bound[name]
+		l.shadowed = append(l.shadowed, binding{name, before, wasBound})
+		l.bound[name] = expr
+	}
+}
+
+// A block holds the names that it declares. Naming one of them again in a short
+// declaration assigns to it, and leaves its type alone.
+type block map[string]bool
+
+func (x *extractor) body(body *ast.BlockStmt, paramLists ...[]code.Param) {
+	if body == nil {
+		return
+	}
+	defer x.leave(x.enter())
+	declared := block{}
+	for _, params := range paramLists {
+		for _, param := range params {
+			x.bindName(param.Name, x.valueOfType(param.Type))
+			declared[param.Name] = true
+		}
+	}
+	for _, statement := range body.List {
+		x.statement(statement, declared)
+	}
+}
+
+func (x *extractor) block(statements ...ast.Stmt) {
+	defer x.leave(x.enter())
+	declared := block{}
+	for _, statement := range statements {
+		x.statement(statement, declared)
+	}
+}
+
+func (x *extractor) statement(statement ast.Stmt, declared block) {
+	if statement == nil || !x.descend() {
+		return
+	}
+	defer x.ascend()
+	switch s := statement.(type) {
+	case *ast.ExprStmt:
+		x.value(s.X)
+	case *ast.AssignStmt:
+		x.assign(s, declared)
+	case *ast.DeclStmt:
+		if decl, ok := s.Decl.(*ast.GenDecl); ok {
+			x.localGroup(decl, declared)
+		}
+	case *ast.ReturnStmt:
+		x.valuesOf(s.Results)
+	case *ast.IncDecStmt:
+		x.summarise(s.X, code.Defines)
+	case *ast.SendStmt:
+		x.value(s.Chan)
+		x.value(s.Value)
+	case *ast.GoStmt:
+		x.value(s.Call)
+	case *ast.DeferStmt:
+		x.value(s.Call)
+	case *ast.LabeledStmt:
+		x.statement(s.Stmt, declared)
+	case *ast.BlockStmt:
+		x.block(s.List...)
+	case *ast.SelectStmt:
+		x.block(s.Body.List...)
+	case *ast.CaseClause:
+		x.valuesOf(s.List)
+		x.block(s.Body...)
+	case *ast.CommClause:
+		x.block(append([]ast.Stmt{s.Comm}, s.Body...)...)
+	default:
+		x.compound(statement)
+	}
+}
+
+// compound reads the statements whose heads can declare names.
+func (x *extractor) compound(statement ast.Stmt) {
+	defer x.leave(x.enter())
+	switch s := statement.(type) {
+	case *ast.IfStmt:
+		x.statement(s.Init, block{})
+		x.value(s.Cond)
+		x.block(s.Body.List...)
+		x.block(s.Else)
+	case *ast.ForStmt:
+		x.statement(s.Init, block{})
+		x.value(s.Cond)
+		x.block(s.Post, s.Body)
+	case *ast.RangeStmt:
+		operand := x.value(s.X)
+		for i, variable := range []ast.Expr{s.Key, s.Value} {
+			if s.Tok == token.DEFINE {
+				x.bind(variable, x.derive(opRange, i, operand))
+			} else {
+				x.summarise(variable, code.Defines)
+			}
+		}
+		x.block(s.Body.List...)
+	case *ast.SwitchStmt:
+		x.statement(s.Init, block{})
+		x.value(s.Tag)
+		x.block(s.Body.List...)
+	case *ast.TypeSwitchStmt:
+		x.statement(s.Init, block{})
+		x.typeSwitch(s)
+	}
+}
+
+func (x *extractor) typeSwitch(s *ast.TypeSwitchStmt) {
+	var variable ast.Expr
+	var operand code.ExprID
+	if assign, ok := s.Assign.(*ast.AssignStmt); ok {
+		variable, operand = assign.Lhs[0], x.value(assign.Rhs[0])
+	} else {
+		x.block(s.Assign)
+	}
+	for _, statement := range s.Body.List {
+		clause, ok := statement.(*ast.CaseClause)
+		if !ok {
+			continue
+		}
+		narrowed := operand
+		if types := x.valuesOf(clause.List); len(types) == 1 && !isNil(clause.List[0]) {
+			narrowed = x.valueOfType(types[0])
+		}
+		mark := x.enter()
+		x.bind(variable, narrowed)
+		x.block(clause.Body...)
+		x.leave(mark)
+	}
+}
+
+func isNil(expr ast.Expr) bool {
+	ident, ok := expr.(*ast.Ident)
+	return ok && ident.Name == "nil"
+}
+
+func (x *extractor) assign(s *ast.AssignStmt, declared block) {
+	if s.Tok != token.DEFINE {
+		for _, target := range s.Lhs {
+			x.summarise(target, code.Defines)
+		}
+		x.valuesOf(s.Rhs)
+		return
+	}
+	for i, value := range x.spread(s.Rhs, len(s.Lhs)) {
+		if ident, ok := s.Lhs[i].(*ast.Ident); ok && !declared[ident.Name] {
+			x.bind(ident, value)
+			declared[ident.Name] = true
+		}
+	}
+}
+
+// spread returns one value for each of count variables.
+func (x *extractor) spread(exprs []ast.Expr, count int) []code.ExprID {
+	values := x.valuesOf(exprs)
+	if len(values) == count {
+		return values
+	}
+	spread := make([]code.ExprID, count)
+	if len(values) == 1 {
+		for i := range spread {
+			spread[i] = x.derive(opResult, i, values[0])
+		}
+	}
+	return spread
+}
+
+func (x *extractor) localGroup(decl *ast.GenDecl, declared block) {
+	var values []code.ExprID
+	for _, spec := range decl.Specs {
+		switch spec := spec.(type) {
+		case *ast.TypeSpec:
+			x.localType(spec)
+		case *ast.ValueSpec:
+			if decl.Tok == token.VAR || len(spec.Values) > 0 || len(values) != len(spec.Names) {
+				values = x.spread(spec.Values, len(spec.Names))
+			}
+			if spec.Type != nil {
+				values = slices.Repeat([]code.ExprID{x.valueOfType(x.value(spec.Type))}, len(spec.Names))
+			}
+			for i, name := range spec.Names {
+				x.bind(name, values[i])
+				declared[name.Name] = true
+			}
+		}
+	}
+}
+
+// localType replaces a type's name by its definition, within which the name
+// itself and any type parameters are unknown.
+func (x *extractor) localType(spec *ast.TypeSpec) {
+	mark := x.enter()
+	x.bind(spec.Name, 0)
+	if spec.TypeParams != nil {
+		for _, field := range spec.TypeParams.List {
+			for _, name := range field.Names {
+				x.bind(name, 0)
+			}
+		}
+		x.parameters(spec.TypeParams)
+	}
+	t := x.value(spec.Type)
+	x.leave(mark)
+	x.bind(spec.Name, t)
+}
