@@ -40,8 +40,33 @@ func (l *linker) Usable(from, e *code.Entity) bool {
 	case e.File == from.File || e.Is(flagGlobal):
 		return true
 	}
-	_, exported := l.exportedAs(e.File, e)
-	return exported
+	if _, exported := l.exportedAs(e.File, e); !exported {
+		return false
+	}
+	home := l.foreignPackage(from.File, e)
+	if home == nil || home.folder == "." || strings.HasPrefix(from.File.Path, home.folder+"/") {
+		return true
+	}
+	if home.Exports != nil {
+		_, module := l.packageSpecifier(from.File, home, e)
+		return module != nil
+	}
+	// A package with no way in is an application, which nothing imports.
+	return l.folderModule(home.folder) != "" || l.importsFrom(from.File, home)
+}
+
+// foreignPackage returns the named package that holds e, unless it holds the file too.
+func (l *linker) foreignPackage(file *code.File, e *code.Entity) *manifest {
+	if home := l.packageOf(path.Dir(e.File.Path)); home != nil && home.Name != "" && home != l.packageOf(path.Dir(file.Path)) {
+		return home
+	}
+	return nil
+}
+
+// importsFrom reports whether the file's package depends on another.
+func (l *linker) importsFrom(file *code.File, other *manifest) bool {
+	own := l.packageOf(path.Dir(file.Path))
+	return own == nil || own.Dependencies[other.Name] != "" || own.DevDependencies[other.Name] != "" || own.PeerDependencies[other.Name] != ""
 }
 
 // exportedAs returns the name under which a module offers e.
@@ -80,6 +105,9 @@ func (l *linker) Import(file *code.File, e *code.Entity) string {
 	if bound, _ := l.lookUpInFile(file.Module(), e.Name, asAnything, nil); l.means(bound, e) && !l.lacksValue(file, e) {
 		return ""
 	}
+	if l.reachesThroughModule(file, e) {
+		return ""
+	}
 	style := l.styleOf(file)
 	specifier, module := l.specifierFor(file, e, style)
 	name, exported := l.exportedAs(module, e)
@@ -96,14 +124,39 @@ func (l *linker) Import(file *code.File, e *code.Entity) string {
 	if imported := l.table(file).imports[local]; imported != nil && l.means(l.imported(file, imported, nil), e) && !l.lacksValue(file, e) {
 		return ""
 	}
-	return style.line(specifier, name, local, !slices.ContainsFunc(l.export(module, name).entities, asValue.fits))
+	if other, taken := l.lookUpInFile(file.Module(), local, asAnything, nil); taken && !l.means(other, e) {
+		local = identifierFor(withoutExtension(e.File.Path) + "-" + local + ".ts")
+	}
+	imported := code.Import{Module: specifier, Name: name, Local: local}
+	if !slices.ContainsFunc(l.export(module, name).entities, asValue.fits) {
+		imported.Flags = importTypeOnly
+	}
+	return style.line(imported)
+}
+
+// reachesThroughModule reports whether the file imports the whole of e's
+// module, or imports e under another name.
+func (l *linker) reachesThroughModule(file *code.File, e *code.Entity) bool {
+	for i := range file.Imports {
+		imported := &file.Imports[i]
+		if imported.Flags&importExport != 0 || imported.Flags&importTypeOnly != 0 && e.Kind != code.Type {
+			continue
+		}
+		if imported.Name != e.Name && l.modulePath(file.Path, imported.Module) != e.File.Path {
+			continue
+		}
+		if found := l.imported(file, imported, nil); l.means(found, e) || found.module == e.File && l.means(l.export(e.File, e.Name), e) {
+			return true
+		}
+	}
+	return false
 }
 
 // lacksValue reports whether the file imports only the type of something that
 // is also a value.
 func (l *linker) lacksValue(file *code.File, e *code.Entity) bool {
 	imported := l.table(file).imports[e.Name]
-	return imported != nil && imported.Flags&importTypeOnly != 0 && e.Kind != code.Type && e.Kind != code.Class
+	return imported != nil && imported.Flags&importTypeOnly != 0 && e.Kind != code.Type
 }
 
 // identifierFor names a module's anonymous export after its file, in camel case.
@@ -123,147 +176,4 @@ func identifierFor(filePath string) string {
 		return "_" + name
 	}
 	return name
-}
-
-// style is how a file writes its imports.
-type style struct {
-	flags      uint8
-	javaScript bool
-	// extension is what relative specifiers end in: "", ".js" or ".ts".
-	extension string
-	usesPaths bool
-}
-
-// styleOf reads the file's imports, or those of a neighbour if it has none.
-func (l *linker) styleOf(file *code.File) style {
-	s, folder := style{javaScript: isJavaScript(file.Path)}, path.Dir(file.Path)
-	own := l.packageOf(folder)
-	isModule := strings.Contains(path.Ext(file.Path), "m") || own != nil && own.Type == "module" && !strings.Contains(path.Ext(file.Path), "c")
-	if isModule && (s.javaScript || l.optionsFor(folder).needsExtensions) {
-		s.extension = ".js"
-	}
-	if path.Ext(file.Path) == ".cjs" || path.Ext(file.Path) == ".js" && !isModule && own != nil {
-		s.flags = importRequire
-	}
-	written := func(imported code.Import) bool { return imported.Flags&importComment == 0 }
-	imports := file.Imports
-	if !slices.ContainsFunc(imports, written) {
-		if slices.ContainsFunc(file.Entities, func(e *code.Entity) bool { return e.Is(flagExported) && e.Kind != code.Type }) {
-			s.flags = importRequire * uint8(number(slices.ContainsFunc(file.Entities, func(e *code.Entity) bool { return e.Is(flagUnscoped) })))
-		}
-		neighbours := l.Under(folder)
-		for _, other := range neighbours[:min(len(neighbours), 3)] {
-			if other != file.Path && path.Ext(other) == path.Ext(file.Path) {
-				if facts := l.File(other); facts != nil && slices.ContainsFunc(facts.Imports, written) {
-					imports = facts.Imports
-					break
-				}
-			}
-		}
-	}
-	found := false
-	for _, imported := range slices.Backward(imports) {
-		if !written(imported) || found && imported.Module == "" {
-			continue
-		}
-		s.flags, found = imported.Flags, imported.Module != ""
-		if extension := path.Ext(imported.Module); isRelative(imported.Module) && slices.Contains(extensions, extension) {
-			s.extension = map[bool]string{true: ".js", false: ".ts"}[isJavaScript(imported.Module)]
-		} else if isRelative(imported.Module) && extension == "" {
-			s.extension = ""
-		} else if _, _, ok := bestPattern(l.optionsFor(folder).paths, imported.Module); ok {
-			s.usesPaths = true
-		}
-	}
-	return s
-}
-
-func (s style) line(specifier, name, local string, isType bool) string {
-	quoted, end := `"`+specifier+`"`, ";"
-	if s.flags&importSingle != 0 && !strings.Contains(specifier, "'") {
-		quoted = "'" + specifier + "'"
-	}
-	if s.flags&importBare != 0 {
-		end = ""
-	}
-	clause := "{ " + local + " }"
-	if name == "default" || name == wholeExport {
-		clause = local
-	}
-	switch {
-	case isType && s.javaScript:
-		return "/** @import " + clause + " from " + quoted + " */"
-	case isType:
-		return "import type " + clause + " from " + quoted + end
-	case s.flags&importRequire == 0 || !s.javaScript:
-		return "import " + clause + " from " + quoted + end
-	case name == "default":
-		end = ".default" + end
-	}
-	return "const " + clause + " = require(" + quoted + ")" + end
-}
-
-// specifierFor returns the specifier by which the file should import e, and the
-// module that it means.
-func (l *linker) specifierFor(file *code.File, e *code.Entity, s style) (string, *code.File) {
-	folder := path.Dir(file.Path)
-	for _, imported := range file.Imports {
-		if imported.Flags&(importComment|importExport) == 0 && l.modulePath(file.Path, imported.Module) == e.File.Path {
-			return imported.Module, e.File
-		}
-	}
-	if home := l.packageOf(path.Dir(e.File.Path)); home != nil && home.Name != "" && home != l.packageOf(folder) {
-		for _, specifier := range home.specifiers(e.File.Path) {
-			if module := l.module(file, specifier); module != nil {
-				if _, exported := l.exportedAs(module, e); exported {
-					return specifier, module
-				}
-			}
-		}
-	}
-	target := withoutExtension(e.File.Path)
-	switch extension := path.Ext(e.File.Path); {
-	case s.extension == ".ts" && !isDeclarationFile(e.File.Path):
-		target = e.File.Path
-	case len(extension) == 4 && extension[3] == 's':
-		target += extension[:2] + "js"
-	case s.extension != "" && extension == ".jsx":
-		target += extension
-	case s.extension != "":
-		target += ".js"
-	case path.Base(target) == "index" && l.fileOrFolder(path.Dir(target)) == e.File.Path:
-		target = path.Dir(target)
-	}
-	relative := relativePath(folder, target)
-	if o := l.optionsFor(folder); s.usesPaths && path.Dir(e.File.Path) != folder {
-		for _, pattern := range sortedKeys(o.paths) {
-			for _, mapped := range o.paths[pattern] {
-				prefix, _, _ := strings.Cut(path.Join(o.pathsRoot(), mapped), "*")
-				if specifier := strings.Replace(pattern, "*", strings.TrimPrefix(target, prefix), 1); l.modulePath(file.Path, specifier) == e.File.Path {
-					return specifier, e.File
-				}
-			}
-		}
-	}
-	if trimmed := strings.TrimSuffix(relative, "/."); trimmed != "" {
-		relative = strings.TrimSuffix(trimmed, "/")
-	}
-	return relative, e.File
-}
-
-// specifiers lists the ways in which a package might offer what its file defines.
-func (m *manifest) specifiers(filePath string) []string {
-	all := []string{m.Name}
-	inner := withoutExtension(strings.TrimPrefix(filePath, m.folder+"/"))
-	for _, subpath := range sortedKeys(m.subpaths()) {
-		prefix, _, wild := strings.Cut(subpath, "*")
-		if !wild {
-			all = append(all, m.Name+strings.TrimPrefix(subpath, "."))
-			continue
-		}
-		for rest := inner; rest != ""; _, rest, _ = strings.Cut(rest, "/") {
-			all = append(all, m.Name+strings.TrimPrefix(prefix, ".")+rest+subpath[len(prefix)+1:])
-		}
-	}
-	return append(all, m.Name+"/"+inner)
 }

@@ -124,7 +124,7 @@ func (l *linker) choose(callee *typ, call invocation) (place, bool) {
 		}
 	}
 	parameters := chosen.arg(functionTypeParams)
-	if parameters.expr != 0 && call.callee.env.isWithin(objectKey{chosen.file, chosen.expr}) {
+	if parameters.expr != 0 && call.callee.env.timesWithin(objectKey{chosen.file, chosen.expr}) > 0 {
 		return place{}, false
 	}
 	chosen.env = l.instantiate(parameters, chosen, callee.typeArgs, call)
@@ -133,7 +133,10 @@ func (l *linker) choose(callee *typ, call invocation) (place, bool) {
 
 func (l *linker) admits(function place, args []*typ) bool {
 	for i, arg := range args {
-		if l.fits(arg, l.lazy(parameterOf(function, i)), fitDepth) == no {
+		parameter := parameterOf(function, i)
+		// An overload for type guards is chosen only for what is known to be one.
+		wantsGuard := parameter.node().Op == opFunction && parameter.arg(functionResult).node().Op == opPredicate
+		if v := l.fits(arg, l.lazy(parameter), fitDepth); v == no || v == maybe && wantsGuard {
 			return false
 		}
 	}

@@ -56,13 +56,56 @@ func TestAgreesWithTheCompiler(t *testing.T) {
 			if agreement.Recall() < 0.90 || agreement.Precision() < 0.95 {
 				t.Errorf("recall must reach 0.90 and precision 0.95: see %s", reportPath)
 			}
-			//SAMPLE
-			for _, p := range repo.Paths {
-				if f := repo.Files[p]; f != nil && len(f.Errors) > 0 {
-					t.Logf("ERR %s:%d (%d) %s", p, f.Errors[0], len(f.Errors), strings.Split(string(repo.Texts[p]), "\n")[f.Errors[0]-1])
-				}
-			}
-			//END
+			sample := sampleOf(t, repo)
+			langtest.CheckMasks(t, sample)
+			langtest.CheckRoundTrips(t, sample, typescript.Language{})
 		})
+	}
+}
+
+// sampleOf returns up to 40 small files, spread evenly over the repository.
+func sampleOf(t *testing.T, repo *langtest.Repo) *langtest.Repo {
+	t.Helper()
+	texts := map[string][]byte{}
+	for i := 0; i < len(repo.Paths); i += len(repo.Paths)/40 + 1 {
+		if text := repo.Texts[repo.Paths[i]]; len(text) < 20_000 {
+			texts[repo.Paths[i]] = text
+		}
+	}
+	return langtest.NewRepo(t, repo.Language, texts)
+}
+
+// TestSplicedCodeCompiles compiles the result of every splice fixture that has one.
+func TestSplicedCodeCompiles(t *testing.T) {
+	modules, err := exec.CommandContext(t.Context(), oracle+"install.sh").Output()
+	if err != nil {
+		t.Fatalf("installing the compiler: %v", err)
+	}
+	root := t.TempDir()
+	write := func(name string, text []byte) {
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(filepath.Join(root, name), text, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("tsconfig.json", []byte(`{"compilerOptions": {"strict": true, "checkJs": true, "noEmit": true, "target": "es2022",
+		"module": "preserve", "moduleDetection": "force", "lib": ["es2022"], "types": []}}`))
+	for _, c := range spliceCases(t) {
+		spliced, err := c.splice(t)
+		if err != nil {
+			continue
+		}
+		for name, text := range c.repo.Texts {
+			if len(c.repo.Files[name].Errors) == 0 {
+				write(filepath.Join(c.name, name), text)
+			}
+		}
+		write(filepath.Join(c.name, c.path), spliced)
+	}
+	compiler := filepath.Join(strings.TrimSpace(string(modules)), "typescript", "bin", "tsc")
+	if output, err := exec.CommandContext(t.Context(), "node", compiler, "-p", root).CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
 	}
 }

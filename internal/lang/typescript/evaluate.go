@@ -19,7 +19,7 @@ func (l *linker) evaluate(p place) *typ {
 	case opModule:
 		module := l.symbolAt(p.file, p.expr, asValue)
 		if expr.N == 1 && module.module != nil && l.table(module.module).exports[wholeExport] != nil {
-			return l.join(intersection, []*typ{l.valueOf(l.export(module.module, wholeExport)), l.valueOf(module)})
+			module = l.export(module.module, wholeExport)
 		}
 		return l.valueOf(module)
 	case opEntity:
@@ -149,29 +149,29 @@ func (l *linker) bindAll(p place, args []*typ, caller *env, origin any) *env {
 }
 
 func (l *linker) namedType(p place, args []*typ) *typ {
-	var named symbol
 	if expr := p.node(); expr.Op == opBuiltin {
-		named = symbol{entities: l.inside(standard().Module(), expr.Name)}.only(asType)
-	} else if named = l.symbolAt(p.file, p.expr, asAnything); len(named.only(asType).entities) > 0 || !named.exists() {
-		named = l.symbolAt(p.file, p.expr, asType)
-	} else if typed := l.symbolAt(p.file, p.expr, asType); len(typed.entities) > 0 {
-		named = typed
-	} else {
-		// JSDoc may name a value, and a type may name an enum's member.
-		return l.valueOf(named)
+		return l.typeNamed(l.inside(standard().Module(), expr.Name)[0], args, p.env)
 	}
-	if len(named.entities) == 0 {
-		return nil
+	if named := l.symbolAt(p.file, p.expr, asType).entities; len(named) > 0 && !isForwarder(named[0]) {
+		return l.typeNamed(named[0], args, p.env)
 	}
-	return l.typeNamed(named.entities[0], args, p.env)
+	// JSDoc may name a value, and a type may name an enum's member.
+	value := l.force(l.valueOf(l.symbolAt(p.file, p.expr, asValue)))
+	if value != nil && classIn(value) != nil {
+		return l.typeNamed(classIn(value), args, p.env)
+	}
+	return value
 }
 
 func (l *linker) typeNamed(e *code.Entity, args []*typ, caller *env) *typ {
 	parameters := place{file: e.File, expr: e.Extra}
-	switch {
-	case !e.Is(flagAlias):
+	if !e.Is(flagAlias) {
 		return &typ{kind: instance, entity: e, place: place{env: l.bindAll(parameters, args, caller, nil)}}
-	case e.Extra != 0 && caller.isWithin(e) && e.File.Exprs[e.Type].Op == opCondition && e.File != standard():
+	}
+	// An object's members wait until they are asked for. Any other generic alias
+	// that names itself must be cut off.
+	const unrolled = 4
+	if op, times := e.File.Exprs[e.Type].Op, caller.timesWithin(e); op != opObject && times >= unrolled || op == opCondition && times > 0 && e.File != standard() {
 		return nil
 	}
 	return l.lazy(place{e.File, e.Type, l.bindAll(parameters, args, caller, e)})
@@ -181,7 +181,11 @@ func (l *linker) valueOf(s symbol) *typ {
 	if s.module != nil {
 		return &typ{kind: moduleType, place: place{file: s.module}}
 	}
-	return l.declaredType(s.only(asValue).entities, nil)
+	value := l.declaredType(s.only(asValue).entities, nil)
+	if s.extended != nil {
+		return l.join(intersection, []*typ{value, l.valueOf(symbol{module: s.extended})})
+	}
+	return value
 }
 
 // declaredType returns the type of the declarations of one name, as a value.

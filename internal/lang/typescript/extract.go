@@ -16,6 +16,9 @@ type extractor struct {
 	text       string
 	javaScript bool
 	isModule   bool
+	hasVar     bool
+	// exportsAlias is a variable that holds module.exports.
+	exportsAlias string
 	// comments are keyed by the offset of what follows them.
 	comments map[int]node
 	// typedefs are the comments outside functions that still wait to declare types.
@@ -66,7 +69,7 @@ type frame struct {
 }
 
 func extract(filePath string, text []byte) (*extractor, error) {
-	root, err := parse(filePath, text)
+	root, errors, err := parse(filePath, text)
 	if err != nil {
 		return nil, err
 	}
@@ -78,10 +81,11 @@ func extract(filePath string, text []byte) (*extractor, error) {
 	module := x.File.Module()
 	module.Flags = code.Hidden
 	x.frame = frame{scope: &scope{}, owner: module, namespace: module}
+	x.hasVar = strings.Contains(x.text, "var ")
 	x.collectComments()
 	x.declarations(root)
 	x.declareTypedefs(len(text))
-	x.File.Errors = root.ErrorLines()
+	x.File.Errors = errors
 	x.settleVisibility()
 	return x, nil
 }
@@ -250,6 +254,9 @@ func (x *extractor) declareVariables(n, outer node, flags code.Flags) {
 			x.mentionAll(declarator)
 		case x.requireDeclaration(name, value, n, flags):
 		case name.Kind() == "identifier":
+			if value.Text() == "module.exports" {
+				x.exportsAlias = name.Text()
+			}
 			x.defineValue(x.declare(x.namespace, name, span, valueKind(value, false), flags), declarator.Field("type"), value)
 		default:
 			x.pattern(name, x.first(x.typeOf(declarator.Field("type")), x.value(value, 0)), func(name node, value code.ExprID) {
@@ -432,6 +439,9 @@ func (x *extractor) settleVisibility() {
 		case e.Parent == 0 && !x.isModule:
 		case !e.Is(flagExported) && (e.Parent != 0 || !exported[e.Name]):
 			e.Flags |= code.Private
+		}
+		if isForwarder(e) && !x.mentioned[e.Name] {
+			e.Flags |= flagUnused
 		}
 		if e.Parent == 0 && e.Receiver == "" && !x.isModule {
 			e.Flags |= flagGlobal

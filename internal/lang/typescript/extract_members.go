@@ -205,6 +205,10 @@ func (x *extractor) assignedAttribute(name, statement node, declared, value code
 	if e == nil {
 		e = x.declare(x.class, name, statement, code.Attribute, 0)
 		e.Signature = x.signature(statement, statement.End())
+		// The compiler lets only an untyped assignment in a constructor shadow.
+		if declared != 0 || x.owner == nil || !x.owner.Is(code.Constructor) {
+			e.Flags |= flagAssigned
+		}
 	}
 	// Extra marks an attribute whose type is declared and so final.
 	switch {

@@ -148,7 +148,7 @@ func (x *extractor) exportMembers(object, statement node, flags uint8) {
 // requireDeclaration records a variable declaration that is a CommonJS import.
 func (x *extractor) requireDeclaration(name, value, statement node, flags code.Flags) bool {
 	taken := wholeExport
-	if value = unwrap(value); value.Kind() == "member_expression" && name.Kind() == "identifier" {
+	if value = unwrap(value); value.Kind() == "member_expression" {
 		taken, value = value.Field("property").Text(), value.Field("object")
 	}
 	specifier := specifierOf(value)
@@ -159,16 +159,21 @@ func (x *extractor) requireDeclaration(name, value, statement node, flags code.F
 		x.addImport(specifier, statement, taken, name.Text(), importRequire)
 		return true
 	}
+	x.isModule = true
+	object := x.Expr(opModule, nameOf(specifier), 1)
+	if taken != wholeExport {
+		object = x.memberOf(object, taken)
+	}
 	for part := range name.Children() {
 		switch local := part.Field("value"); {
-		case part.Kind() == "shorthand_property_identifier_pattern":
+		case taken == wholeExport && part.Kind() == "shorthand_property_identifier_pattern":
 			x.addImport(specifier, statement, part.Text(), part.Text(), importRequire)
-		case local.Kind() == "identifier":
+		case taken == wholeExport && local.Kind() == "identifier":
 			x.addImport(specifier, statement, nameOf(part.Field("key")), local.Text(), importRequire)
 		default:
 			owner := x.owner
 			x.owner = nil
-			x.patternPart(part, x.Expr(opModule, nameOf(specifier), 1), func(name node, value code.ExprID) {
+			x.patternPart(part, object, func(name node, value code.ExprID) {
 				x.alias(name, statement, 0, value)
 			})
 			x.owner = owner
@@ -195,7 +200,7 @@ func (x *extractor) declareByAssignment(n, statement node) bool {
 	}
 	object, name := left.Field("object"), left.Field("property")
 	defer x.restore(x.frame)
-	if isExportsObject(object) {
+	if isExportsObject(object) || object.Text() == x.exportsAlias {
 		x.isModule, x.this = true, x.Expr(opModule, "", 1)
 		switch specifier := specifierOf(value); {
 		case specifier.Exists():
@@ -235,7 +240,11 @@ func (x *extractor) declareByAssignment(n, statement node) bool {
 		return false
 	default:
 		x.declared[key] = receiver
-		x.defineValue(x.declare(x.namespace, name, statement, valueKind(value, true), flags), node{}, value)
+		var expected code.ExprID
+		if receiver.Kind == code.Variable {
+			expected = x.memberOf(receiver.Type, name.Text())
+		}
+		x.defineExpected(x.declare(x.namespace, name, statement, valueKind(value, true), flags), node{}, value, expected)
 	}
 	for _, e := range x.File.Entities[first:] {
 		if e.Parent == x.namespace.Index {

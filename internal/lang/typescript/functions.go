@@ -29,7 +29,7 @@ func (x *extractor) functionOf(n node, expected code.ExprID, doc comment) code.E
 	if x.defining.function == n {
 		e, doc, x.owner = x.defining.entity, x.defining.doc, nil
 	}
-	x.bindThis(n, e)
+	x.bindThis(n, e, expected)
 	expected = x.first(x.tagType(doc, "type"), expected)
 	args := make([]code.ExprID, functionArgs, functionArgs+4)
 	args[functionTypeParams] = x.first(x.typeParameters(n.Field("type_parameters")), x.templates(doc))
@@ -63,7 +63,7 @@ func (x *extractor) functionOf(n node, expected code.ExprID, doc comment) code.E
 }
 
 // bindThis sets `this` for a function that is no arrow and no method.
-func (x *extractor) bindThis(n node, e *code.Entity) {
+func (x *extractor) bindThis(n node, e *code.Entity, expected code.ExprID) {
 	switch n.Kind() {
 	case "function_expression", "generator_function":
 		if name := n.Field("name").Text(); name != "" && (e == nil || e.Name != name || !isScoped(e) || e.Is(flagUnscoped)) {
@@ -74,6 +74,8 @@ func (x *extractor) bindThis(n node, e *code.Entity) {
 		return
 	}
 	switch {
+	case e == nil && expected != 0:
+		x.this, x.class = x.Expr(opParameter, "", -1, expected), nil
 	case e == nil:
 		x.this, x.class = 0, nil
 	case e.Kind == code.Function && x.javaScript && isCapitalised(e.Name):
@@ -141,6 +143,7 @@ func (x *extractor) body(function, body node, expected code.ExprID) code.ExprID 
 	}
 	x.function = &activation{expected: expected}
 	if body.Kind() == "statement_block" {
+		x.hoistVars(body)
 		x.block(body)
 	} else {
 		x.function.returns(x.value(body, expected))

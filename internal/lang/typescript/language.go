@@ -18,6 +18,11 @@ import (
 // Language is TypeScript and JavaScript.
 type Language struct{}
 
+var (
+	_ lang.Language = Language{}
+	_ lang.Editor   = Language{}
+)
+
 // extensions are in the order in which the compiler tries them.
 var extensions = []string{".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".d.mts", ".mjs", ".cts", ".d.cts", ".cjs"}
 

@@ -22,9 +22,10 @@ type linker struct {
 	exports map[exportKey]symbol
 	globals map[string]symbol
 
-	types     map[place]*typ
-	receivers map[receiverKey]*env
-	objects   map[objectKey]map[string][]code.ExprID
+	types      map[place]*typ
+	receivers  map[receiverKey]*env
+	objects    map[objectKey]map[string][]code.ExprID
+	forwarding map[*code.Entity]bool
 	// question numbers the calls from outside. Steps counts the work on the
 	// current one, and cuts counts the evaluations that were ever cut short.
 	question, steps, cuts int
@@ -89,7 +90,10 @@ func (l *linker) Members(e *code.Entity) []*code.Entity {
 	var members entitySet
 	if e.Index != 0 {
 		t := l.table(e.File)
-		members.add(t.members[t.group[e.Index]]...)
+		l.newQuestion()
+		members.add(where(t.members[t.group[e.Index]], func(member *code.Entity) bool {
+			return !member.Is(flagAssigned) || slices.Contains(l.member(&typ{kind: instance, entity: e}, member.Name).entities, member)
+		})...)
 		return members.list
 	}
 	for _, name := range l.exportedNames(e.File) {
@@ -173,12 +177,12 @@ func (l *linker) targets(p place) []*code.Entity {
 	case opMember:
 		return l.member(l.lazy(p.arg(0)), expr.Name).entities
 	case opName, opEntity:
-		return declaration(l.symbolAt(p.file, p.expr, asValue).entities)
+		return l.definitions(l.symbolAt(p.file, p.expr, asValue))
 	case opTypeName, opTypeMember:
-		if found := declaration(l.symbolAt(p.file, p.expr, asType).entities); found != nil {
+		if found := declaration(l.symbolAt(p.file, p.expr, asType).entities); found != nil && !isForwarder(found[0]) {
 			return found
 		}
-		return declaration(l.symbolAt(p.file, p.expr, asValue).entities)
+		return l.definitions(l.symbolAt(p.file, p.expr, asValue))
 	case opModule:
 		if module := l.module(p.file, expr.Name); module != nil {
 			return declaration(l.export(module, wholeExport).entities)
@@ -259,6 +263,12 @@ func (l *linker) Imports(file *code.File) []*code.Entity {
 	for i := range file.Imports {
 		if imported := &file.Imports[i]; !imported.Unused && imported.Flags&importExport == 0 {
 			imports.addSymbol(l.forwarded(l.imported(file, imported, nil), asAnything, maxAlternatives))
+		}
+	}
+	l.newQuestion()
+	for _, e := range file.Module().Children() {
+		if isForwarder(e) && !e.Is(flagUnused|flagExported) {
+			imports.add(l.definitions(symbol{entities: []*code.Entity{e}})...)
 		}
 	}
 	return imports.list

@@ -25,13 +25,12 @@ func (Language) Mask(text []byte, target *code.Entity) []byte {
 	if !found {
 		return text
 	}
-	switch body := at.function.Field("body"); {
-	case body.Kind() == "statement_block":
-		text = lang.Blank(text, body.Start()+1, body.End(), "}")
-	case body.Exists():
-		arrow := at.function.OfKind("=>").End()
-		text = lang.Blank(text, arrow, body.End(), "}")
-		text = slices.Insert(text, arrow, []byte(" {")...)
+	if body := at.function.Field("body"); body.Exists() {
+		start, opening := body.Start(), "{"
+		if arrow := at.function.OfKind("=>"); arrow.Exists() {
+			start, opening = arrow.End(), " {"
+		}
+		text = slices.Insert(lang.Blank(text, start, body.End(), "}"), start, []byte(opening)...)
 	}
 	for _, doc := range slices.Backward(at.docs) {
 		if doc.text == "" {

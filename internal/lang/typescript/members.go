@@ -77,7 +77,23 @@ func (s *search) symbolMember(found symbol) member {
 	if found = s.forwarded(found.only(asValue), asValue, maxAlternatives); !found.exists() {
 		return member{}
 	}
-	return member{entities: declaration(found.entities), typ: later(func() *typ { return s.valueOf(found) }), exists: true}
+	return member{entities: s.definitions(found), typ: later(func() *typ { return s.valueOf(found) }), exists: true}
+}
+
+// definitions returns what a use of the symbol refers to. A forwarder that only
+// types can follow, as in `const { a } = require("x").y`, is followed here.
+func (l *linker) definitions(s symbol) []*code.Entity {
+	found := declaration(s.entities)
+	if len(found) == 0 || !isForwarder(found[0]) {
+		return found
+	}
+	if l.forwarding[found[0]] {
+		l.cuts++
+		return nil
+	}
+	put(&l.forwarding, found[0], true)
+	defer delete(l.forwarding, found[0])
+	return l.targets(place{file: found[0].File, expr: found[0].Type})
 }
 
 // declaration returns the first of the entities that can be a dependency, as a list.
@@ -133,18 +149,12 @@ func (s *search) inInstance(t, receiver *typ, depth int) member {
 	}
 	all := s.inside(t.entity, s.name)
 	if own := where(all, isInstanceMember); len(own) > 0 {
-		found := s.declared(own, s.withReceiver(t, receiver))
-		// An attribute that JavaScript only assigns keeps the type that a base gives it.
-		if e := own[0]; e.Kind == code.Attribute && e.Extra == 0 && t.entity.Is(flagExtends) && isJavaScript(e.File.Path) {
-			l, name, assigned := s.linker, s.name, found.typ
-			found.typ = later(func() *typ {
-				if known := l.force(assigned); known != nil {
-					return known
-				}
-				return (&search{l, name, []*code.Entity{t.entity}}).inBases(t, receiver, depth).typ
-			})
+		if own[0].Is(flagAssigned) {
+			if found := (&search{s.linker, s.name, append(slices.Clip(s.missing), t.entity)}).inBases(t, receiver, depth); found.exists {
+				return found
+			}
 		}
-		return found
+		return s.declared(own, s.withReceiver(t, receiver))
 	}
 	s.missing = append(s.missing, t.entity)
 	if found := s.inBases(t, receiver, depth); found.exists {

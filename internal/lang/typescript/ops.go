@@ -42,7 +42,7 @@ const (
 	opMapped                      // {[Name in Args[0] as Args[2]]: Args[1]}
 	opCondition                   // Args[0] extends Args[1] ? Args[2] : Args[3], inferring the list Args[4]
 	opArgument                    // the type expected of the argument after Args[2:] in a call of Args[0] with N arguments, whose result should be Args[1]
-	opParameter                   // the type of parameter N of the function type Args[0]
+	opParameter                   // the type of parameter N, or of `this` for -1, in the function type Args[0]
 	opResult                      // the result of the function type Args[0]
 	opIfTag                       // Args[0] where its member Name is one of Args[1:]; N is 0 for the opposite
 	opIfHas                       // Args[0] where it has the member Name; N as above
@@ -73,12 +73,14 @@ const (
 	flagInline    // a member of an object literal or a type literal
 	flagNamespace // has members and is neither a value nor a type
 	flagEnum
-	flagAlias // another name for its Type
+	flagAlias  // another name for its Type
+	flagUnused // an alias that nothing in the file names
 	flagOptional
 	flagProtected
-	flagSecret  // private to its class by the language's rules
-	flagGlobal  // visible everywhere with no import
-	flagExtends // a class whose first base is its superclass
+	flagSecret   // private to its class by the language's rules
+	flagGlobal   // visible everywhere with no import
+	flagAssigned // an attribute made by `this.x =`, which yields to a base's of that name
+	flagExtends  // a class whose first base is its superclass
 )
 
 // The flags of an import.

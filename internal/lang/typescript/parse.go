@@ -18,119 +18,30 @@ var (
 	jsxGrammar   = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(grammars.LanguageTSX()) })
 )
 
-// parse returns a tree whose offsets are valid in text.
-func parse(filePath string, text []byte) (node, error) {
+// parse returns a tree whose offsets are valid in text, and the lines that
+// don't parse.
+func parse(filePath string, text []byte) (root node, errors []int32, err error) {
 	text = lang.WithoutConflicts(text)
-	if isJavaScript(filePath) {
-		return jsxGrammar().Parse(text)
+	grammar, respelled := jsxGrammar, text
+	if !isJavaScript(filePath) {
+		if respelled = respell(text); !strings.HasSuffix(filePath, ".tsx") {
+			grammar = plainGrammar
+		}
 	}
-	grammar := plainGrammar
-	if strings.HasSuffix(filePath, ".tsx") {
-		grammar = jsxGrammar
+	if root, err = grammar().Parse(respelled); err != nil || !root.HasError() {
+		return root, nil, err
 	}
-	respelled := respell(text)
-	root, err := grammar().Parse(respelled)
 	// Respelling goes by the look of the text, so it may have done harm.
-	if err == nil && root.HasError() && !bytes.Equal(respelled, text) {
+	if !bytes.Equal(respelled, text) {
 		if plain, err := grammar().Parse(text); err == nil && !plain.HasError() {
-			return plain, nil
+			return plain, nil, nil
 		}
 	}
-	return root, err
-}
-
-// respell rewrites, byte for byte, the valid TypeScript that the grammar
-// rejects: variance annotations, `export type *`, a generic call signature that
-// only a line end parts from the member before it, and a type literal as the
-// type argument of a tagged template.
-func respell(original []byte) []byte {
-	text := bytes.Clone(original)
-	for i, c := range text {
-		switch c {
-		case ',':
-			blankVariance(text[i+1:])
-		case '<':
-			blankVariance(text[i+1:])
-			if startsCallSignature(text, i) {
-				text[i-1] = ';'
-			} else if i > 0 && isWordByte(text[i-1]) && bytes.HasPrefix(text[i:], []byte("<{")) {
-				blankTemplateArguments(text[i:])
-			}
-		case '*':
-			if bytes.HasSuffix(text[:i], []byte("export type ")) {
-				copy(text[i-len("type "):], "    ")
-			}
-		}
+	errors = root.ErrorLines()
+	if balanced := repaired(grammar(), root); balanced != nil {
+		root, err = grammar().Parse(balanced)
 	}
-	return text
-}
-
-// afterAngles returns what follows the angle brackets that start the text.
-func afterAngles(text []byte) []byte {
-	const longest = 4000
-	depth := 0
-	for i, c := range text[:min(len(text), longest)] {
-		if c == '<' {
-			depth++
-		} else if c == '>' && text[i-1] != '=' {
-			if depth--; depth == 0 {
-				return text[i+1:]
-			}
-		}
-	}
-	return nil
-}
-
-func startsCallSignature(text []byte, at int) bool {
-	before := bytes.TrimRight(text[:at], " \t")
-	if len(before) == at || !bytes.HasSuffix(before, []byte("\n")) || !bytes.HasPrefix(afterAngles(text[at:]), []byte("(")) {
-		return false
-	}
-	for range maxAlternatives {
-		before = bytes.TrimRight(before, " \t\n")
-		lineStart := bytes.LastIndexByte(before, '\n') + 1
-		if bytes.HasSuffix(before, []byte("*/")) {
-			before = before[:max(bytes.LastIndex(before, []byte("/*")), 0)]
-		} else if bytes.HasPrefix(before[skipSpace(before, lineStart):], []byte("//")) {
-			before = before[:lineStart]
-		} else {
-			break
-		}
-	}
-	if len(before) == 0 || bytes.HasSuffix(before, []byte("=>")) || bytes.HasSuffix(before, []byte(" extends")) || bytes.HasSuffix(before, []byte(" as")) {
-		return false
-	}
-	last := before[len(before)-1]
-	return isWordByte(last) || strings.IndexByte(">])}\"'", last) >= 0
-}
-
-func blankTemplateArguments(text []byte) {
-	if rest := afterAngles(text); bytes.HasPrefix(rest, []byte("`")) {
-		for i, c := range text[:len(text)-len(rest)] {
-			if c != '\n' {
-				text[i] = ' '
-			}
-		}
-	}
-}
-
-// blankVariance removes `in` and `out` from a type parameter that starts the text.
-func blankVariance(text []byte) {
-	start := skipSpace(text, 0)
-	name := start
-	for _, keyword := range []string{"in ", "out "} {
-		if bytes.HasPrefix(text[name:], []byte(keyword)) {
-			name += len(keyword)
-		}
-	}
-	if name == start {
-		return
-	}
-	end := skipWord(text, name)
-	rest := text[skipSpace(text, end):]
-	if end > name && len(rest) > 0 && (strings.IndexByte(",>=", rest[0]) >= 0 || bytes.HasPrefix(rest, []byte("extends"))) {
-		copy(text[start:name], "       ")
-	}
+	return root, errors, err
 }
 
 func skipSpace[T string | []byte](text T, at int) int {

@@ -65,7 +65,7 @@ func isPlatformName(name string) bool {
 	case "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError":
 		return true
 	}
-	for _, prefix := range []string{"HTML", "SVG", "DOM", "IDB", "RTC", "CSS", "WebGL", "Canvas", "Event", "Media", "Performance", "Readable", "Writable"} {
+	for _, prefix := range []string{"HTML", "SVG", "DOM", "IDB", "RTC", "CSS", "WebGL", "Canvas", "EventListener", "EventSource", "EventTarget", "Media", "Performance", "ReadableStream", "WritableStream"} {
 		if strings.HasPrefix(name, prefix) {
 			return true
 		}

@@ -89,6 +89,26 @@ func lastName(callee node) string {
 // first, since closures may use them earlier than they stand.
 func (x *extractor) block(n node) { x.run(x.hoistAll(n)) }
 
+// hoistVars binds the names that `var` declares anywhere in a function.
+func (x *extractor) hoistVars(n node) {
+	if !x.hasVar {
+		return
+	}
+	for child := range n.Children() {
+		switch kind := child.Kind(); {
+		case kind == "variable_declaration":
+			for declarator := range child.Children() {
+				eachName(declarator.Field("name"), func(name node) { x.bind(name.Text(), 0) })
+			}
+		case has(child, "var"):
+			eachName(child.Field("left"), func(name node) { x.bind(name.Text(), 0) })
+			fallthrough
+		case strings.Contains(kind, "statement") || strings.HasSuffix(kind, "_clause") || strings.HasPrefix(kind, "switch_"):
+			x.hoistVars(child)
+		}
+	}
+}
+
 type step struct {
 	statement node
 	reads     []func()
@@ -193,6 +213,12 @@ func (x *extractor) localVariable(statement, declarator node, home *scope) {
 	if !name.Exists() {
 		x.value(declarator, 0)
 		return
+	}
+	// A callback in the initialiser may use the variable that it initialises.
+	if l := home.values[name.Text()]; l != nil && annotation.Exists() {
+		l.expr = x.typeOf(annotation)
+	} else if class := value.Field("constructor"); l != nil && class.Kind() == "identifier" {
+		l.expr = x.wrap(opInstance, x.entityName(class))
 	}
 	result := x.initialiser(annotation, value, doc, 0)
 	annotated := annotation.Exists() || x.javaScript && strings.Contains(doc.text, "@type")

@@ -11,6 +11,9 @@ import (
 type symbol struct {
 	entities []*code.Entity
 	module   *code.File
+	// extended is the CommonJS module that exports the entities as a whole and
+	// adds other exports to them.
+	extended *code.File
 }
 
 func (s symbol) exists() bool { return s.module != nil || len(s.entities) > 0 }
@@ -64,8 +67,9 @@ type table struct {
 	imports map[string]*code.Import
 	exports map[string]*code.Import
 	// renamed holds the exports by the name that they pass on.
-	renamed map[string][]*code.Import
-	stars   []*code.Import
+	renamed     map[string][]*code.Import
+	stars       []*code.Import
+	hasUnscoped bool
 }
 
 func (l *linker) table(file *code.File) *table {
@@ -86,6 +90,7 @@ func (l *linker) table(file *code.File) *table {
 		} else {
 			t.named[key] = append(same, e)
 		}
+		t.hasUnscoped = t.hasUnscoped || e.Is(flagUnscoped)
 		t.group[i+1] = t.named[key][0].Index
 		t.members[key.parent] = append(t.members[key.parent], e)
 	}
@@ -213,6 +218,9 @@ func (l *linker) search(file *code.File, name string, seen visits) symbol {
 	if exported := t.exports[name]; exported != nil {
 		found := l.imported(file, exported, seen)
 		found.entities = slices.Concat(own, found.entities)
+		if name == wholeExport && found.module == nil && (len(t.exports) > 1 || t.hasUnscoped) {
+			found.extended = file
+		}
 		return found
 	}
 	switch {
@@ -242,10 +250,14 @@ func (l *linker) within(outer symbol, name string, seen visits) symbol {
 	if outer.module != nil {
 		return l.search(outer.module, name, seen)
 	}
-	if len(outer.entities) == 0 {
-		return symbol{}
+	var found symbol
+	if len(outer.entities) > 0 {
+		found.entities = where(l.inside(outer.entities[0], name), isStatic)
 	}
-	return symbol{entities: where(l.inside(outer.entities[0], name), isStatic)}
+	if !found.exists() && outer.extended != nil {
+		return l.search(outer.extended, name, seen)
+	}
+	return found
 }
 
 func isStatic(e *code.Entity) bool { return e.Is(code.Static) || isScoped(e) }

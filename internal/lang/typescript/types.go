@@ -89,13 +89,13 @@ func (e *env) lookUp(name string) (*typ, bool) {
 	return nil, false
 }
 
-func (e *env) isWithin(origin any) bool {
+func (e *env) timesWithin(origin any) (times int) {
 	for ; e != nil; e = e.caller {
 		if e.origin == origin {
-			return true
+			times++
 		}
 	}
-	return false
+	return times
 }
 
 func later(compute func() *typ) *typ { return &typ{compute: compute} }

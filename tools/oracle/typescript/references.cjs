@@ -32,7 +32,12 @@ function compilerOptions() {
 const extensions = [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"];
 const files = ts.sys.readDirectory(root, extensions, ["**/node_modules"]).sort();
 const inProject = new Set(files);
-const program = ts.createProgram(files, compilerOptions());
+const options = compilerOptions();
+const host = ts.createCompilerHost(options);
+// The compiler takes the names in `const { a } = require("x").y` from the wrong
+// object. Parentheses, which move no line, make it a plain destructuring.
+host.readFile = (name) => ts.sys.readFile(name)?.replace(/\} = (require\("[^"]*"\))\./g, "} = ($1).");
+const program = ts.createProgram(files, options, host);
 const checker = program.getTypeChecker();
 
 function place(node, name) {
@@ -132,6 +137,8 @@ function original(symbol) {
       break;
     } else if (ts.isShorthandPropertyAssignment(declaration) && isModuleExports(declaration.parent.parent)) {
       symbol = checker.getShorthandAssignmentValueSymbol(declaration);
+    } else if (ts.isBindingElement(declaration) && declaration.parent.parent.initializer?.getText().startsWith("(require(")) {
+      symbol = symbolAt(declaration.propertyName ?? declaration.name);
     } else if (ts.isJSDocTypedefTag(declaration) && declaration.typeExpression?.type && ts.isImportTypeNode(declaration.typeExpression.type)) {
       const imported = declaration.typeExpression.type;
       if (imported.typeArguments || imported.isTypeOf) break;
@@ -174,6 +181,9 @@ function symbolAt(node) {
   if (node.kind === ts.SyntaxKind.SuperKeyword) {
     return checker.getSymbolAtLocation(ts.getClassExtendsHeritageElement(ts.getContainingClass(node)).expression);
   }
+  if (ts.isObjectLiteralElement(parent) && parent.name === node && isAssignment(parent.parent.parent) && parent.parent.parent.left === parent.parent) {
+    return checker.getPropertySymbolOfDestructuringAssignment(node);
+  }
   if (ts.isShorthandPropertyAssignment(parent) && parent.name === node) return checker.getShorthandAssignmentValueSymbol(parent);
   if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent) && !parent.dotDotDotToken && (parent.propertyName ?? parent.name) === node) {
     return checker.getPropertyOfType(checker.getNonNullableType(checker.getTypeAtLocation(parent.parent)), node.text);
@@ -187,7 +197,10 @@ function uses(body) {
     const isSuperCall = node.kind === ts.SyntaxKind.SuperKeyword && ts.isCallExpression(node.parent);
     if (ts.isMemberName(node) || isSuperCall || (ts.isStringLiteralLike(node) && ts.isElementAccessExpression(node.parent))) {
       const asType = ts.isPartOfTypeNode(node);
-      for (const where of definitions(symbolAt(node), asType)) found.set(JSON.stringify(where), where);
+      const symbol = symbolAt(node);
+      // A parameter property is two symbols, and the parameter is a local.
+      const isParameter = symbol?.flags & ts.SymbolFlags.Variable && symbol.valueDeclaration && ts.isParameter(symbol.valueDeclaration);
+      for (const where of isParameter ? [] : definitions(symbol, asType)) found.set(JSON.stringify(where), where);
     }
     if (node.flags & ts.NodeFlags.JavaScriptFile) {
       for (const tag of (node.jsDoc ?? []).flatMap((comment) => comment.tags ?? [])) {
