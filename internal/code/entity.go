@@ -80,8 +80,8 @@ type Entity struct {
 	Extra ExprID
 	// Refs are the distinct references in a callable's body or a value's
 	// initialiser, in order of appearance. For a class or a module they are those
-	// of the statements that belong to no other entity. Signatures and
-	// decorators don't count.
+	// of the statements that belong to no other entity. Decorators don't count,
+	// and a signature does only with the relation Declares.
 	Refs []Ref
 
 	Terms Terms

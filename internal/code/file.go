@@ -66,11 +66,24 @@ func (f *File) index() {
 		for _, e := range f.Entities[1:] {
 			f.children[e.Parent] = append(f.children[e.Parent], e)
 			key := childKey{e.Parent, e.Receiver, e.Name}
-			if first := f.named[key]; first == nil || first.Is(Stub) && !e.Is(Stub) {
+			if first := f.named[key]; first == nil || e.standing() > first.standing() {
 				f.named[key] = e
 			}
 		}
 	})
+}
+
+// standing ranks the definitions that share a name: an accessible one comes
+// first, and then one with a real body.
+func (e *Entity) standing() int {
+	standing := 0
+	if !e.Is(Private) {
+		standing += 2
+	}
+	if !e.Is(Stub) {
+		standing++
+	}
+	return standing
 }
 
 // Children returns the entities declared directly within e, in source order.
@@ -87,7 +100,7 @@ func (e *Entity) Child(name string) *Entity {
 }
 
 // Canonical returns the one definition that stands for all of the same name in
-// the same scope, such as overloads: the first that has a real body.
+// the same scope, such as overloads.
 func (e *Entity) Canonical() *Entity {
 	if e.Index == 0 {
 		return e

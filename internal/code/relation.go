@@ -5,16 +5,17 @@ type Relation uint8
 
 // The kinds of relation.
 const (
-	Uses    Relation = iota
-	Calls            // also instantiates
-	Defines          // assigns to an attribute or a variable
+	Uses     Relation = iota
+	Calls             // also instantiates
+	Defines           // assigns to an attribute or a variable
+	Declares          // names in its signature, as a type or a default
 	Contains
 	Imports
 	Inherits
 )
 
 func (r Relation) String() string {
-	return [...]string{"uses", "calls", "defines", "contains", "imports", "inherits"}[r]
+	return [...]string{"uses", "calls", "defines", "declares", "contains", "imports", "inherits"}[r]
 }
 
 // Ref is a reference that is not resolved yet. Its expression's Name is the

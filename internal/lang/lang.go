@@ -59,7 +59,8 @@ type Linker interface {
 	Members(e *code.Entity) []*code.Entity
 	// Bases returns the direct supertypes and embedded types.
 	Bases(class *code.Entity) []*code.Entity
-	// Uses resolves e.Refs. Instantiating a class is a call of the class.
+	// Uses resolves e.Refs. Instantiating a class is a call of the class, and of
+	// its constructor if that has a name of its own.
 	Uses(e *code.Entity) []code.Link
 	// Types returns the repository's types in what a value holds or a callable
 	// returns, the elements of containers included.

@@ -15,8 +15,8 @@ const finalists = 80
 // handWeights stand in for the first forest: to make its first training data,
 // and to show what learning adds.
 var handWeights = Signals{
-	inOwnClass: 1.6, inOwnFile: 0.8, isImported: 1.4, inImported: 0.3, isParamType: 0.8, inParamType: 1, isResultType: 1.5,
-	inFieldType: 0.5, isNamed: 0.8, inNamed: 0.4, folderNearness: 0.5, isImplicit: -2, isOverridden: -1, callsTarget: -2,
+	inSignature: 4, inOwnClass: 1.6, inOwnFile: 0.8, isImported: 1.4, inImported: 0.3, isParamType: 0.8, inParamType: 1, isResultType: 1.5,
+	inFieldType: 0.5, isNamed: 0.8, inNamed: 0.4, folderNearness: 0.5, isImplicit: -2, isConstructor: 1.5, isOverridden: -1, callsTarget: -2,
 	nameCovered: 1.8, nameCoveredByMeaning: 0.8, spelledOut: 0.3, ownerCovered: 0.3, meaning: 1,
 	byText: 1.5, byMeaning: 1, byName: 1.5, byNeighbours: 1, byClass: 1.5, byFile: 1, byOwnFeature: 0.7, byNearFeatures: 0.5,
 }

@@ -138,6 +138,11 @@ func (s *search) expandFromPlace() {
 	}
 	s.admitBest(topLevel, ownMembersKept)
 	s.admitBest(nested, closeMembersKept)
+	for _, link := range s.graph.Uses(s.target) {
+		if n := s.admit(link.To); n != nil {
+			n.signals[inSignature] = 1
+		}
+	}
 	for _, class := range s.graph.ParamTypes(s.target) {
 		s.open(class, closeMembersKept, func(r *reach, closeness float32) { r.param = max(r.param, closeness) })
 	}
@@ -237,6 +242,7 @@ func (s *search) expandFromPicks() {
 			for _, container := range s.held(pick) {
 				s.open(container, closeMembersKept/2, func(*reach, float32) {})
 			}
+			s.admit(s.constructor(pick.Entity))
 			if pick.owner != nil && (s.target == nil || pick.File != s.target.File) {
 				s.admitBest(s.graph.Members(pick.owner), remoteMembersKept)
 			}
@@ -245,6 +251,20 @@ func (s *search) expandFromPicks() {
 			n.source, n.signals[broughtByPick] = pick.Entity, 1
 		}
 	}
+}
+
+// constructor returns the method that makes a type's instances, or nil.
+func (s *search) constructor(e *code.Entity) *code.Entity {
+	if !e.Kind.IsType() {
+		return nil
+	}
+	for _, ancestor := range s.graph.Lineage(e) {
+		members := s.graph.Members(ancestor)
+		if i := slices.IndexFunc(members, func(member *code.Entity) bool { return member.Is(code.Constructor) }); i >= 0 {
+			return members[i]
+		}
+	}
+	return nil
 }
 
 // held returns the types and modules whose members the node gives access to.

@@ -50,6 +50,7 @@ const (
 	isImported
 	inImported
 	inImportedFile
+	inSignature
 	isParamType
 	inParamType
 	isResultType

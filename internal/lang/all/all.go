@@ -3,6 +3,7 @@ package all
 
 import (
 	"featlens/internal/lang"
+	"featlens/internal/lang/golang"
 	"featlens/internal/lang/java"
 	"featlens/internal/lang/python"
 	"featlens/internal/lang/typescript"
@@ -10,5 +11,5 @@ import (
 
 // Languages returns every language.
 func Languages() lang.Set {
-	return lang.Set{python.Language{}, typescript.Language{}, java.Language{}}
+	return lang.Set{python.Language{}, golang.Language{}, typescript.Language{}, java.Language{}}
 }

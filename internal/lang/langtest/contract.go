@@ -34,7 +34,8 @@ func CheckMasks(t *testing.T, repo *Repo) {
 			if i < 0 {
 				t.Fatalf("masking %s lost %s:\n%s", target.LocalName(), before.LocalName(), masked)
 			}
-			if after := file.Entities[i]; before == target && (len(after.Refs) > 0 || after.Doc != "") {
+			inBody := func(ref code.Ref) bool { return ref.Relation != code.Declares }
+			if after := file.Entities[i]; before == target && (slices.ContainsFunc(after.Refs, inBody) || after.Doc != "") {
 				t.Errorf("masking %s left references or documentation:\n%s", target.LocalName(), masked)
 			}
 		}

@@ -7,15 +7,6 @@ import (
 	"featlens/internal/lang/syntax"
 )
 
-// annotation is typeOf for a signature, whose references don't count.
-func (s *scope) annotation(node syntax.Node) code.ExprID {
-	quiet := s.quiet
-	s.quiet = true
-	id := s.typeOf(node)
-	s.quiet = quiet
-	return id
-}
-
 // typeOf returns a value of the annotated type. It reads the annotation's text,
 // so that a quoted one, or one quoted in part, is like any other.
 func (s *scope) typeOf(node syntax.Node) code.ExprID {

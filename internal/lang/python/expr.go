@@ -214,6 +214,9 @@ func (s *scope) subscript(node syntax.Node) code.ExprID {
 func (s *scope) call(node syntax.Node) code.ExprID {
 	function, list := node.Field("function"), node.Field("arguments")
 	callee := s.related(function, code.Calls)
+	if _, isLocal := s.locals[function.Text()]; isLocal {
+		s.refer(callee, code.Calls)
+	}
 	var arguments []code.ExprID
 	if list.Kind() == "generator_expression" {
 		arguments = append(arguments, s.expr(list))
@@ -235,7 +238,7 @@ func (s *scope) call(node syntax.Node) code.ExprID {
 			s.bind(list.First(), s.wrap(opInstance, arguments[1]), syntax.Node{})
 		}
 	case "cast", "typing.cast":
-		return s.annotation(list.First())
+		return s.typeOf(list.First())
 	case "list", "sorted", "reversed", "set", "tuple", "iter", "copy.copy", "copy.deepcopy", "deepcopy":
 		return s.either(arguments[0], s.builtin())
 	case "next", "min", "max":

@@ -145,8 +145,10 @@ func (s *scope) defineFunction(e code.Entity, node syntax.Node, decorators []str
 
 	inner := s.newScope(function, s.block)
 	documented := docTypes(e.Doc)
+	inner.inSignature = true
+	function.Type = inner.typeOf(node.Field("return_type"))
 	function.Params = inner.parameters(node, receiver, documented)
-	function.Type = inner.annotation(node.Field("return_type"))
+	inner.inSignature = false
 	inner.statements(node.Field("body"))
 	if function.Type == 0 {
 		function.Type = s.either(append(inner.results, s.docType(documented[resultKey]))...)

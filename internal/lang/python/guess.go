@@ -1,44 +1,49 @@
 package python
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"featlens/internal/code"
 )
 
-// maxGuessFiles bounds the files read for one guess; a name declared in more is
-// too common to guess at.
-const maxGuessFiles = 6
+const (
+	// A name that is declared in more files than this is too common to guess at.
+	maxGuessFiles = 6
+	// A shorter variable's name says nothing of its class.
+	minHint = 3
+)
 
 // guessMember finds object.name where nothing says what the object is, as is
 // usual in code without annotations. It answers when the object is named after
-// the one class that has such a member, or when the member's name is compound
-// and only one class in the repository has it.
+// one class that has such a member, or when the member's name is compound and
+// only one class in the repository has it.
 func (l *linker) guessMember(file *code.File, expr code.Expr) *code.Entity {
 	if nameFlags(expr.Name) == code.Implicit {
 		return nil
 	}
-	paths := l.Declaring(expr.Name)
-	if len(paths) > maxGuessFiles {
-		return nil
+	hint := strings.Trim(objectName(file, expr.Args[0]), "_")
+	var named []*code.Entity
+	for _, class := range l.classesCalled(file, hint) {
+		if member := classMember(l.lineage(class), expr.Name); member != nil && !slices.Contains(named, member) {
+			named = append(named, member)
+		}
 	}
-	hint := folded(objectName(file, expr.Args[0]))
+	if len(named) == 1 {
+		return named[0]
+	}
 	isCompound := strings.Contains(strings.Trim(expr.Name, "_"), "_") || expr.Name != strings.ToLower(expr.Name)
-	if len(hint) < 3 && !isCompound {
+	if len(hint) < minHint && !isCompound {
 		return nil
 	}
 	var all, hinted []*code.Entity
-	for _, path := range paths {
-		if (Language{}).IsTest(path) && path != file.Path {
-			continue
-		}
-		for _, e := range l.File(path).Entities {
-			if e.Name != expr.Name || e.Parent == 0 || e.Canonical() != e {
-				continue
-			}
-			all = append(all, e)
-			if len(hint) >= 3 && strings.HasSuffix(folded(e.Enclosing().Name), hint) {
-				hinted = append(hinted, e)
+	for _, other := range l.fewFilesDeclaring(file, expr.Name) {
+		for _, class := range other.Module().Children() {
+			if member := class.Child(expr.Name); member != nil {
+				if all = append(all, member); len(hint) >= minHint && strings.HasSuffix(folded(class.Name), folded(hint)) {
+					hinted = append(hinted, member)
+				}
 			}
 		}
 	}
@@ -49,6 +54,51 @@ func (l *linker) guessMember(file *code.File, expr code.Expr) *code.Entity {
 		return all[0]
 	}
 	return nil
+}
+
+func (l *linker) fewFilesDeclaring(from *code.File, name string) []*code.File {
+	paths := l.Declaring(name)
+	if len(paths) > maxGuessFiles {
+		return nil
+	}
+	var files []*code.File
+	for _, path := range paths {
+		if path == from.Path || !(Language{}).IsTest(path) {
+			files = append(files, l.File(path))
+		}
+	}
+	return files
+}
+
+// classesCalled returns the classes that a variable such as job_runner is named
+// after: the JobRunner that the file knows, else those nearest to it.
+func (l *linker) classesCalled(file *code.File, variable string) []*code.Entity {
+	key := scopedName{file, variable}
+	classes, known := l.hinted[key]
+	if known || len(variable) < minHint {
+		return classes
+	}
+	var name strings.Builder
+	for word := range strings.SplitSeq(variable, "_") {
+		name.WriteString(strings.ToUpper(word[:min(len(word), 1)]) + word[min(len(word), 1):])
+	}
+	if own := l.global(file, name.String()); own.entity != nil {
+		classes = append(classes, own.entity)
+	} else if !own.external {
+		var beside []*code.Entity
+		for _, other := range l.fewFilesDeclaring(file, name.String()) {
+			class := other.Module().Child(name.String())
+			if classes = append(classes, class); path.Dir(other.Path) == path.Dir(file.Path) {
+				beside = append(beside, class)
+			}
+		}
+		if beside != nil {
+			classes = beside
+		}
+	}
+	classes = slices.DeleteFunc(classes, func(e *code.Entity) bool { return e == nil || e.Kind != code.Class })
+	l.hinted[key] = classes
+	return classes
 }
 
 // objectName returns the name of the variable or attribute that holds an object.

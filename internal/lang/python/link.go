@@ -15,6 +15,7 @@ type linker struct {
 	values   map[exprKey][]value
 	lineages map[*code.Entity][]*code.Entity
 	names    map[*code.File]string
+	hinted   map[scopedName][]*code.Entity
 	depth    int
 }
 
@@ -26,6 +27,7 @@ func (Language) Link(workspace *lang.Workspace) lang.Linker {
 		values:   map[exprKey][]value{},
 		lineages: map[*code.Entity][]*code.Entity{},
 		names:    map[*code.File]string{},
+		hinted:   map[scopedName][]*code.Entity{},
 	}
 }
 
@@ -96,17 +98,37 @@ func (l *linker) Bases(e *code.Entity) []*code.Entity {
 func (l *linker) Uses(e *code.Entity) []code.Link {
 	var links []code.Link
 	seen := map[*code.Entity]int{}
+	link := func(to *code.Entity, relation code.Relation) {
+		if i, repeated := seen[to]; !repeated {
+			seen[to] = len(links)
+			links = append(links, code.Link{To: to, Relation: relation})
+		} else if links[i].Relation == code.Uses || links[i].Relation == code.Declares {
+			links[i].Relation = relation
+		}
+	}
 	for _, ref := range e.Refs {
-		for _, target := range l.targets(e.File, e.File.Exprs[ref.Expr]) {
-			relation := ref.Relation
-			if relation == code.Calls && (target.Kind.IsValue() || target.Kind == code.Property) {
-				relation = code.Uses
-			}
-			if i, repeated := seen[target]; repeated {
-				links[i].Relation = max(links[i].Relation, relation)
+		expr := e.File.Exprs[ref.Expr]
+		for _, target := range l.targets(e.File, expr) {
+			if ref.Relation == code.Calls && (target.Kind.IsValue() || target.Kind == code.Property) {
+				link(target, code.Uses)
 			} else {
-				seen[target] = len(links)
-				links = append(links, code.Link{To: target, Relation: relation})
+				link(target, ref.Relation)
+			}
+		}
+		if ref.Relation != code.Calls {
+			continue
+		}
+		// Calling a class runs its __init__, and calling an instance its __call__.
+		for _, callee := range l.eval(e.File, ref.Expr) {
+			var method *code.Entity
+			switch callee.kind {
+			case class:
+				method = classMember(l.lineage(callee.entity), "__init__")
+			case instance:
+				method = classMember(l.lineage(callee.entity), "__call__")
+			}
+			if method != nil {
+				link(method, code.Calls)
 			}
 		}
 	}

@@ -18,8 +18,9 @@ type scope struct {
 	atTop bool
 	// owner receives the references.
 	owner *code.Entity
-	// quiet is set in signatures and decorators, whose references don't count.
-	quiet bool
+	// quiet is set in decorators and base lists, whose references don't count.
+	quiet       bool
+	inSignature bool
 
 	locals map[string]code.ExprID
 	// early holds the names that were read as globals. One that turns out to be
@@ -46,12 +47,15 @@ func (s *scope) close() {
 		s.owner.Refs = slices.DeleteFunc(s.owner.Refs, func(ref code.Ref) bool {
 			expr := s.File.Exprs[ref.Expr]
 			_, isLocal := s.locals[expr.Name]
-			return expr.Op == opGlobal && isLocal
+			return expr.Op == opGlobal && isLocal && ref.Relation != code.Declares
 		})
 	}
 }
 
 func (s *scope) refer(expr code.ExprID, relation code.Relation) {
+	if s.inSignature {
+		relation = code.Declares
+	}
 	if !s.quiet {
 		s.Refer(s.owner, expr, relation)
 	}
@@ -166,7 +170,7 @@ func (s *scope) closure(node syntax.Node, body func()) {
 			if held, isLocal := s.locals[name]; isLocal {
 				hidden[name] = held
 			}
-			s.locals[name] = s.either(s.annotation(parameter.Field("type")), s.Expr(opUntyped, name, 0))
+			s.locals[name] = s.either(s.typeOf(parameter.Field("type")), s.Expr(opUntyped, name, 0))
 		}
 	}
 	results, atTop := s.results, s.atTop
@@ -194,8 +198,8 @@ func (s *scope) parameters(function syntax.Node, receiver code.ExprID, documente
 	}
 	for parameter := range function.Field("parameters").Children() {
 		name := parameterName(parameter)
-		held := s.annotation(parameter.Field("type"))
-		fallback := s.quietly(parameter.Field("value"))
+		held := s.typeOf(parameter.Field("type"))
+		fallback := s.expr(parameter.Field("value"))
 		switch {
 		case name == "":
 			continue
