@@ -34,9 +34,13 @@ type build struct {
 
 func (l *linker) buildOf(file *code.File) *build {
 	state := l.stateOf(file)
-	if state.build != nil {
-		return state.build
+	if state.build == nil {
+		state.build = readBuild(file)
 	}
+	return state.build
+}
+
+func readBuild(file *code.File) *build {
 	base := path.Base(file.Path)
 	b := &build{constraint: suffixConstraint(base), usual: true, ignored: base[0] == '_' || base[0] == '.'}
 	if line := file.Module().Extra; line != 0 {
@@ -50,7 +54,6 @@ func (l *linker) buildOf(file *code.File) *build {
 		})
 		b.ignored = b.ignored || !platform{}.allows(b.constraint, true)
 	}
-	state.build = b
 	return b
 }
 

@@ -4,11 +4,14 @@ package golang
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"featlens/internal/lang/langtest"
 )
@@ -49,6 +52,38 @@ func checkProject(t *testing.T, dir, references string) {
 		t.Error("recall must reach 0.90, and precision 0.95")
 	}
 	checkCodeThatCompiles(t, repo)
+
+	// Each check parses a file several times for each of its functions.
+	const sampled, largest = 25, 30_000
+	sample := map[string][]byte{}
+	for i := 0; i < len(repo.Paths); i += max(1, len(repo.Paths)/sampled) {
+		if text := repo.Texts[repo.Paths[i]]; len(text) < largest {
+			sample[repo.Paths[i]] = text
+		}
+	}
+	repo = langtest.NewRepo(t, Language{}, sample)
+	langtest.CheckMasks(t, repo)
+	langtest.CheckRoundTrips(t, repo, Language{})
+}
+
+func TestSplicedCodeCompiles(t *testing.T) {
+	files := map[string]string{"go.mod": "module m\n\ngo 1.22\n", "odd/a.go": "package even\n\nconst S = \"\"\n"}
+	for i, c := range spliceCases() {
+		text, err := c.apply(t)
+		if err != nil {
+			t.Fatalf("%s: %v", c.name, err)
+		}
+		files[fmt.Sprintf("case%d/a.go", i)], files[fmt.Sprintf("case%d/b.go", i)] = text, sibling
+	}
+	archive := &txtar.Archive{}
+	for name, text := range files {
+		archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(text)})
+	}
+	dir := t.TempDir()
+	if err := txtar.Write(archive, dir); err != nil {
+		t.Fatal(err)
+	}
+	run(t, dir, "go", "build", "./...")
 }
 
 // checkCodeThatCompiles checks that each name exists, and that what a function

@@ -1,6 +1,10 @@
 package golang
 
-import "featlens/internal/code"
+import (
+	"cmp"
+
+	"featlens/internal/code"
+)
 
 // An evaluation is the remembered type of one expression.
 type evaluation struct {
@@ -139,7 +143,10 @@ func (l *linker) denotesType(file *code.File, id code.ExprID) bool {
 
 func (l *linker) call(file *code.File, expr *code.Expr) *typ {
 	callee := l.typeOf(file, expr.Args[0])
-	if callee == nil || l.denotesType(file, expr.Args[0]) {
+	if callee == nil {
+		return l.builtinResult(file, expr)
+	}
+	if l.denotesType(file, expr.Args[0]) {
 		return callee
 	}
 	function := l.underlying(callee)
@@ -150,6 +157,15 @@ func (l *linker) call(file *code.File, expr *code.Expr) *typ {
 		return substitute(function.last(), l.infer(function, l.typesOf(file, expr.Args[1:]), expr.N == 1))
 	}
 	return function.last()
+}
+
+// builtinResult covers the built-in functions that a package may have replaced,
+// and that extraction therefore left alone.
+func (l *linker) builtinResult(file *code.File, call *code.Expr) *typ {
+	if callee := file.Exprs[call.Args[0]]; callee.Op == opName && isListed(" new min max ", callee.Name) {
+		return cmp.Or(l.typesOf(file, call.Args[1:])...)
+	}
+	return nil
 }
 
 func (l *linker) index(file *code.File, expr *code.Expr) *typ {

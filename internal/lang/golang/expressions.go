@@ -130,7 +130,9 @@ func (x *extractor) freeName(ident *ast.Ident) code.ExprID {
 }
 
 func (x *extractor) noteFree(ident *ast.Ident) {
-	x.usesForeignName = x.usesForeignName || ident.IsExported() && !x.topLevel[ident.Name]
+	if ident.IsExported() && !x.topLevel[ident.Name] {
+		x.foreignNames[ident.Name] = true
+	}
 }
 
 // isPredeclared leaves out the names that packages often declare for
@@ -185,12 +187,10 @@ func (x *extractor) call(e *ast.CallExpr) code.ExprID {
 	callee, args := x.summarise(e.Fun, code.Calls), x.valuesOf(e.Args)
 	if ident, ok := e.Fun.(*ast.Ident); ok && len(args) > 0 && !x.isBound(ident.Name) && !x.topLevel[ident.Name] {
 		switch ident.Name {
-		case "make", "new":
+		case "make":
 			return x.valueOfType(args[0])
 		case "append":
 			return args[0]
-		case "min", "max":
-			return x.either(args[0], args[len(args)-1])
 		}
 	}
 	if e.Ellipsis.IsValid() {

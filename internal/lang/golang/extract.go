@@ -25,8 +25,8 @@ type extractor struct {
 	topLevel, imported map[string]bool
 	// qualifiers are the names that no local binds and that a dot follows.
 	qualifiers map[string]bool
-	// usesForeignName is set by an exported name that the file doesn't declare.
-	usesForeignName bool
+	// foreignNames are the exported names that the file uses and doesn't declare.
+	foreignNames map[string]bool
 
 	depth   int
 	tooDeep bool
@@ -48,7 +48,7 @@ func extract(path string, text []byte) (*extractor, error) {
 	}
 	x := &extractor{
 		Builder: code.NewBuilder(path, text), tree: t, locals: locals{bound: map[string]code.ExprID{}},
-		topLevel: map[string]bool{}, imported: map[string]bool{}, qualifiers: map[string]bool{},
+		topLevel: map[string]bool{}, imported: map[string]bool{}, qualifiers: map[string]bool{}, foreignNames: map[string]bool{},
 	}
 	x.header()
 	for _, decl := range t.decls {
@@ -104,7 +104,7 @@ func (x *extractor) markUnusedImports() {
 
 func (x *extractor) mayUse(imp code.Import) bool {
 	if imp.Local == "." {
-		return x.usesForeignName
+		return len(x.foreignNames) > 0
 	}
 	return x.qualifiers[imp.Local] || x.qualifiers[otherName(imp)]
 }

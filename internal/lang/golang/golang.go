@@ -14,7 +14,10 @@ import (
 // Language is Go.
 type Language struct{}
 
-var _ lang.Language = Language{}
+var (
+	_ lang.Language = Language{}
+	_ lang.Editor   = Language{}
+)
 
 // Name implements lang.Language.
 func (Language) Name() string { return "go" }
@@ -24,6 +27,9 @@ func (Language) Fence(string) string { return "go" }
 
 // Encoding implements lang.Language. Go source is always UTF-8.
 func (Language) Encoding([]byte) string { return "" }
+
+// MethodsApart marks Go for lang.DeclaresMethodsApart.
+func (Language) MethodsApart() {}
 
 // Role implements lang.Language.
 func (Language) Role(base string) lang.Role {

@@ -88,13 +88,14 @@ func isStandard(importPath string) bool {
 func (l *linker) Imports(file *code.File) []*code.Entity {
 	var found entitySet
 	for id, expr := range file.Exprs {
-		var e *code.Entity
-		if expr.Op == opName {
-			e = l.resolve(file, code.ExprID(id)).entity
-		} else if expr.Op == opSelect && l.qualifier(file, expr).isPackage {
-			e = l.resolve(file, code.ExprID(id)).entity
+		if expr.Op == opSelect {
+			if qualifier := l.qualifier(file, expr); !qualifier.isPackage && qualifier.missing == "" {
+				continue
+			}
+		} else if expr.Op != opName {
+			continue
 		}
-		if e != nil && !isOutline(e) && !l.samePackage(file, e.File) {
+		if e := l.resolve(file, code.ExprID(id)).entity; e != nil && !isOutline(e) && !l.samePackage(file, e.File) {
 			found.add(cmp.Or(l.folderOf(e.File).mainFile(), e.File).Module())
 			found.add(e)
 		}

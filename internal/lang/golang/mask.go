@@ -17,7 +17,7 @@ func (Language) Mask(text []byte, target *code.Entity) []byte {
 	}
 	text = t.text
 	var start, end int
-	if decl := t.function(target); decl != nil {
+	if decl := t.find(target); decl != nil {
 		start, end = t.span(decl)
 		if open := t.bodyStart(decl); open < end {
 			text = slices.Concat(text[:open], []byte("{"), lang.Blank(text[open:], 0, end-open, "}"))
@@ -39,8 +39,8 @@ func (t *tree) names(ident *ast.Ident, e *code.Entity) bool {
 	return ident.Name == e.Name && t.line(ident.Pos()) == e.Line
 }
 
-// function returns the declaration of an entity that Extract found, or nil.
-func (t *tree) function(e *code.Entity) *ast.FuncDecl {
+// find returns the declaration of a function that Extract found, or nil.
+func (t *tree) find(e *code.Entity) *ast.FuncDecl {
 	for _, decl := range t.decls {
 		if decl, ok := decl.(*ast.FuncDecl); ok && e.Parent == 0 && t.names(decl.Name, e) {
 			if receiver, _ := receiverOf(decl); receiver == e.Receiver {

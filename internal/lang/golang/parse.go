@@ -19,7 +19,7 @@ const (
 	// maxDepth is the deepest nesting of syntax that is read.
 	maxDepth = 4000
 	// anyPackage makes a file of a run of declarations.
-	anyPackage = "package p;"
+	anyPackage = "package p\n"
 	// origin is the position of a text's first byte. It leaves room for
 	// anyPackage before any part of the text.
 	origin = len(anyPackage) + 2
@@ -49,10 +49,16 @@ type problem struct {
 
 // parse fails only for text that is past a limit.
 func parse(text []byte) (*tree, error) {
-	text = lang.WithoutConflicts(text)
 	t := &tree{text: text, lines: token.NewFileSet().AddFile("", origin, len(text))}
 	t.lines.SetLinesForContent(text)
 	file, problems := t.parsePart("", 0, len(text))
+	// In text that parses, conflict markers are the content of a string.
+	if len(problems) > 0 {
+		if t.text = lang.WithoutConflicts(text); !bytes.Equal(t.text, text) {
+			t.problems = problems[:1]
+			file, problems = t.parsePart("", 0, len(text))
+		}
+	}
 	if len(problems) == 0 {
 		t.name, t.doc = file.Name, file.Doc
 		t.add(file)
@@ -61,6 +67,7 @@ func parse(text []byte) (*tree, error) {
 	if slices.ContainsFunc(problems, func(p problem) bool { return strings.Contains(p.message, "max nesting depth") }) {
 		return nil, errTooDeep
 	}
+	t.problems = nil
 	t.parseByDeclaration()
 	if len(t.problems) == 0 {
 		t.problems = problems[:1]

@@ -71,7 +71,7 @@ var outlines = sync.OnceValue(func() map[string]*code.File {
 	files := map[string]*code.File{}
 	for _, section := range strings.Split("\n"+outlineText, "\n-- ")[1:] {
 		importPath, text, _ := strings.Cut(section, "\n")
-		files[importPath], _ = Language{}.Extract(outlinePrefix+importPath+"/outline.go", []byte("package p\n"+text))
+		files[importPath], _ = Language{}.Extract(outlinePrefix+importPath+"/outline.go", []byte(anyPackage+text))
 	}
 	return files
 })
