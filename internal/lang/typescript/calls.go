@@ -303,7 +303,7 @@ func (l *linker) unifyInstance(pattern, actual *typ, found map[string]*typ, dept
 		return
 	}
 	// An interface also matches by its shape.
-	if pattern.entity.Kind == code.Type && depth > 2 && pattern.entity.File != standard() {
+	if pattern.entity.Kind == code.Type && depth > 2 && !isStandard(pattern.entity) {
 		l.unify(l.member(pattern, callMember).typ, actual, found, depth)
 		for _, e := range pattern.entity.Children()[:min(len(pattern.entity.Children()), 8)] {
 			if given := l.member(actual, e.Name); given.exists {

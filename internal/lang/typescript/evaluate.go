@@ -69,11 +69,10 @@ func (l *linker) evaluate(p place) *typ {
 	case opArgument:
 		return l.expectedArgument(p)
 	case opParameter, opResult:
-		for _, s := range l.signatures(l.typeAt(p.arg(0)), callMember) {
-			if expr.Op == opResult {
-				return l.lazy(s.arg(functionResult))
-			}
-			return l.lazy(parameterOf(s.place, int(expr.N)))
+		if all := l.signatures(l.typeAt(p.arg(0)), callMember); len(all) > 0 && expr.Op == opResult {
+			return l.lazy(all[0].arg(functionResult))
+		} else if len(all) > 0 {
+			return l.lazy(parameterOf(all[0].place, int(expr.N)))
 		}
 	case opIndex:
 		return l.indexed(l.typeAt(p.arg(0)), l.lazy(p.arg(1)))
@@ -107,7 +106,7 @@ func (l *linker) lazyArgs(p place, from int) []*typ {
 }
 
 func isStandardInstance(t *typ, name string) bool {
-	return t.is(instance) && t.entity.Name == name && t.env != nil && t.entity.File == standard()
+	return t.is(instance) && t.entity.Name == name && t.env != nil && isStandard(t.entity)
 }
 
 func (l *linker) applied(p place) *typ {
@@ -150,7 +149,7 @@ func (l *linker) bindAll(p place, args []*typ, caller *env, origin any) *env {
 
 func (l *linker) namedType(p place, args []*typ) *typ {
 	if expr := p.node(); expr.Op == opBuiltin {
-		return l.typeNamed(l.inside(standard().Module(), expr.Name)[0], args, p.env)
+		return l.typeNamed(l.standard(expr.Name)[0], args, p.env)
 	}
 	if named := l.symbolAt(p.file, p.expr, asType).entities; len(named) > 0 && !isForwarder(named[0]) {
 		return l.typeNamed(named[0], args, p.env)
@@ -171,7 +170,7 @@ func (l *linker) typeNamed(e *code.Entity, args []*typ, caller *env) *typ {
 	// An object's members wait until they are asked for. Any other generic alias
 	// that names itself must be cut off.
 	const unrolled = 4
-	if op, times := e.File.Exprs[e.Type].Op, caller.timesWithin(e); op != opObject && times >= unrolled || op == opCondition && times > 0 && e.File != standard() {
+	if op, times := e.File.Exprs[e.Type].Op, caller.timesWithin(e); op != opObject && times >= unrolled || op == opCondition && times > 0 && !isStandard(e) {
 		return nil
 	}
 	return l.lazy(place{e.File, e.Type, l.bindAll(parameters, args, caller, e)})

@@ -2,7 +2,6 @@ package typescript
 
 import (
 	"slices"
-	"strings"
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
@@ -23,6 +22,7 @@ type linker struct {
 	globals map[string]symbol
 
 	types      map[place]*typ
+	members    map[memberKey]*lookUp
 	receivers  map[receiverKey]*env
 	objects    map[objectKey]map[string][]code.ExprID
 	forwarding map[*code.Entity]bool
@@ -37,7 +37,7 @@ func (Language) Link(workspace *lang.Workspace) lang.Linker {
 		Workspace: workspace, specifiers: map[specifierKey]string{}, options: map[string]*options{},
 		manifests: map[string]*manifest{}, manifestTexts: map[string][]byte{}, packages: map[string][]*manifest{},
 		tables: map[*code.File]*table{}, exports: map[exportKey]symbol{}, globals: map[string]symbol{},
-		types: map[place]*typ{}, receivers: map[receiverKey]*env{}, objects: map[objectKey]map[string][]code.ExprID{},
+		types: map[place]*typ{}, members: map[memberKey]*lookUp{}, receivers: map[receiverKey]*env{}, objects: map[objectKey]map[string][]code.ExprID{},
 	}
 }
 
@@ -72,7 +72,7 @@ type entitySet struct {
 
 func (s *entitySet) add(entities ...*code.Entity) {
 	for _, e := range entities {
-		if e = e.Canonical(); !s.seen[e] && !isForwarder(e) && !strings.HasPrefix(e.File.Path, "<standard>") {
+		if e = e.Canonical(); !s.seen[e] && !isForwarder(e) && !isStandard(e) {
 			put(&s.seen, e, true)
 			s.list = append(s.list, e)
 		}
@@ -240,7 +240,7 @@ func (l *linker) typesOf(t *typ, into *entitySet, depth int) {
 	case t == nil || depth == 0:
 	case t.kind == instance || t.kind == static && t.entity.Kind == code.Class:
 		into.add(t.entity)
-		if t.env != nil && t.entity.File == standard() {
+		if t.env != nil && isStandard(t.entity) {
 			for _, name := range sortedKeys(t.env.bound) {
 				l.typesOf(t.env.bound[name], into, depth-1)
 			}
@@ -335,7 +335,7 @@ func (l *linker) isClosed(file *code.File, depth int) bool {
 
 // isComplete reports whether all of a type's members are known.
 func (l *linker) isComplete(class *code.Entity, depth int) bool {
-	if depth == 0 || l.exhausted() || !class.Kind.IsType() || class.Is(flagNamespace|flagGlobal) && class.Kind != code.Class || class.File == standard() {
+	if depth == 0 || l.exhausted() || !class.Kind.IsType() || class.Is(flagNamespace|flagGlobal) && class.Kind != code.Class || isStandard(class) {
 		return false
 	}
 	for _, e := range l.declarations(class) {

@@ -26,9 +26,34 @@ func (l *linker) memberType(t *typ, name string) *typ {
 	return found.typ
 }
 
+type memberKey struct {
+	of   *typ
+	name string
+}
+
+// lookUp is a remembered member. Its task tells whether that is still valid.
+type lookUp struct {
+	member
+	task *typ
+}
+
 func (l *linker) member(t *typ, name string) member {
-	t = l.force(t)
-	return (&search{l, name, nil}).in(t, t, maxBases)
+	if t = l.force(t); t == nil {
+		return member{}
+	}
+	known := l.members[memberKey{t, name}]
+	if known == nil {
+		known = &lookUp{}
+		known.task = later(func() *typ {
+			known.member = (&search{l, name, nil}).in(t, t, maxBases)
+			return t
+		})
+		l.members[memberKey{t, name}] = known
+	}
+	if l.force(known.task) == nil {
+		return member{}
+	}
+	return known.member
 }
 
 // search is one look-up of a member.
@@ -60,12 +85,12 @@ func (s *search) in(t, receiver *typ, depth int) member {
 	case objectType:
 		return s.inObject(t.place, depth)
 	case mappedType:
-		return s.inMapped(t.place, depth)
+		return s.inMapped(t.place)
 	case tuple:
 		if part, ok := tupleMember(t, s.name); ok {
 			return member{typ: part, exists: true}
 		}
-		array := s.typeNamed(s.inside(standard().Module(), "Array")[0], []*typ{later(func() *typ { return s.join(union, t.parts) })}, nil)
+		array := s.typeNamed(s.standard("Array")[0], []*typ{later(func() *typ { return s.join(union, t.parts) })}, nil)
 		return s.in(array, array, depth-1)
 	case union, intersection:
 		return s.inParts(t, receiver, depth)
@@ -200,10 +225,12 @@ func (l *linker) inherited(t *typ) (bases []*typ) {
 func (s *search) inParts(t, receiver *typ, depth int) (all member) {
 	var types []*typ
 	for _, part := range t.parts {
-		if t.kind == union {
-			receiver = part
+		var found member
+		if t.kind == intersection && part.is(instance) {
+			found = (&search{s.linker, s.name, nil}).in(part, receiver, depth-1)
+		} else {
+			found = s.member(part, s.name)
 		}
-		found := (&search{s.linker, s.name, nil}).in(part, receiver, depth-1)
 		if !found.exists {
 			continue
 		}
@@ -278,15 +305,14 @@ func (s *search) inObject(p place, depth int) (found member) {
 
 // inMapped gives a member of a mapped type the declaration of the member that
 // it is mapped from.
-func (s *search) inMapped(p place, depth int) (found member) {
+func (s *search) inMapped(p place) (found member) {
 	key := &typ{kind: literal, name: s.name}
 	domain := s.typeAt(p.arg(0))
 	switch {
 	case s.name == callMember || s.name == constructMember || s.name == "$":
 		return member{}
 	case domain.is(keys):
-		source := s.force(domain.parts[0])
-		if found = (&search{s.linker, s.name, nil}).in(source, source, depth-1); !found.exists {
+		if found = s.member(domain.parts[0], s.name); !found.exists {
 			return member{}
 		}
 	case s.name == indexMember:
@@ -294,8 +320,7 @@ func (s *search) inMapped(p place, depth int) (found member) {
 	case s.fits(key, domain, fitDepth) == no:
 		return member{}
 	case p.arg(0).node().Op == opTypeParam && p.arg(0).arg(0).node().Op == opKeys:
-		source := s.typeAt(p.arg(0).arg(0).arg(0))
-		found = (&search{s.linker, s.name, nil}).in(source, source, depth-1)
+		found = s.member(s.lazy(p.arg(0).arg(0).arg(0)), s.name)
 	case domain == nil:
 		return member{}
 	}

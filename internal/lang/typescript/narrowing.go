@@ -132,7 +132,7 @@ func (l *linker) fitsShape(actual, wanted *typ, depth int) verdict {
 			return maybe
 		case isStandardInstance(wanted, "Iterable"):
 			return verdictOf(actual.kind == tuple || l.iteratorOf(actual) != nil)
-		case wanted.entity.File == standard():
+		case isStandard(wanted.entity):
 			return verdictOf(actual.kind == tuple && wanted.entity.Name == "Array")
 		case wanted.entity.Kind == code.Class:
 			return no

@@ -9,29 +9,46 @@ import (
 )
 
 //go:embed standard.d.ts.txt
-var standardText []byte
+var standardText string
 
-// standard holds the standard library's generic types. Its entities are never
-// returned to a caller.
-var standard = sync.OnceValue(func() *code.File {
-	file, err := Language{}.Extract("<standard>.d.ts", standardText)
-	if err != nil {
-		panic(err)
+const standardPath = "<standard>.d.ts"
+
+// standardNames gives each name in standardText a file of its own, so that a
+// query parses only the few that it needs.
+var standardNames = sync.OnceValue(func() map[string]func() *code.File {
+	texts, name := map[string]string{}, ""
+	for line := range strings.Lines(standardText) {
+		for _, keyword := range []string{"interface ", "type ", "declare const "} {
+			if rest, ok := strings.CutPrefix(line, keyword); ok {
+				name = rest[:skipWord(rest, 0)]
+			}
+		}
+		texts[name] += line
 	}
-	return file
+	delete(texts, "")
+	files := map[string]func() *code.File{}
+	for name, text := range texts {
+		files[name] = sync.OnceValue(func() *code.File {
+			file, err := Language{}.Extract(standardPath, []byte(text))
+			if err != nil {
+				panic(err)
+			}
+			return file
+		})
+	}
+	return files
 })
 
-// isStandard reports whether the standard file declares the name, without parsing it.
-func isStandard(name string) bool {
-	switch name {
-	case "Iterable", "Iterator", "IteratorResult", "Array", "Set", "Map", "Promise", "WeakRef", "Generator", "AsyncGenerator",
-		"IterableIterator", "AsyncIterator", "AsyncIterableIterator", "AsyncIterable", "ArrayLike", "ReadonlyArray", "ReadonlySet",
-		"WeakSet", "ReadonlyMap", "WeakMap", "PromiseLike", "Awaited", "Partial", "Required", "Readonly", "NonNullable", "NoInfer",
-		"Record", "Extract", "Exclude", "Pick", "Omit", "ReturnType", "InstanceType", "Parameters", "Object":
-		return true
+// standard returns the standard library's declarations of the name. They are
+// never returned to a caller.
+func (l *linker) standard(name string) []*code.Entity {
+	if file := standardNames()[name]; file != nil {
+		return l.inside(file().Module(), name)
 	}
-	return false
+	return nil
 }
+
+func isStandard(e *code.Entity) bool { return e.File.Path == standardPath }
 
 // platformNames are bound by the language, browsers, Node or test runners.
 var platformNames = sync.OnceValue(func() map[string]bool {
@@ -58,7 +75,7 @@ var platformNames = sync.OnceValue(func() map[string]bool {
 // isPlatformName reports whether the name is, or looks like one of a family
 // that is, bound everywhere.
 func isPlatformName(name string) bool {
-	if isStandard(name) || platformNames()[name] {
+	if platformNames()[name] {
 		return true
 	}
 	switch name {

@@ -121,8 +121,8 @@ func (l *linker) lookUp(from *code.Entity, name string, m meaning) (found symbol
 	if found, bound = l.lookUpInFile(from, name, m, nil); bound {
 		return found, true
 	}
-	if isStandard(name) {
-		return symbol{entities: l.inside(standard().Module(), name)}.only(m), true
+	if entities := l.standard(name); entities != nil {
+		return symbol{entities: entities}.only(m), true
 	}
 	if isPlatformName(name) {
 		return symbol{}, true
@@ -179,7 +179,7 @@ type exportKey struct {
 type visits map[exportKey]bool
 
 func (l *linker) imported(file *code.File, imported *code.Import, seen visits) symbol {
-	if imported.Module == "" {
+	if imported.Module == "" && imported.Flags&importExport != 0 {
 		found, _ := l.lookUpInFile(file.Module(), imported.Name, asAnything, seen)
 		// An imported value and a local type may share a name.
 		if other := l.table(file).imports[imported.Name]; other != nil && len(found.entities) > 0 && found.entities[0].File == file {

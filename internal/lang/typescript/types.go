@@ -69,7 +69,7 @@ const (
 	// maxInstantiations bounds a chain of generic types that lead to each other.
 	maxInstantiations = 24
 	// maxSteps bounds the work on one question, for types built to explode.
-	maxSteps = 400_000
+	maxSteps = 100_000
 )
 
 func newEnv(outer, caller *env, origin any) *env {
@@ -155,8 +155,6 @@ func (l *linker) exhausted() bool {
 func (l *linker) newQuestion() { l.question, l.steps = l.question+1, 0 }
 
 func (t *typ) is(k kind) bool { return t != nil && t.kind == k }
-
-func never() *typ { return &typ{kind: primitive, name: "never"} }
 
 func (t *typ) isNever() bool { return t.is(primitive) && t.name == "never" }
 
