@@ -77,7 +77,26 @@ func suffixConstraint(base string) constraint.Expr {
 }
 
 // A platform is a target of the compiler. An empty field stands for any.
-type platform struct{ system, architecture string }
+type platform struct {
+	system, architecture string
+	// tags holds the values of any other tags that are settled.
+	tags map[string]bool
+}
+
+// settle records the tags that a constraint must have, or lack, to have the value.
+func settle(tags map[string]bool, expr constraint.Expr, value bool) {
+	switch e := expr.(type) {
+	case *constraint.TagExpr:
+		tags[e.Tag] = value
+	case *constraint.NotExpr:
+		settle(tags, e.X, !value)
+	case *constraint.AndExpr:
+		if value {
+			settle(tags, e.X, true)
+			settle(tags, e.Y, true)
+		}
+	}
+}
 
 // allows reports whether the constraint can have the value on the platform,
 // given a free choice of the tags that the platform doesn't fix.
@@ -100,6 +119,9 @@ func (p platform) allows(expr constraint.Expr, value bool) bool {
 		case p.architecture != "" && isListed(architectures, e.Tag):
 			return value == (e.Tag == p.architecture)
 		}
+		if settled, found := p.tags[e.Tag]; found {
+			return value == settled
+		}
 	}
 	return true
 }
@@ -117,10 +139,11 @@ func (l *linker) builtTogether(a, b *code.File) bool {
 	if a == b || first.constraint == nil || second.constraint == nil || first.ignored || first.usual && second.usual {
 		return true
 	}
-	expr := both(first.constraint, second.constraint)
+	expr, tags := both(first.constraint, second.constraint), map[string]bool{}
+	settle(tags, expr, true)
 	return slices.ContainsFunc(strings.Fields(systems), func(system string) bool {
-		return platform{system: system}.allows(expr, true) && slices.ContainsFunc(strings.Fields(architectures), func(architecture string) bool {
-			return platform{system, architecture}.allows(expr, true)
+		return platform{system, "", tags}.allows(expr, true) && slices.ContainsFunc(strings.Fields(architectures), func(architecture string) bool {
+			return platform{system, architecture, tags}.allows(expr, true)
 		})
 	})
 }

@@ -191,6 +191,8 @@ func (f *folder) twins(viewer *code.File, packageName string, key declarationKey
 		switch {
 		case e.File == viewer:
 			return 0
+		case !f.builtTogether(viewer, e.File):
+			return 3
 		case f.buildOf(e.File).usual:
 			return 1
 		}

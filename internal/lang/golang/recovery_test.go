@@ -1,0 +1,52 @@
+package golang
+
+import (
+	"bytes"
+	"os"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"featlens/internal/code"
+)
+
+func TestDamageStaysInItsFunction(t *testing.T) {
+	text, err := os.ReadFile("statements.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	intact, err := extract("a.go", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rapid.Check(t, func(rt *rapid.T) {
+		decl := rapid.SampledFrom(intact.functions()).Draw(rt, "function")
+		start := rapid.IntRange(intact.offset(decl.Name.End()), intact.offset(decl.End())).Draw(rt, "start")
+		end := rapid.IntRange(start, intact.offset(decl.End())).Draw(rt, "end")
+		typed := rapid.SampledFrom([]string{"", "{", "}", "(", "\"", "`", "/*", "x.", "case", "func", "struct {", "[", "if v := x.(type)"}).Draw(rt, "typed")
+		damaged := slices.Concat(text[:start], []byte(typed), text[end:])
+
+		repo := repoOf(t, map[string]string{"a.go": string(damaged)})
+		file, linker := repo.Files["a.go"], repo.Linker()
+		for _, e := range intact.File.Entities {
+			survives := slices.ContainsFunc(file.Entities, func(d *code.Entity) bool { return d.LocalName() == e.LocalName() && d.Doc == e.Doc })
+			if !survives && e.Line != intact.line(decl.Name.Pos()) {
+				rt.Fatalf("%s is lost:\n%s", e.LocalName(), damaged)
+			}
+		}
+		for _, e := range file.Entities {
+			linker.Uses(e)
+		}
+		if target := file.CallableAt(int(intact.line(decl.Name.Pos()))); target != nil {
+			masked := Language{}.Mask(damaged, target)
+			after, err := Language{}.Extract("a.go", masked)
+			if err != nil || bytes.Count(masked, []byte("\n")) != bytes.Count(damaged, []byte("\n")) {
+				rt.Fatalf("masking moved lines (%v):\n%s", err, masked)
+			}
+			if e := after.CallableAt(int(target.Line)); e == nil || len(e.Refs) > 0 {
+				rt.Fatalf("masking lost the target or left references:\n%s", masked)
+			}
+		}
+	})
+}
