@@ -121,7 +121,8 @@ func (s *splice) replace() ([]byte, error) {
 	if firstToken(body) == token.EOF {
 		return nil, errors.New("the code holds no statement")
 	}
-	if !strings.HasPrefix(body, "\t") {
+	// What shared a line with the opening brace has no indentation yet.
+	if s.reply.text[s.reply.bodyStart(chosen)+1] != '\n' {
 		body = "\t" + body
 	}
 	start := min(s.before.bodyStart(old), end)

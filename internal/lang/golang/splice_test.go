@@ -33,6 +33,7 @@ func spliceCases() []spliceCase {
 		{name: "bare body", text: stub, target: "F", code: "    t := s+s\n    return t", want: stubWith("", "\tt := s + s\n\treturn t")},
 		{name: "body that opens with a declaration", text: stub, target: "F", code: "var t string\nfunc() { t = s }()\nreturn t",
 			want: stubWith("", "\tvar t string\n\tfunc() { t = s }()\n\treturn t")},
+		{name: "body that opens with a label", text: stub, target: "F", code: "again:\ngoto again", want: stubWith("", "again:\n\tgoto again")},
 		{name: "body after imports", text: stub, target: "F", code: "import (\n\"os\"\n\"strings\"\n)\nreturn strings.TrimSpace(s)", want: trimmed},
 		{name: "import added later", text: stub, target: "F", code: "return strings.TrimSpace(s)",
 			imports: []string{Language{}.WellKnownImport("strings"), `import "strings"`}, want: trimmed},
