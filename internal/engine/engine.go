@@ -27,8 +27,9 @@ type Options struct {
 	// Progress hears of indexing.
 	Progress index.Progress
 
-	// Benchmark keeps the index in memory and leaves test code out of it.
-	Benchmark bool
+	// InMemory keeps the index out of the cache, and WithoutTests keeps test code
+	// out of the index, as benchmarks do.
+	InMemory, WithoutTests bool
 	// Style overrides how the methods' features are clustered.
 	Style feature.Style
 }
@@ -83,12 +84,12 @@ func (e *Engine) index(style feature.Style) *index.Index {
 	defer e.mu.Unlock()
 	if e.indexes[style] == nil {
 		cache := store.InMemory()
-		if !e.options.Benchmark {
+		if !e.options.InMemory {
 			cache = store.Open(e.root, fmt.Sprint("index", style), e.options.Warn)
 		}
 		e.stores = append(e.stores, cache)
 		e.indexes[style] = index.New(index.Config{
-			Root: e.root, Languages: all.Languages(), Store: cache, WithoutTests: e.options.Benchmark,
+			Root: e.root, Languages: all.Languages(), Store: cache, WithoutTests: e.options.WithoutTests,
 			Features: feature.Builder{Style: style, Space: e.space},
 		})
 	}
@@ -117,6 +118,11 @@ func At[T any](ctx context.Context, e *Engine, style feature.Style, ask func(Mom
 		}
 	}
 	return answer, fmt.Errorf("%w; ask again when whatever is writing it has finished", err)
+}
+
+// Now refreshes the index and returns the moment, for a repository that won't change.
+func (e *Engine) Now(ctx context.Context, style feature.Style) (Moment, error) {
+	return At(ctx, e, style, func(m Moment) (Moment, error) { return m, nil })
 }
 
 // Whole returns a view with nothing masked, and its graph.

@@ -16,24 +16,36 @@ import (
 // minDocWords leaves out comments such as "Constructor." and "{@inheritDoc}".
 const minDocWords = 4
 
-// Mine turns a repository into a benchmark: a documented function's doc is the
-// requirement, and what its body refers to is the answer. It returns a fixed
-// sample of up to limit tasks; zero means all.
-func Mine(ctx context.Context, m engine.Moment, referenceFile string, limit int) ([]Task, error) {
+// Mining turns a repository into a benchmark: a documented function's doc is the
+// requirement, and what its body refers to is the answer.
+type Mining struct {
+	// References names a file of a compiler's references to use as the answers.
+	References string
+	// Limit is the size of a fixed sample; zero means all.
+	Limit int
+	// Undocumented takes functions without a doc too, for a caller that writes
+	// their requirements.
+	Undocumented bool
+}
+
+// Mine returns the repository's tasks in the order of its files.
+func (mining Mining) Mine(ctx context.Context, m engine.Moment) ([]Task, error) {
 	view, g, err := m.Whole(ctx, index.Scope{})
 	if err != nil {
 		return nil, err
 	}
 	answer := func(function *code.Entity) []Dependency { return Resolved(g, function) }
-	if referenceFile != "" {
-		if answer, err = compiled(view, g, referenceFile); err != nil {
+	if mining.References != "" {
+		if answer, err = compiled(view, g, mining.References); err != nil {
 			return nil, err
 		}
 	}
 	var tasks []Task
-	for _, path := range m.Paths() {
+	for _, path := range slices.DeleteFunc(m.Paths(), func(path string) bool { return !view.InScope(path) }) {
 		for _, e := range view.File(path).Entities {
-			if !e.Kind.Callable() || len(strings.Fields(e.Doc)) < minDocWords || e.File.CallableAt(int(e.Line)) != e || !view.InScope(path) {
+			isDocumented := len(strings.Fields(e.Doc)) >= minDocWords
+			// A target is given by its line, so a function must have one to itself.
+			if !e.Kind.Callable() || e.Is(code.Stub) || !isDocumented && !mining.Undocumented || e.File.CallableAt(int(e.Line)) != e {
 				continue
 			}
 			if dependencies := answer(e); len(dependencies) > 0 {
@@ -41,10 +53,13 @@ func Mine(ctx context.Context, m engine.Moment, referenceFile string, limit int)
 			}
 		}
 	}
-	tasks = Sample(tasks, limit)
+	tasks = Sample(tasks, mining.Limit)
 	// The index has only the first sentence of each doc.
 	var file *code.File
 	for i, task := range tasks {
+		if view.File(task.Path).CallableAt(task.Line).Doc == "" {
+			continue
+		}
 		if file == nil || file.Path != task.Path {
 			if file, err = m.Extract(ctx, view.Language(task.Path), task.Path, view.Text(task.Path)); err != nil {
 				return nil, err

@@ -114,15 +114,14 @@ func (r Retrieval) runProject(ctx context.Context, project Project, report *Repo
 		}
 		return nil
 	}
-	e, err := engine.Open(engine.Options{Repo: project.Dir, Benchmark: true, Style: r.Style})
+	e, err := engine.Open(engine.Options{Repo: project.Dir, InMemory: true, WithoutTests: true, Style: r.Style})
 	if err != nil {
 		return err
 	}
 	defer e.Close()
-	now := func(m engine.Moment) (engine.Moment, error) { return m, nil }
-	m, err := engine.At(ctx, e, feature.Default, now)
+	m, err := e.Now(ctx, r.Methods[0].Style())
 	if err == nil && project.Tasks == nil {
-		tasks, err = Mine(ctx, m, project.References, r.MaxTasks)
+		tasks, err = Mining{References: project.References, Limit: r.MaxTasks}.Mine(ctx, m)
 	}
 	if err != nil {
 		return err
@@ -141,7 +140,7 @@ func (r Retrieval) runProject(ctx context.Context, project Project, report *Repo
 		}
 	}
 	for _, method := range r.Methods {
-		if m, err = engine.At(ctx, e, method.Style(), now); err != nil {
+		if m, err = e.Now(ctx, method.Style()); err != nil {
 			return err
 		}
 		for _, form := range r.Forms {

@@ -15,7 +15,7 @@ func (s *search) describeTask() {
 	t := &s.shared
 	t[taskTerms], t[taskSentences] = float32(len(s.question.Terms)), float32(s.question.sentences)
 	if s.Models.Pairs != nil {
-		s.pairVector = s.Models.Pairs.Of(s.taskKeys()...)
+		s.pairVector = s.Models.Pairs.Of(taskKeys(s.question.Terms, s.target)...)
 	}
 	if s.target == nil {
 		return
@@ -174,6 +174,6 @@ func (s *search) measureMeaning(n *node) {
 		v[meaningOfClause] = max(v[meaningOfClause], vector.Dot(clause))
 	}
 	if s.pairVector != nil {
-		v[pairing] = s.Models.Pairs.Of(candidateKeys(n)...).Dot(s.pairVector)
+		v[pairing] = s.Models.Pairs.Of(EntityKeys(n.Entity)...).Dot(s.pairVector)
 	}
 }

@@ -88,18 +88,25 @@ func appendKeys(keys, terms []code.Term, role code.Term) []code.Term {
 	return keys
 }
 
-func (s *search) taskKeys() []code.Term {
-	keys := appendKeys(nil, s.question.Terms, roleInRequirement)
-	if s.target != nil {
-		keys = appendKeys(keys, s.target.Terms.Name, roleInTargetName)
+func taskKeys(terms []code.Term, target *code.Entity) []code.Term {
+	keys := appendKeys(nil, terms, roleInRequirement)
+	if target != nil {
+		keys = appendKeys(keys, target.Terms.Name, roleInTargetName)
 	}
 	return keys
 }
 
-func candidateKeys(n *node) []code.Term {
-	keys := append(make([]code.Term, 0, 16), text.Hash(text.Fold(n.Name))+roleWholeName, text.Hash(n.Kind.String())+roleInContext)
-	keys = appendKeys(keys, n.Terms.Name, roleInName)
-	return appendKeys(keys, firstOf(n.Terms.Doc, 6), roleInContext)
+// TaskKeys returns the rows of Pairs that make up a task's vector.
+func TaskKeys(requirement string, target *code.Entity) []code.Term {
+	_, terms := readQuestion(requirement, target)
+	return taskKeys(terms, target)
+}
+
+// EntityKeys returns the rows of Pairs that make up an entity's vector.
+func EntityKeys(e *code.Entity) []code.Term {
+	keys := append(make([]code.Term, 0, 16), text.Hash(text.Fold(e.Name))+roleWholeName, text.Hash(e.Kind.String())+roleInContext)
+	keys = appendKeys(keys, e.Terms.Name, roleInName)
+	return appendKeys(keys, firstOf(e.Terms.Doc, 6), roleInContext)
 }
 
 // Traced is a candidate as the trainer sees it.
@@ -108,15 +115,12 @@ type Traced struct {
 	Signals *Signals
 	// IsFinalist is set if the late signals are filled in.
 	IsFinalist bool
-	Preference float32
-	// Keys are the candidate's rows in Pairs, and TaskKeys the task's.
-	Keys, TaskKeys []code.Term
 }
 
 func (s *search) trace() []Traced {
-	traced, taskKeys := make([]Traced, len(s.nodes)), s.taskKeys()
+	traced := make([]Traced, len(s.nodes))
 	for i, n := range s.nodes {
-		traced[i] = Traced{n.Entity, &n.signals, i < finalists, n.preference, candidateKeys(n), taskKeys}
+		traced[i] = Traced{n.Entity, &n.signals, i < finalists}
 	}
 	return traced
 }

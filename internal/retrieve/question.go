@@ -53,7 +53,8 @@ type question struct {
 	likeness map[code.Term]float32
 }
 
-func newQuestion(view *index.View, requirement string, target *code.Entity) *question {
+// readQuestion takes a task apart, and returns its distinct terms.
+func readQuestion(requirement string, target *code.Entity) (*question, []code.Term) {
 	q := &question{
 		analyzer: text.NewAnalyzer(), position: map[code.Term]int{}, pairs: map[[2]code.Term]bool{},
 		spellings: map[string]bool{}, folded: map[string]bool{}, words: map[string][]string{}, likeness: map[code.Term]float32{},
@@ -65,7 +66,6 @@ func newQuestion(view *index.View, requirement string, target *code.Entity) *que
 			terms = q.read(terms, param.Name, inParams)
 		}
 	}
-	table := embed.Meaning()
 	for sentence := range text.Sentences(requirement) {
 		where := inProse
 		if sentence[0] == ':' || sentence[0] == '@' {
@@ -77,17 +77,23 @@ func newQuestion(view *index.View, requirement string, target *code.Entity) *que
 		q.readSpellings(sentence)
 		for clause := range strings.SplitSeq(strings.ReplaceAll(sentence, " and ", ", "), ", ") {
 			if len(q.clauses) < maxClauses && where != 0 {
-				q.clauses = append(q.clauses, table.Of(q.analyzer.Distinct(clause)...))
+				q.clauses = append(q.clauses, embed.Meaning().Of(q.analyzer.Distinct(clause)...))
 			}
 		}
 	}
+	return q, terms
+}
 
-	boosts := make([]float32, len(terms))
+func newQuestion(view *index.View, requirement string, target *code.Entity) *question {
+	// Words this common in code, such as "return", are near nothing in meaning.
+	const commonWeight = 2.5
+	q, terms := readQuestion(requirement, target)
+	table, boosts := embed.Meaning(), make([]float32, len(terms))
 	q.vector = table.New()
 	for i, term := range terms {
 		boosts[i] = q.origins[i].weight()
 		table.Add(q.vector, terms[i:i+1], boosts[i])
-		if table.Weight(term) > 2.5 {
+		if table.Weight(term) > commonWeight {
 			q.vectors = append(q.vectors, table.Of(term))
 		}
 	}

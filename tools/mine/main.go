@@ -1,0 +1,115 @@
+// Command mine turns projects into training data for tools/train.
+//
+//	mine pairs OUT PROJECT...
+//	mine first|final OUT MODELS TASKS PROJECT...
+//	mine parts
+//
+// pairs writes each task's keys and its dependencies'. first and final run the
+// real retrieval on up to TASKS tasks a project, and write the signals of the
+// pool or of the finalists. parts prints the signals that each ablation drops.
+//
+// Projects fall into two folds by name. A project is ranked with the models in
+// MODELS/fold0 or MODELS/fold1, whose vectors never saw it; otherwise the forests
+// would learn to trust the vectors more than new code allows.
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+
+	"featlens/internal/engine"
+	"featlens/internal/feature"
+	"featlens/internal/retrieve"
+	"featlens/internal/text"
+)
+
+func main() {
+	debug.SetGCPercent(400)
+	if err := run(os.Args[1:]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(args []string) error {
+	switch {
+	case len(args) == 1 && args[0] == "parts":
+		for _, part := range retrieve.Parts() {
+			for _, signal := range part.Signals() {
+				fmt.Println(part, signal)
+			}
+		}
+		return nil
+	case len(args) > 2 && args[0] == "pairs":
+		return export(args[1], "", args[2:], minePairs)
+	case len(args) > 4 && (args[0] == "first" || args[0] == "final"):
+		tasks, err := strconv.Atoi(args[3])
+		if err != nil {
+			return err
+		}
+		miner, err := newSignalMiner(args[2], tasks, args[0] == "final")
+		if err != nil {
+			return err
+		}
+		return export(args[1], miner.header(), args[4:], miner.mine)
+	}
+	return errors.New("usage: mine pairs OUT PROJECT... | mine first|final OUT MODELS TASKS PROJECT... | mine parts")
+}
+
+// project is a training project, indexed.
+type project struct {
+	engine.Moment
+	number int
+	name   string
+}
+
+func (p project) fold() int { return int(text.Hash(p.name) >> 8 % 2) }
+
+// isHeldOut sets one project in eight aside, to compare designs on.
+func (p project) isHeldOut() bool { return text.Hash(p.name)>>12%8 == 0 }
+
+// export mines the projects in parallel and writes their data in order.
+func export(path, header string, dirs []string, mine func(context.Context, project) ([]byte, error)) error {
+	mined := make([][]byte, len(dirs))
+	workers, ctx := errgroup.WithContext(context.Background())
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for number, dir := range dirs {
+		workers.Go(func() error {
+			e, err := engine.Open(engine.Options{Repo: dir, WithoutTests: true, Warn: func(message string) { log.Print(message) }})
+			if err != nil {
+				return err
+			}
+			defer e.Close()
+			m, err := e.Now(ctx, feature.Default)
+			if err == nil {
+				mined[number], err = mine(ctx, project{m, number, filepath.Base(dir)})
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", dir, err)
+			}
+			return nil
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(file)
+	_, _ = out.WriteString(header)
+	for _, data := range mined {
+		_, _ = out.Write(data)
+	}
+	return errors.Join(out.Flush(), file.Close())
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/engine"
+	"featlens/internal/eval"
+	"featlens/internal/index"
+	"featlens/internal/retrieve"
+	"featlens/internal/text"
+)
+
+// signalMiner writes a line of column names and then rows of little-endian
+// float32, one for each candidate that it keeps.
+type signalMiner struct {
+	models  [2]*retrieve.Models
+	tasks   int
+	isFinal bool
+	signals []string
+}
+
+// The columns that precede the signals.
+const aboutColumns = "project task heldOut language form detailed dependencies crossFile weight label"
+
+const (
+	// Wrong candidates below the hardest are sampled, and weighted to make up for it.
+	hardest    = 24
+	sampleRate = 0.15
+	// Each task parses its file again, so the largest files aren't worth their time.
+	maxFileLines = 3000
+)
+
+func newSignalMiner(modelsDir string, tasks int, isFinal bool) (*signalMiner, error) {
+	m := &signalMiner{tasks: tasks, isFinal: isFinal}
+	names, early := retrieve.SignalNames()
+	if m.signals = names; !isFinal {
+		m.signals = names[:early]
+	}
+	var errs [2]error
+	for fold := range m.models {
+		m.models[fold], errs[fold] = retrieve.ReadModels(filepath.Join(modelsDir, fmt.Sprint("fold", fold)))
+	}
+	return m, errors.Join(errs[:]...)
+}
+
+func (m *signalMiner) header() string { return aboutColumns + " " + strings.Join(m.signals, " ") + "\n" }
+
+// chooseForm mixes the ways of asking; most people have a signature.
+func chooseForm(random *rand.Rand, task eval.Task) eval.Form {
+	forms := slices.Concat(slices.Repeat([]eval.Form{eval.Full}, 11), []eval.Form{
+		eval.Sentence, eval.Sentence, eval.Sentence, eval.Name, eval.Name, eval.Unnamed, eval.NewFile, eval.NewFile, eval.Nowhere,
+	})
+	if form := forms[random.IntN(len(forms))]; form.Suits(task) {
+		return form
+	}
+	return eval.Full
+}
+
+func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
+	// Most tasks are documented functions. The others keep the private and the
+	// small ones, which are seldom documented, from being left out.
+	documented, err := eval.Mining{Limit: m.tasks * 2 / 3}.Mine(ctx, p.Moment)
+	if err != nil {
+		return nil, err
+	}
+	others, err := eval.Mining{Limit: m.tasks, Undocumented: true}.Mine(ctx, p.Moment)
+	if err != nil {
+		return nil, err
+	}
+	others = eval.Sample(slices.DeleteFunc(others, func(task eval.Task) bool { return task.Requirement != "" }), m.tasks-len(documented))
+	view, g, err := p.Whole(ctx, index.Scope{})
+	if err != nil {
+		return nil, err
+	}
+	var rows []byte
+	for number, task := range slices.Concat(documented, others) {
+		function := view.File(task.Path).CallableAt(task.Line)
+		if function.File.Module().End > maxFileLines {
+			continue
+		}
+		random := rand.New(rand.NewPCG(uint64(text.Hash(task.Name)), uint64(len(m.signals))))
+		isDetailed := task.Requirement == "" || random.IntN(5) < 2
+		if isDetailed {
+			task.Requirement = detailed(random, g, function, task.Requirement, view.Text(task.Path))
+		}
+		form := chooseForm(random, task)
+		request := form.Request(task)
+		request.WithoutPrompt, request.Trace, request.Models = true, true, m.models[p.fold()]
+		answer, err := p.Context(ctx, request)
+		if refused := (*engine.RequestError)(nil); errors.As(err, &refused) {
+			continue
+		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", task.Target(), err)
+		}
+
+		// An attribute that the function introduces may be assigned elsewhere too.
+		used := eval.Referenced(g, function)
+		language := slices.Index(p.Languages, view.Language(task.Path))
+		about := []float32{
+			float32(p.number), float32(number), oneIf(p.isHeldOut()), float32(language),
+			float32(slices.Index(eval.Forms(), form)), oneIf(isDetailed), float32(len(task.Dependencies)),
+		}
+		rows = m.appendRows(rows, random, about, answer, function, used, p.isHeldOut())
+	}
+	return rows, view.Err()
+}
+
+func (m *signalMiner) appendRows(rows []byte, random *rand.Rand, about []float32, answer *engine.Answer, function *code.Entity, used map[string]bool, keepAll bool) []byte {
+	for rank, candidate := range answer.Result.Traced {
+		if m.isFinal && !candidate.IsFinalist {
+			break
+		}
+		isUsed, weight := used[answer.Graph.Name(candidate.Entity)], float32(1)
+		if !isUsed && rank >= hardest && !keepAll {
+			if weight = 1 / sampleRate; random.Float32() > sampleRate {
+				continue
+			}
+		}
+		row := slices.Concat(about, []float32{oneIf(candidate.Entity.File.Path != function.File.Path), weight, oneIf(isUsed)}, candidate.Signals[:len(m.signals)])
+		rows, _ = binary.Append(rows, binary.LittleEndian, row)
+	}
+	return rows
+}
+
+func oneIf(condition bool) float32 {
+	if condition {
+		return 1
+	}
+	return 0
+}

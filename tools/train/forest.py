@@ -1,0 +1,126 @@
+"""Trains one of the two forests with LightGBM, and packs it as internal/forest specifies.
+
+usage: forest.py first|final ROWS OUT_BIN [--drop SIGNAL...] [--check FILE]
+"""
+
+import argparse
+import json
+import struct
+from pathlib import Path
+from typing import Any
+
+import lightgbm
+import numpy as np
+from table import Floats
+
+# The first forest scores every candidate, so it is kept small.
+SHAPES = {"first": (150, 48, 0.15), "final": (400, 64, 0.06)}  # trees, leaves, learning rate
+
+
+class Rows:
+    """What tools/mine wrote: columns about each candidate, up to its label, and then signals."""
+
+    def __init__(self, path: Path) -> None:
+        with path.open("rb") as file:
+            self.columns = file.readline().decode().split()
+            self.values = np.fromfile(file, "<f4").reshape(-1, len(self.columns))
+        self.signals = self.columns[self.columns.index("label") + 1 :]
+
+    def __getitem__(self, column: str) -> Floats:
+        return self.values[:, self.columns.index(column)]
+
+    def inputs(self, rows: Any, signals: list[str]) -> Floats:
+        return self.values[np.ix_(rows, [self.columns.index(name) for name in signals])]
+
+
+def recall_at_15(rows: Rows, chosen: Any, scores: Floats) -> float:
+    tasks = rows["project"][chosen].astype(np.int64) << 20 | rows["task"][chosen].astype(np.int64)
+    order = np.lexsort((-scores, tasks))
+    _, starts, task_of = np.unique(tasks[order], return_index=True, return_inverse=True)
+    is_picked = np.arange(len(order)) - starts[task_of] < 15
+    hits = np.bincount(task_of, rows["label"][chosen][order] * is_picked)
+    return float(np.minimum(hits / rows["dependencies"][chosen][order][starts], 1).mean())
+
+
+def rounded_down(threshold: float) -> float:
+    """Returns the float32 that splits float32 inputs just as the float64 threshold does."""
+    rounded = np.float32(threshold)
+    return float(rounded if float(rounded) <= threshold else np.nextafter(rounded, -np.inf))
+
+
+def pack(booster: lightgbm.Booster, signals: list[str]) -> bytes:
+    roots: list[int] = []
+    nodes: list[bytes] = []
+    for tree in booster.dump_model()["tree_info"]:
+        roots.append(len(nodes))
+        queue = [tree["tree_structure"]]
+        for node in queue:
+            if "leaf_value" in node:
+                nodes.append(struct.pack("<fII", node["leaf_value"], 0, 0))
+            else:
+                threshold, child = rounded_down(node["threshold"]), roots[-1] + len(queue)
+                nodes.append(struct.pack("<fII", threshold, node["split_feature"], child))
+                queue += [node["left_child"], node["right_child"]]
+    head = f"FLF1\n{' '.join(signals)}\n".encode()
+    return head + struct.pack(f"<{1 + len(roots)}I", len(roots), *roots) + b"".join(nodes)
+
+
+def train(rows: Rows, stage: str, signals: list[str]) -> lightgbm.Booster:
+    trees, leaves, rate = SHAPES[stage]
+    seen = np.flatnonzero(rows["heldOut"] == 0)
+    # Recall is averaged over tasks, so one with many dependencies mustn't count many times.
+    weights = rows["weight"] * np.minimum(1, 5 / rows["dependencies"])
+    parameters = {
+        "objective": "binary",
+        "num_leaves": leaves,
+        "learning_rate": rate,
+        "max_depth": 10,
+        "max_bin": 63,
+        "min_sum_hessian_in_leaf": 5,
+        "lambda_l2": 20,
+        "feature_fraction": 0.5,
+        "use_missing": False,
+        "deterministic": True,
+        "force_col_wise": True,
+        "seed": 1,
+        "verbose": -1,
+    }
+    data = lightgbm.Dataset(rows.inputs(seen, signals), rows["label"][seen], weight=weights[seen])
+    return lightgbm.train(parameters, data, trees)
+
+
+def report(rows: Rows, booster: lightgbm.Booster, signals: list[str]) -> None:
+    held_out = np.flatnonzero(rows["heldOut"] == 1)
+    scores = booster.predict(rows.inputs(held_out, signals), raw_score=True)
+    tasks = len(np.unique(rows["project"] * 1e4 + rows["task"]))
+    print(f"{tasks} tasks; DR@15 on held-out projects {recall_at_15(rows, held_out, scores):.4f}")
+    for column in ("language", "form", "detailed"):
+        groups = [rows[column][held_out] == value for value in np.unique(rows[column][held_out])]
+        print(column, *(f"{recall_at_15(rows, held_out[g], scores[g]):.3f}" for g in groups))
+    gains = booster.feature_importance("gain")
+    print(*(f"{signals[i]} {gains[i] / gains.sum():.2%}" for i in np.argsort(-gains)), sep=", ")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("stage", choices=SHAPES)
+    parser.add_argument("rows", type=Path)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--drop", nargs="*", default=[], help="signals to train without")
+    parser.add_argument("--check", type=Path, help="write some rows with LightGBM's scores here")
+    args = parser.parse_args()
+
+    rows = Rows(args.rows)
+    signals = [name for name in rows.signals if name not in args.drop]
+    booster = train(rows, args.stage, signals)
+    args.out.write_bytes(pack(booster, signals))
+    report(rows, booster, signals)
+    if args.check:
+        sample = rows.inputs(np.linspace(0, len(rows.values) - 1, 40, dtype=int), signals)
+        scores = booster.predict(sample, raw_score=True)
+        check = {"signals": signals, "rows": sample.tolist(), "scores": scores.tolist()}
+        args.check.write_text(json.dumps(check, separators=(",", ":")) + "\n")
+
+
+if __name__ == "__main__":
+    main()
