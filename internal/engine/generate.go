@@ -1,0 +1,59 @@
+package engine
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"featlens/internal/generate"
+)
+
+// Generation is a function that was written for a request. It is what
+// "featlens generate --format json" prints.
+type Generation struct {
+	Target *Target `json:"target"`
+	// Problem says why no usable code came. There is then no change, diff or body.
+	Problem string `json:"problem,omitempty"`
+	// Change holds the file's bytes before and after.
+	Change generate.Change `json:"-"`
+	Diff   string          `json:"diff"`
+	Body   string          `json:"body"`
+	// Reused are the retrieved entities that the new code uses, best first.
+	Reused []string `json:"reused"`
+	// Refers are all the repository's entities that it or its signature names, sorted.
+	Refers []string `json:"refers"`
+	// Invented are the names in it that certainly don't exist.
+	Invented []string `json:"invented"`
+	Spent    Spent    `json:"tokens"`
+	// Written is set once the change is in the file to stay.
+	Written bool `json:"written"`
+
+	// Answer is the context that was retrieved.
+	Answer *Answer `json:"-"`
+}
+
+// Spent is what a model was asked to read and write.
+type Spent struct {
+	Requests int `json:"requests"`
+	Input    int `json:"input"`
+	Output   int `json:"output"`
+	// Estimated is set if a server gave no counts, so that they were made here.
+	Estimated bool `json:"estimated"`
+}
+
+// Complete is Generate with the code given: a body, a whole function or a
+// model's reply. It asks no model and writes nothing.
+func (e *Engine) Complete(ctx context.Context, request Request, written string) (*Generation, error) {
+	a, err := e.assign(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	asItIs := generate.Candidate{Code: generate.Normalised(written)}
+	return a.read(ctx, slices.Insert(generate.Candidates(written, a.Masked.Name), 0, asItIs))
+}
+
+func (e *Engine) rootIsWorkTree() bool {
+	_, err := os.Lstat(filepath.Join(e.root, ".git"))
+	return err == nil
+}

@@ -1,0 +1,70 @@
+package generate
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestCandidates(t *testing.T) {
+	const function = "def total(a):\n    return a\n"
+	// In these, ~ stands for a fence of backticks and F for the function.
+	for name, c := range map[string]struct {
+		reply string
+		// want is the candidate at the rank.
+		rank int
+		want string
+	}{
+		"bare":                    {"F", 0, "F"},
+		"bare body":               {"    return a\n", 0, "    return a\n"},
+		"span":                    {"`return a`\n", 0, "return a"},
+		"bare in prose":           {"Sure!\nHere it is:\n\nF\nIt returns a.\n- simple\n", 1, "F\n"},
+		"fenced":                  {"Here:\n~python\nF~\nDone.", 0, "F"},
+		"crlf":                    {"~py\r\ndef total(a):\r\n    return a\r\n~\r\n", 0, "F"},
+		"unclosed":                {"~python\nF", 0, "F"},
+		"only closed":             {"F~\n", 0, "F"},
+		"closed on the last line": {"~\nreturn a~", 0, "return a"},
+		"opened after a sentence": {"Here it is: ~python\nF~", 0, "F"},
+		"usage first":             {"~python\nprint(total(1))\nx = total(2)\n~\nwith\n~python\nF~", 0, "F"},
+		"usage last":              {"~python\nF~\n~python\nif total(1):\n    pass\n~", 0, "F"},
+		"shell first":             {"~sh\npip install x\n~\n~python\nreturn a\n~", 0, "return a\n"},
+		"corrected":               {"~\ndef total(a):\n    pass\n~\nBetter:\n~\nF~", 0, "F"},
+		"thinking":                {"<think>\n~\ndef total(): 1\n~\n</think>\nF", 0, "\nF"},
+		"thinking with no start":  {"So ~def total(): 1~\n</think>\nF", 0, "F"},
+		"tag in the code":         {"~\nreturn '<think>' + '</think>'\n~", 0, "return '<think>' + '</think>'\n"},
+		"fence in a docstring":    {"~\ndef total(a):\n    '''\n    ~\n    x\n    ~\n    '''\n~", 0, "def total(a):\n    '''\n    ~\n    x\n    ~\n    '''\n"},
+		"fence in a string":       {"~\nreturn '''\n~\n'''\n~", 1, "return '''\n~\n'''\n"},
+		"longer fence":            {"`~\nreturn '''\n~\n'''\n`~", 0, "return '''\n~\n'''\n"},
+		"in a list":               {"1. Write:\n    ~\n    return a\n    ~", 2, "    return a\n"},
+		"go":                      {"~go\nx := 1\n~\n~go\nfunc (c *C) total() int {\n}\n~", 0, "func (c *C) total() int {\n}\n"},
+	} {
+		expand := strings.NewReplacer("~", "```", "F", function).Replace
+		if got := Candidates(expand(c.reply), "total"); len(got) <= c.rank || got[c.rank].Code != expand(c.want) {
+			t.Errorf("%s: got %q, want %q at %d", name, got, expand(c.want), c.rank)
+		}
+	}
+	if got := Candidates("```\nimport re\n```\n~~~\n"+function+"~~~", "total"); got[0].WithRest != "import re\n\n"+function {
+		t.Errorf("the other blocks are missing from %q", got)
+	}
+	for _, reply := range []string{"", " \n", "<think>never ends", "```python\n```"} {
+		if got := Candidates(reply, "total"); len(got) > 0 {
+			t.Errorf("%q gave %q", reply, got)
+		}
+	}
+}
+
+func FuzzCandidates(f *testing.F) {
+	for _, reply := range []string{"<think>a</think>Here: ```go\nfunc f() {\n```\n~~~\nf(```", "Sure.\n1. `x`\n\t```\n\tf = () => 1\r\n", "`f`"} {
+		f.Add(reply, "f")
+	}
+	f.Fuzz(func(t *testing.T, reply, name string) {
+		candidates := Candidates(reply, name)
+		if len(candidates) > maxCandidates {
+			t.Fatalf("got %d candidates", len(candidates))
+		}
+		for _, c := range candidates {
+			if strings.TrimSpace(c.Code) == "" || !strings.Contains(Normalised(reply), c.Code) {
+				t.Fatalf("%q is blank or no part of the reply", c.Code)
+			}
+		}
+	})
+}

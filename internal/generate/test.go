@@ -1,0 +1,121 @@
+package generate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"featlens/internal/prompt"
+)
+
+// DefaultTestTimeout is how long a test may run.
+const DefaultTestTimeout = 10 * time.Minute
+
+// Test is the user's shell command, which runs in the current folder.
+type Test struct {
+	Command string
+	// Timeout is zero for the default.
+	Timeout time.Duration
+}
+
+// TestFailure is a test that ran and didn't pass.
+type TestFailure struct {
+	// How completes "the test".
+	How string
+	// Output is the end of what it printed, with secrets hidden.
+	Output string
+}
+
+func (f *TestFailure) Error() string {
+	return strings.TrimSpace("the test " + f.How + "\n" + f.Output)
+}
+
+// The shell's statuses for a command that it can't run, which no repair would mend.
+const (
+	notExecutable = 126
+	notFound      = 127
+)
+
+// Run returns nil if the test passes, and a *TestFailure if it fails or takes too
+// long. No process that it started outlives it.
+func (t Test) Run(ctx context.Context) error {
+	timeout := cmp.Or(t.Timeout, DefaultTestTimeout)
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	command, finish, err := shellCommand(limited, t.Command)
+	if err != nil {
+		return fmt.Errorf("starting the test: %w", err)
+	}
+	defer finish()
+	var output tail
+	command.Stdout, command.Stderr = &output, &output
+	// A process that the test left in the background may hold its output open.
+	command.WaitDelay = time.Second
+	err = command.Run()
+	switch state := command.ProcessState; {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case state != nil && state.Success():
+		return nil
+	case limited.Err() != nil:
+		return &TestFailure{fmt.Sprintf("was stopped after %v", timeout), output.safe()}
+	case !errors.As(err, new(*exec.ExitError)):
+		return fmt.Errorf("starting the test: %w", err)
+	case state.ExitCode() == notExecutable || state.ExitCode() == notFound:
+		return fmt.Errorf("the test command can't be run; check --test\n%s", output.safe())
+	default:
+		return &TestFailure{"failed with " + state.String(), output.safe()}
+	}
+}
+
+// Much more is kept than is shown, so that a secret is whole when it is looked for.
+const (
+	keptOutput  = 128 << 10
+	shownOutput = 4 << 10
+)
+
+// tail keeps the end of what is written to it.
+type tail struct{ kept []byte }
+
+func (t *tail) Write(p []byte) (int, error) {
+	if t.kept = append(t.kept, p...); len(t.kept) > 2*keptOutput {
+		t.kept = slices.Clone(t.kept[len(t.kept)-keptOutput:])
+	}
+	return len(p), nil
+}
+
+func (t *tail) safe() string {
+	output := prompt.Safe(withoutEnvironmentSecrets(Normalised(string(t.kept))))
+	if len(output) > shownOutput {
+		output = "…" + strings.ToValidUTF8(output[len(output)-shownOutput:], "")
+	}
+	return strings.TrimSpace(output)
+}
+
+// withoutEnvironmentSecrets hides the values of variables that are named like
+// secrets, such as a model's key, whatever those values look like.
+func withoutEnvironmentSecrets(output string) string {
+	const shortest = 4
+	var secrets []string
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		isSecret := slices.ContainsFunc(strings.Split(strings.ToUpper(name), "_"), func(word string) bool {
+			return slices.Contains([]string{"KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "HEADERS"}, word)
+		})
+		if value = strings.TrimSpace(value); len(value) >= shortest && (isSecret || strings.Contains(value, "://") && strings.Contains(value, "@")) {
+			secrets = append(secrets, value)
+		}
+	}
+	// One secret may hold another.
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	for _, secret := range secrets {
+		output = strings.ReplaceAll(output, secret, "<hidden>")
+	}
+	return output
+}
