@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"featlens/internal/code"
+	"featlens/internal/graph"
+	"featlens/internal/index"
+	"featlens/internal/lang"
+)
+
+// dependencies returns what an entity imports, inherits and refers to.
+func dependencies(g *graph.Graph, e *code.Entity) []code.Link {
+	var links []code.Link
+	switch {
+	case e.Kind == code.Module:
+		for _, imported := range g.Imports(e.File) {
+			links = append(links, code.Link{To: imported, Relation: code.Imports})
+		}
+	case e.Kind.IsType():
+		for _, base := range g.Bases(e) {
+			links = append(links, code.Link{To: base, Relation: code.Inherits})
+		}
+	}
+	return append(links, g.Uses(e)...)
+}
+
+// users returns what depends on a canonical entity, with test code last. The
+// index knows names only as they are written, and an import may rename one, so
+// this reads the facts of every file in the language.
+func users(ctx context.Context, view *index.View, g *graph.Graph, used *code.Entity) ([]Related, error) {
+	// Instantiating a class runs its constructor.
+	class := used
+	if used.Is(code.Constructor) {
+		class = g.Owner(used)
+	}
+	isUse := func(link code.Link) bool {
+		return link.To == used || link.To == class && link.Relation == code.Calls ||
+			used.Kind == code.Module && link.To.File == used.File && link.Relation == code.Imports
+	}
+	language := view.Language(used.File.Path)
+	files := sourceFiles(ctx, view, language)
+	names := aliases(files, used.Name, class.Name)
+	var found, inTests []Related
+	for _, file := range files {
+		if ctx.Err() != nil {
+			break
+		}
+		for _, e := range file.Entities {
+			mayUse := used.Kind.IsType() && e.Kind.IsType() || used.Kind == code.Module && e.Kind == code.Module ||
+				slices.ContainsFunc(e.Refs, func(ref code.Ref) bool { return names[file.Exprs[ref.Expr].Name] })
+			if !mayUse || e == used {
+				continue
+			}
+			links := dependencies(g, e)
+			if i := slices.IndexFunc(links, isUse); i >= 0 {
+				if user := (Related{Describe(g, e), links[i].Relation.String()}); language.IsTest(file.Path) {
+					inTests = append(inTests, user)
+				} else {
+					found = append(found, user)
+				}
+			}
+		}
+	}
+	return append(found, inTests...), ctx.Err()
+}
+
+// sourceFiles loads a language's files, until the context is done.
+func sourceFiles(ctx context.Context, view *index.View, language lang.Language) []*code.File {
+	var files []*code.File
+	for _, path := range view.Workspace(language).Paths {
+		if ctx.Err() != nil {
+			break
+		}
+		if file := view.File(path); file != nil {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// aliases returns the names together with all those that renaming imports bind.
+// Renames can be chained, so only resolving tells which of them matter.
+func aliases(files []*code.File, names ...string) map[string]bool {
+	all := map[string]bool{}
+	for _, name := range names {
+		all[name] = true
+	}
+	for _, file := range files {
+		for _, imported := range file.Imports {
+			if imported.Name != "" && imported.Local != imported.Name {
+				all[imported.Local] = true
+			}
+		}
+	}
+	return all
+}

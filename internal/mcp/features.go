@@ -1,0 +1,68 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"sort"
+	"strings"
+
+	"featlens/internal/engine"
+	"featlens/internal/prompt"
+)
+
+func listFeatures(ctx context.Context, e *engine.Engine, args featuresArguments) (string, error) {
+	page, err := e.Features(ctx, engine.FeatureQuery{Query: args.Query, Offset: args.Offset, Limit: args.Limit})
+	switch {
+	case err != nil:
+		return "", err
+	case page.Total == 0 && strings.TrimSpace(args.Query) != "":
+		return "No feature matches the query. Try other words, or none.\n", nil
+	case page.Total == 0:
+		return "The repository has no function outside tests in a language that featlens reads.\n", nil
+	case len(page.Features) == 0:
+		return "", fmt.Errorf("there are only %d features, so the offset must be below that", page.Total)
+	}
+	entries := make([]string, len(page.Features))
+	for i, f := range page.Features {
+		// A description repeats words of the repository's comments, so it is quoted like code.
+		entries[i] = fmt.Sprintf("%d. %s\n", args.Offset+i+1, prompt.Inline(prompt.Safe(f.Description)))
+		for _, function := range f.Functions {
+			entries[i] += "   - " + reference(function) + "\n"
+		}
+	}
+	footer := func(count int) string {
+		last := args.Offset + count
+		footer := fmt.Sprintf("\nFeatures %d to %d of %d.", args.Offset+1, last, page.Total)
+		if last < page.Total {
+			footer += fmt.Sprintf(" For more, set offset to %d.", last)
+		}
+		return footer + "\n"
+	}
+	write := func(count int) string { return strings.Join(entries[:count], "") + footer(count) }
+	if count := mostThatFit(len(entries), args.Budget, write); count > 0 {
+		return write(count), nil
+	}
+	// Paging must get past a feature that is too long for the budget.
+	return prompt.Fit(prompt.Fit(entries[0], args.Budget-prompt.Tokens(footer(1))-2)+"\n"+footer(1), args.Budget), nil
+}
+
+// mostThatFit returns the greatest count up to limit whose text was found to be
+// within the budget, or 0.
+func mostThatFit(limit, budget int, write func(count int) string) int {
+	fits := func(count int) bool { return prompt.Tokens(write(count)) <= budget }
+	// Doubling first keeps the cost in proportion to the budget, however long the whole is.
+	for tried := 64; tried < limit; tried *= 2 {
+		if !fits(tried) {
+			limit = tried
+		}
+	}
+	if fits(limit) {
+		return limit
+	}
+	return sort.Search(limit, func(count int) bool { return !fits(count + 1) })
+}
+
+// reference names an entity so that show_entity or an editor can find it.
+func reference(e engine.Entity) string {
+	return prompt.Inline(e.Name) + " " + prompt.Inline(fmt.Sprintf("%s:%d", e.Path, e.StartLine))
+}

@@ -1,0 +1,100 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"strconv"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"featlens/internal/engine"
+	"featlens/internal/prompt"
+)
+
+// featuresPerPage fit the default budget with room to spare.
+const featuresPerPage = 20
+
+// common holds the arguments that every tool has.
+type common struct {
+	Budget int    `json:"budget"`
+	Repo   string `json:"repo"`
+}
+
+func (c common) repo() string { return c.Repo }
+
+type dependenciesArguments struct {
+	common
+	Requirement string `json:"requirement"`
+	Target      string `json:"target"`
+	Limit       int    `json:"limit"`
+}
+
+type featuresArguments struct {
+	common
+	Query  string `json:"query"`
+	Offset int    `json:"offset"`
+	Limit  int    `json:"limit"`
+}
+
+type entityArguments struct {
+	common
+	Name string `json:"name"`
+}
+
+func (s *server) addTools(protocol *sdk.Server) {
+	sdk.AddTool(protocol, readOnlyTool("find_dependencies", "Find code to reuse",
+		"Call this before you write or rewrite a function. Given what it must do and where it goes, it returns the few existing functions, classes, attributes and constants that it should reuse: their code, the imports they need, how they relate, and similar functions as examples.",
+		properties{
+			"requirement": words("What the function must do, in a sentence or a few."),
+			"target":      words("Where it goes, relative to the repository: path::Class.method (the function need not exist yet), path:line, or path (a new function in that file, which need not exist yet). Give it whenever you know it; without it the whole repository is searched."),
+			"limit":       number("The most entities to return.", engine.DefaultLimit, 1, engine.MaxLimit),
+		}, "requirement"), handle(s, findDependencies))
+
+	sdk.AddTool(protocol, readOnlyTool("list_features", "List features",
+		"Learn what the repository can already do, before you plan new code. Lists features, which are small groups of functions that do one thing together, with where each function is. The reply ends with the offset of the next page.",
+		properties{
+			"query":  words("A few words on what you are looking for. Without it, all features are listed folder by folder."),
+			"offset": number("How many features to pass over.", 0, 0, 1<<30),
+			"limit":  number("The most features on the page.", featuresPerPage, 1, engine.MaxLimit),
+		}), handle(s, listFeatures))
+
+	sdk.AddTool(protocol, readOnlyTool("show_entity", "Show an entity",
+		"Read one function, class, attribute, constant or module: its source, what it uses and what uses it. Call it before you rely on, or change, something that find_dependencies or list_features named.",
+		properties{
+			"name": words("A qualified name, the end of one such as Class.method, path::Class.method, path:line, or a file's path."),
+		}, "name"), handle(s, showEntity))
+}
+
+func findDependencies(ctx context.Context, e *engine.Engine, args dependenciesArguments) (string, error) {
+	answer, err := e.Context(ctx, engine.Request{Target: args.Target, Requirement: args.Requirement, Limit: args.Limit, Budget: args.Budget})
+	if err != nil {
+		return "", err
+	}
+	return answer.Context, nil
+}
+
+type properties = map[string]*jsonschema.Schema
+
+func readOnlyTool(name, title, description string, own properties, required ...string) *sdk.Tool {
+	own["budget"] = number("The most tokens in the reply.", engine.DefaultBudget, prompt.MinBudget, engine.MaxBudget)
+	own["repo"] = words("The repository's absolute path. Leave it out unless the workspace has several.")
+	return &sdk.Tool{
+		Name: name, Title: title, Description: description,
+		InputSchema: &jsonschema.Schema{
+			Type: "object", Properties: own, Required: required, PropertyOrder: required,
+			// A misspelt argument must be an error and not a different question.
+			AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
+		},
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)},
+	}
+}
+
+func words(description string) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "string", Description: description}
+}
+
+// number gives a default, which the SDK fills in before a tool sees its arguments.
+func number(description string, initial int, least, most float64) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "integer", Description: description, Default: json.RawMessage(strconv.Itoa(initial)), Minimum: &least, Maximum: &most}
+}
