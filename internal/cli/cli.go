@@ -76,14 +76,27 @@ func newRoot() *cobra.Command {
 		Use:   "featlens",
 		Short: "Find the code that a new function should reuse",
 		Long: `Given a requirement and a place in a repository, featlens returns the few
-functions, classes, attributes and constants that the new code should reuse.`,
+functions, classes, attributes and constants that the new code should reuse.
+
+Exit codes:
+  0    success
+  1    failure, such as a folder that can't be read
+  2    a mistake in the command line or in the request
+  130  interrupted
+
+Environment:
+  FEATLENS_CACHE  where indexes are kept (default: the user's cache folder)
+  NO_COLOR        if not empty, print no colours`,
 		Example: `  featlens context shop/orders.py::Order.refund -r "Give the customer their money back."
-  featlens features "sending mail"`,
-		SilenceUsage: true, SilenceErrors: true,
+  featlens features "sending mail"
+  featlens view -o features.html`,
+		Version: version(), SilenceUsage: true, SilenceErrors: true,
 	}
 	root.PersistentFlags().StringVar(&a.repo, "repo", "", "make exactly this `folder` the root (default: the enclosing git work tree)")
+	_ = root.MarkPersistentFlagDirname("repo")
 	root.AddCommand(a.contextCommand(), a.indexCommand(), a.statusCommand(), a.featuresCommand())
 	root.AddCommand(a.generateCommand(), a.describeCommand(), a.mcpCommand(), a.viewCommand(), a.evalCommand())
+	addBuiltInCommands(root)
 	return root
 }
 

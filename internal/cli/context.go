@@ -2,6 +2,7 @@ package cli
 
 import (
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -12,14 +13,18 @@ func (a *app) contextCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "context [TARGET]",
 		Short: "Print what a function should reuse",
-		Long:  "Print the entities that a function should reuse, as a prompt.\n\n" + targetHelp + "\nWithout it, the whole repository is searched.",
+		Long: `Print the entities that a function should reuse: on a terminal as a ranked list
+with reasons, and otherwise as a prompt for a model.
+
+` + targetHelp + "\nWithout it, the whole repository is searched.",
 		Example: `  featlens context shop/orders.py:42
   featlens context shop/orders.py::Order.refund -r "Give the customer their money back."
+  featlens context shop/orders.py:42 > prompt.md
   featlens context -r "Retry a failed download." --format json`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	flags := addRequestFlags(command)
-	format := addChoice(command, "format", "what to print", "markdown", "markdown", "json")
+	format := addChoice(command, "format", "what to print (default: list on a terminal, else markdown)", "", "list", "markdown", "json", "mermaid")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		request, err := flags.request(command, args)
 		if err != nil {
@@ -30,12 +35,22 @@ func (a *app) contextCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if format.value == "json" {
-				return writeJSON(command.OutOrStdout(), answer)
-			}
-			_, err = io.WriteString(command.OutOrStdout(), answer.Context)
-			return err
+			return writeAnswer(command.OutOrStdout(), answer, format.value)
 		})
 	}
 	return command
+}
+
+func writeAnswer(out io.Writer, answer *engine.Answer, format string) error {
+	content := answer.Context
+	switch {
+	case format == "json":
+		return writeJSON(out, answer)
+	case format == "mermaid":
+		content = mermaid(answer)
+	case format == "list", format == "" && isTerminal(os.Stdout):
+		content = rankedList(answer, standardScreen())
+	}
+	_, err := io.WriteString(out, content)
+	return err
 }

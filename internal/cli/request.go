@@ -30,8 +30,10 @@ func names[T ~string](values []T) []string {
 	return words
 }
 
+// addRequestFlags also makes the shell complete the command's argument as a target.
 func addRequestFlags(command *cobra.Command) *requestFlags {
 	f := &requestFlags{}
+	command.ValidArgsFunction = completeTarget
 	command.Flags().StringVarP(&f.requirement, "requirement", "r", "", "what the function should do, or - to read that `text` from standard input (default: its doc comment)")
 	command.Flags().IntVarP(&f.limit, "limit", "n", engine.DefaultLimit, "the most entities to return")
 	command.Flags().IntVar(&f.budget, "budget", engine.DefaultBudget, "the most `tokens` in the prompt")

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/rivo/uniseg"
+	"golang.org/x/term"
+
+	"featlens/internal/code"
+	"featlens/internal/engine"
+	"featlens/internal/text"
+)
+
+// The styles are those of the terminal's own palette, so they suit any theme.
+const (
+	bold    = "1"
+	faint   = "2"
+	green   = "32"
+	yellow  = "1;33"
+	magenta = "1;35"
+	cyan    = "1;36"
+)
+
+// screen is what standard output can show.
+type screen struct {
+	hasColour bool
+	// width is zero if lines may be of any length.
+	width int
+}
+
+func standardScreen() screen {
+	if !isTerminal(os.Stdout) {
+		return screen{}
+	}
+	width, _, _ := term.GetSize(int(os.Stdout.Fd()))
+	return screen{hasColour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", width: width}
+}
+
+func (s screen) paint(style, content string) string {
+	if !s.hasColour {
+		return content
+	}
+	return "\x1b[" + style + "m" + content + "\x1b[0m"
+}
+
+func kindStyle(kind code.Kind) string {
+	switch {
+	case kind.Callable():
+		return cyan
+	case kind.IsValue():
+		return yellow
+	}
+	return magenta
+}
+
+// oneLine spells out whatever would move the cursor.
+func oneLine(s string) string {
+	return strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(text.Printable(s))
+}
+
+// rankedList writes an answer for a person: a line for each entity where the
+// screen is wide enough for its reasons too, else two.
+func rankedList(answer *engine.Answer, s screen) string {
+	const gap = "  "
+	var out strings.Builder
+	out.WriteString("Code to reuse for " + s.paint(bold, oneLine(answer.TargetLabel())))
+	if target := answer.Target; target != nil {
+		out.WriteString(gap + s.paint(green, oneLine(fmt.Sprintf("%s:%d", target.Path, target.StartLine))))
+	}
+	out.WriteString("\n\n")
+	if len(answer.Entities) == 0 {
+		return out.String() + "Nothing was found.\n"
+	}
+
+	type row struct{ name, place, why string }
+	rows := make([]row, len(answer.Entities))
+	var nameWidth, placeWidth, whyWidth int
+	for i, e := range answer.Entities {
+		r := row{oneLine(engine.Label(answer.Result.Picks[i].Entity)), oneLine(fmt.Sprintf("%s:%d", e.Path, e.StartLine)), oneLine(strings.Join(e.Why, "; "))}
+		rows[i] = r
+		nameWidth, placeWidth, whyWidth = max(nameWidth, uniseg.StringWidth(r.name)), max(placeWidth, uniseg.StringWidth(r.place)), max(whyWidth, uniseg.StringWidth(r.why))
+	}
+	rankWidth := len(fmt.Sprint(len(rows)))
+	margin := strings.Repeat(" ", rankWidth) + gap
+	fits := func(width int) bool { return s.width == 0 || len(margin)+width <= s.width }
+	padding := func(content string, width int) string {
+		return strings.Repeat(" ", max(width-uniseg.StringWidth(content), 0)) + gap
+	}
+	isWide := fits(nameWidth + placeWidth + whyWidth + 2*len(gap))
+	if !fits(nameWidth + len(gap) + placeWidth) {
+		nameWidth = 0
+	}
+	for i, r := range rows {
+		out.WriteString(s.paint(faint, fmt.Sprintf("%*d", rankWidth, i+1)) + gap)
+		out.WriteString(s.paint(kindStyle(answer.Result.Picks[i].Entity.Kind), r.name) + padding(r.name, nameWidth) + s.paint(green, r.place))
+		if isWide {
+			out.WriteString(padding(r.place, placeWidth) + s.paint(faint, r.why) + "\n")
+			continue
+		}
+		// Reasons come best first, so the last ones give way.
+		for !fits(uniseg.StringWidth(r.why)) && strings.Contains(r.why, "; ") {
+			r.why = r.why[:strings.LastIndex(r.why, "; ")]
+		}
+		out.WriteString("\n" + margin + s.paint(faint, r.why) + "\n")
+	}
+	return out.String() + "\n" + s.paint(faint, fmt.Sprintf("For the prompt (%d tokens), pipe this or add --format markdown.", answer.Tokens)) + "\n"
+}

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"featlens/internal/code"
+	"featlens/internal/engine"
+)
+
+// mermaid writes the reasoning graph as a flowchart, with a box for each file.
+func mermaid(answer *engine.Answer) string {
+	var files []*code.File
+	ranks := map[*code.Entity]int{}
+	for i, pick := range answer.Result.Picks {
+		if ranks[pick.Entity] = i + 1; !slices.Contains(files, pick.Entity.File) {
+			files = append(files, pick.Entity.File)
+		}
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "flowchart LR\n  target([%s])\n", mermaidText(answer.TargetLabel()))
+	for number, file := range files {
+		fmt.Fprintf(&out, "  subgraph f%d [%s]\n", number+1, mermaidText(file.Path))
+		for i, pick := range answer.Result.Picks {
+			if pick.Entity.File == file {
+				fmt.Fprintf(&out, "    n%d[%s]\n", i+1, mermaidText(fmt.Sprintf("(%d) %s", i+1, engine.Label(pick.Entity))))
+			}
+		}
+		fmt.Fprintf(&out, "  end\n  target -.->|may reuse| f%d\n", number+1)
+	}
+	for _, edge := range answer.Result.Edges {
+		fmt.Fprintf(&out, "  n%d -->|%s| n%d\n", ranks[edge.From], edge.Relation, ranks[edge.To])
+	}
+	return out.String()
+}
+
+// mermaidText quotes a label. Mermaid reads both Markdown and HTML in labels, so
+// any other character than these goes as an entity code. An underscore is
+// Markdown unless it stands inside a word.
+func mermaidText(label string) string {
+	runes := []rune(oneLine(label))
+	isWord := func(i int) bool {
+		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	var out strings.Builder
+	for i, r := range runes {
+		if isWord(i) || strings.ContainsRune(" ./()", r) || (r == '_' || r == '-') && isWord(i-1) && isWord(i+1) {
+			out.WriteRune(r)
+		} else {
+			fmt.Fprintf(&out, "#%d;", r)
+		}
+	}
+	return `"` + out.String() + `"`
+}

@@ -1,0 +1,93 @@
+package engine
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"featlens/internal/lang"
+	"featlens/internal/lang/all"
+	"featlens/internal/source"
+)
+
+// CompleteTarget returns the targets that start with what was typed: folders and
+// source files, and after a file its classes and functions. It builds no index,
+// because a shell can't wait for one.
+func (e *Engine) CompleteTarget(ctx context.Context, typed string) ([]string, error) {
+	languages := all.Languages()
+	listing, err := source.List(ctx, e.root, languages.Wants)
+	if err != nil {
+		return nil, err
+	}
+	typedPath, _, _ := strings.Cut(typed, "::")
+	typedPath = strings.TrimSuffix(typedPath, ":")
+	typedFolder, typedBase := filepath.Split(typedPath)
+	folder, isInside := e.folderFromRoot(typedFolder)
+	if !isInside {
+		return nil, nil
+	}
+	var targets []string
+	for _, file := range listing.Files {
+		language, role := languages.Of(file.Path)
+		rest, isInFolder := strings.CutPrefix(file.Path, folder)
+		if role != lang.Source || !isInFolder || !strings.HasPrefix(rest, typedBase) {
+			continue
+		}
+		if slash := strings.IndexByte(rest, '/'); slash >= 0 {
+			rest = rest[:slash+1]
+		}
+		targets = append(targets, typedFolder+rest)
+		if rest == typedBase {
+			for _, name := range targetNames(e.root, file.Path, language) {
+				targets = append(targets, typedPath+"::"+name)
+			}
+		}
+	}
+	targets = slices.DeleteFunc(targets, func(target string) bool { return !strings.HasPrefix(target, typed) })
+	if len(targets) > 1 && typed == typedPath {
+		// Without the file itself, the shell can go on to its functions.
+		targets = slices.DeleteFunc(targets, func(target string) bool { return target == typed })
+	}
+	slices.Sort(targets)
+	return slices.Compact(targets), nil
+}
+
+// folderFromRoot returns the prefix that the paths in a typed folder have.
+func (e *Engine) folderFromRoot(typed string) (prefix string, isInside bool) {
+	if !filepath.IsAbs(typed) {
+		typed = e.base + string(os.PathSeparator) + typed
+	}
+	resolved, err := filepath.EvalSymlinks(typed)
+	if err != nil {
+		return "", false
+	}
+	relative, err := filepath.Rel(e.root, resolved)
+	if relative == "." {
+		return "", true
+	}
+	return filepath.ToSlash(relative) + "/", err == nil && filepath.IsLocal(relative)
+}
+
+// targetNames returns nothing for a file that can't be read, as a shell has no place for errors.
+func targetNames(root, path string, language lang.Language) []string {
+	content, err := source.Read(root, path)
+	if err == nil {
+		content, err = lang.Decode(language, content)
+	}
+	if err != nil {
+		return nil
+	}
+	file, err := lang.Extract(language, path, content)
+	if err != nil {
+		return nil
+	}
+	var names []string
+	for _, e := range file.Entities {
+		if e.Kind.Callable() || e.Kind.IsType() {
+			names = append(names, e.LocalName())
+		}
+	}
+	return names
+}
