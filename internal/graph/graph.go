@@ -173,8 +173,12 @@ func (g *Graph) Among(entities []*code.Entity) []Edge {
 				add(e, base, code.Inherits)
 			}
 		default:
-			for _, link := range g.Uses(e) {
-				add(e, link.To, link.Relation)
+			for _, relation := range []code.Relation{code.Calls, code.Defines, code.Uses} {
+				for _, link := range g.Uses(e) {
+					if link.Relation == relation || link.Relation == code.Declares && relation == code.Uses {
+						add(e, link.To, relation)
+					}
+				}
 			}
 		}
 	}

@@ -171,7 +171,7 @@ func (p *page) writeFiles() string {
 		var entities []*code.Entity
 		for _, item := range items[file] {
 			if item.Entity.Kind == code.Module {
-				notes = append(notes, p.piece(item.Entity, brief))
+				notes = slices.Insert(notes, 0, p.piece(item.Entity, brief))
 			} else {
 				entities = append(entities, item.Entity)
 			}
