@@ -40,11 +40,14 @@ func (v Vector) Pack() []byte {
 	return packed
 }
 
-// DotPacked is Dot with a packed vector of the same length.
+// DotPacked is Dot with a packed vector. One of another length, from a server
+// whose model changed under the same name, resembles nothing.
 func (v Vector) DotPacked(packed []byte) float32 {
+	if len(packed) != len(v) {
+		return 0
+	}
 	// Separate sums let the processor overlap the additions.
 	var sums [4]float32
-	packed = packed[:len(v)]
 	i := 0
 	for ; i+4 <= len(v); i += 4 {
 		sums[0] += v[i] * signed[packed[i]]

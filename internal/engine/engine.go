@@ -54,7 +54,7 @@ func Open(options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{options: options, root: root, base: root, space: feature.BuiltIn{}, indexes: map[feature.Style]*index.Index{}}
+	e := &Engine{options: options, root: root, base: root, indexes: map[feature.Style]*index.Index{}}
 	if options.Repo == "" {
 		if e.base, err = filepath.Abs("."); err != nil {
 			return nil, fmt.Errorf("finding the current folder: %w", err)
@@ -62,6 +62,9 @@ func Open(options Options) (*Engine, error) {
 	}
 	if options.Warn == nil {
 		e.options.Warn = func(string) {}
+	}
+	if e.space, err = e.chooseSpace(); err != nil {
+		return nil, err
 	}
 	return e, nil
 }
@@ -78,6 +81,13 @@ func (e *Engine) Close() {
 	}
 }
 
+// openStore opens one of the repository's stores. The caller holds e.mu.
+func (e *Engine) openStore(name string) *store.Store {
+	opened := store.Open(e.root, name, e.options.Warn)
+	e.stores = append(e.stores, opened)
+	return opened
+}
+
 func (e *Engine) index(style feature.Style) *index.Index {
 	style = cmp.Or(e.options.Style, style)
 	e.mu.Lock()
@@ -85,9 +95,8 @@ func (e *Engine) index(style feature.Style) *index.Index {
 	if e.indexes[style] == nil {
 		cache := store.InMemory()
 		if !e.options.InMemory {
-			cache = store.Open(e.root, fmt.Sprint("index", style), e.options.Warn)
+			cache = e.openStore(fmt.Sprint("index", style))
 		}
-		e.stores = append(e.stores, cache)
 		e.indexes[style] = index.New(index.Config{
 			Root: e.root, Languages: all.Languages(), Store: cache, WithoutTests: e.options.WithoutTests,
 			Features: feature.Builder{Style: style, Space: e.space},

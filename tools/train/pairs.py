@@ -22,9 +22,9 @@ DIMENSIONS = 48
 KEYS = 60_000
 ROLES = 4  # A word's key is its term plus its role; see internal/retrieve/models.go.
 BATCH = 192
-EPOCHS = 4
-SHARPNESS = 12.0
-LEARNING_RATE = 0.12
+EPOCHS = 2
+SHARPNESS = 8.0
+LEARNING_RATE = 0.025
 # A key from fewer projects would only memorise them.
 MIN_PROJECTS = 3
 
