@@ -109,23 +109,21 @@ func isDirective(text string) bool {
 
 func (c comment) isJSDoc() bool { return strings.HasPrefix(c.text, "/**") }
 
-// prose returns the comment without its markers, and without the tags that
-// hold no words for a reader.
+// prose returns the comment without its markers, or "" if it has only types and
+// no words for a reader.
 func (c comment) prose() string {
-	if c.text == "" {
-		return ""
-	}
-	var kept strings.Builder
+	var said strings.Builder
 	at := 0
 	for t := range c.tags() {
-		kept.WriteString(c.text[at:t.start])
-		at = t.start
-		if t.isSignature() && strings.Trim(c.text[t.subjectEnd:t.end], " \t\n*/") == "" {
+		said.WriteString(c.text[at:t.start])
+		if at = t.start; t.isSignature() && strings.Trim(c.text[t.subjectEnd:t.end], " \t\n*/") == "" {
 			at = t.end
 		}
 	}
-	kept.WriteString(c.text[at:])
-	return withoutMarkers(kept.String())
+	if withoutMarkers(said.String()+c.text[at:]) == "" {
+		return ""
+	}
+	return withoutMarkers(c.text)
 }
 
 func withoutMarkers(text string) string {

@@ -2,7 +2,6 @@ package typescript
 
 import (
 	"slices"
-	"strings"
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
@@ -18,8 +17,7 @@ func locate(text []byte, callable *code.Entity) (*extractor, site, bool) {
 	return x, x.sites[e], e.Name == callable.Name && x.sites[e].function.Exists()
 }
 
-// Mask implements lang.Language. In JavaScript the types in a JSDoc comment
-// are the function's signature, so they stay, without any of the prose.
+// Mask implements lang.Language.
 func (Language) Mask(text []byte, target *code.Entity) []byte {
 	x, at, found := locate(text, target)
 	if !found {
@@ -41,21 +39,7 @@ func (Language) Mask(text []byte, target *code.Entity) []byte {
 		for above := x.docAt(start); above.text != ""; above = x.docAt(start) {
 			start = above.start
 		}
-		text = lang.Blank(text, start, doc.start+len(doc.text), x.signatureTags(doc))
+		text = lang.Blank(text, start, doc.start+len(doc.text), "")
 	}
 	return text
-}
-
-// signatureTags returns a comment of one line with only the types of another.
-func (x *extractor) signatureTags(doc comment) string {
-	var kept []string
-	for _, t := range x.typeTags(doc) {
-		if t.isSignature() {
-			kept = append(kept, strings.Join(strings.Fields(withoutMarkers(doc.text[t.start:t.subjectEnd])), " "))
-		}
-	}
-	if kept == nil {
-		return ""
-	}
-	return "/** " + strings.Join(kept, " ") + " */"
 }

@@ -70,10 +70,10 @@ func TestMaskedFactsIgnoreTheBody(t *testing.T) {
 	}
 }
 
-func TestMaskKeepsOnlyTheTypesOfJSDoc(t *testing.T) {
+func TestMaskDropsJSDocWithItsTypes(t *testing.T) {
 	text := []byte("/**\n * Adds.\n * @param {A} a the first\n * @returns {B} the sum\n */\nconst f = (a) =>\n  a.x;\n")
 	file, _ := language.Extract("a.js", text)
-	want := "\n\n\n\n/** @param {A} a @returns {B} */\nconst f = (a) => {\n};\n"
+	want := "\n\n\n\n\nconst f = (a) => {\n};\n"
 	if got := string(language.Mask(text, file.Entities[1])); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
