@@ -29,17 +29,9 @@ type Generation struct {
 	// Written is set once the change is in the file to stay.
 	Written bool `json:"written"`
 
-	// Answer is the context that was retrieved.
+	// Answer is the context that was retrieved, and Reply what the model made of it.
 	Answer *Answer `json:"-"`
-}
-
-// Spent is what a model was asked to read and write.
-type Spent struct {
-	Requests int `json:"requests"`
-	Input    int `json:"input"`
-	Output   int `json:"output"`
-	// Estimated is set if a server gave no counts, so that they were made here.
-	Estimated bool `json:"estimated"`
+	Reply  string  `json:"-"`
 }
 
 // Complete is Generate with the code given: a body, a whole function or a

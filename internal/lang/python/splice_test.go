@@ -183,26 +183,61 @@ func TestWellKnownImport(t *testing.T) {
 	}
 }
 
-// Whatever the draft, a splice that succeeds leaves a file that parses and that
-// still has its other definitions.
-func FuzzSplice(f *testing.F) {
+// checkAnyDraft checks that a splice that succeeds leaves a file that parses and
+// that still has its other definitions.
+func checkAnyDraft(t rapid.TB, draft string) {
 	const before = "import os\n\nclass C:\n\tdef m(self):\n\t\t'''Doc.'''\n\n\tdef other(self): return 1\n\ndef f(): ...\n"
-	for _, draft := range []string{"return 1", "import re\nclass C:\n  def m(self):\n    return re.x(h())\ndef h(): return 1", "if a:\n        b\n    c(", "def new(self): return '''\n'''"} {
+	for _, target := range []string{"C.m", "f", "C.new", ""} {
+		after, err := spliceInto(before, target, draft)
+		if err != nil {
+			continue
+		}
+		file, err := Language{}.Extract("m.py", []byte(after))
+		if err != nil || len(file.Errors) > 0 || file.Module().Child("C").Child("other") == nil || file.Module().Child("f").Kind != code.Function {
+			t.Fatalf("splicing into %q broke the file (%v):\n%s", target, err, after)
+		}
+	}
+}
+
+func TestAnyDraftKeepsTheFileWhole(t *testing.T) {
+	pieces := []string{
+		"def m(self):", "def f():", "def new(self):", "def h():", "class C:", "class D:", "@d", "import re", "from a import (b,", "K = 1", "if a:", "else:",
+		"return h(K, re, D)", "a = (", ")", "'''", "'doc'", ";", "# c", "\\", "pass", "\f",
+	}
+	gaps := []string{"\n", "\n    ", "\n    ", "\n        ", "\n\t", " ", "\n\n"}
+	rapid.Check(t, func(t *rapid.T) {
+		draft := ""
+		for range rapid.IntRange(1, 8).Draw(t, "length") {
+			draft += rapid.SampledFrom(gaps).Draw(t, "gap") + rapid.SampledFrom(pieces).Draw(t, "piece")
+		}
+		checkAnyDraft(t, draft)
+	})
+}
+
+func FuzzSplice(f *testing.F) {
+	for _, draft := range []string{
+		"return 1", "import re\nclass C:\n  def m(self):\n    return re.x(h())\ndef h(): return 1", "if a:\n        b\n    c(", "def new(self): return '''\n'''",
+	} {
 		f.Add(draft)
 	}
 	f.Fuzz(func(t *testing.T, draft string) {
-		if draft = strings.ToValidUTF8(draft, ""); strings.ContainsAny(draft, "\r\x00") {
-			return
-		}
-		for _, target := range []string{"C.m", "f", "C.new", ""} {
-			after, err := spliceInto(before, target, draft)
-			if err != nil {
-				continue
-			}
-			file, err := Language{}.Extract("m.py", []byte(after))
-			if err != nil || len(file.Errors) > 0 || file.Module().Child("C").Child("other") == nil || file.Module().Child("f").Kind != code.Function {
-				t.Fatalf("splicing into %q broke the file (%v):\n%s", target, err, after)
-			}
+		if !strings.ContainsAny(draft, "\r\x00") {
+			checkAnyDraft(t, strings.ToValidUTF8(draft, ""))
 		}
 	})
+}
+
+func TestImportLate(t *testing.T) {
+	const line = "from a import b"
+	for before, want := range map[string]string{
+		"def f():\n    return b\n":                         "def f():\n    from a import b\n\n    return b\n",
+		"'Doc.'\n\n\ndef f():\n    'Doc.'\n    return b\n": "'Doc.'\n\n\ndef f():\n    'Doc.'\n    from a import b\n\n    return b\n",
+		"from a import c\ndef f():\n\tb()\n\tb()\n":        "from a import c\ndef f():\n\tfrom a import b\n\n\tb()\n\tb()\n",
+		"def f(x=b):\n    return b\n":                      "from a import b\n\n\ndef f(x=b):\n    return b\n",
+	} {
+		python := Language{}
+		if got := python.ImportLate(python.AddImports("m.py", []byte(before), []string{line}), []string{line}); string(got) != want {
+			t.Errorf("%q gave %q, want %q", before, got, want)
+		}
+	}
 }

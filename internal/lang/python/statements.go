@@ -126,6 +126,9 @@ func levelsOf(statements []statement) ([]int, error) {
 	for i, s := range statements {
 		depth := width(s.indent)
 		switch {
+		case strings.HasPrefix(s.code, "\f") || strings.HasPrefix(s.code, "\\"):
+			// Either one changes what the indentation before it means.
+			return nil, syntaxError("the indentation is wrong", s.code)
 		case i == 0 || statements[i-1].opensBlock() && depth > open[len(open)-1]:
 			open = append(open, depth)
 		case statements[i-1].opensBlock():
