@@ -108,6 +108,9 @@ func generationReport(g *engine.Generation) string {
 		for _, name := range g.Reused {
 			fmt.Fprintf(&report, "  %s\n", name)
 		}
+	} else if g.Reply != "" {
+		const shownBytes = 800
+		fmt.Fprintf(&report, "The model replied:\n  %s\n", strings.ReplaceAll(text.Clip(g.Reply, shownBytes), "\n", "\n  "))
 	}
 	if len(g.Invented) > 0 {
 		fmt.Fprintf(&report, "Uses names that don't exist: %s\n", strings.Join(g.Invented, ", "))

@@ -12,7 +12,7 @@ import (
 // DefaultReplyTokens leaves a reasoning model room to think before its function.
 const DefaultReplyTokens = 8192
 
-const cutOff = "the reply was cut off at its limit of tokens; raise --max-tokens, or lower --budget if the model's window is small"
+const cutOff = "the reply was cut off at its limit of tokens; raise --max-tokens, or use a model that is briefer or has a larger window"
 
 // GenerateOptions say how a model is asked.
 type GenerateOptions struct {
@@ -44,7 +44,7 @@ type conversation struct {
 
 func (a *assignment) converse(options GenerateOptions) *conversation {
 	target := a.Masked
-	function := generate.Function{Name: target.Name, Signature: target.Signature, Owner: target.Receiver, Fence: a.Place.Language.Fence(target.File.Path)}
+	function := generate.Function{Name: target.Name, Signature: target.Signature, Owner: target.Receiver, Fence: a.language.Fence(target.File.Path)}
 	if owner := target.Enclosing(); owner.Kind.IsType() {
 		function.Owner = owner.Name
 	}
@@ -82,7 +82,7 @@ func (c *conversation) repair(ctx context.Context, earlier *Generation, complain
 }
 
 func (c *conversation) draft(ctx context.Context, turns ...string) (*Generation, error) {
-	instructions := generate.Instructions(c.Place.Language.Fence(c.Target.Path))
+	instructions := generate.Instructions(c.language.Fence(c.Target.Path))
 	reply, err := ask(ctx, c.Model, instructions, turns, cmp.Or(c.MaxTokens, DefaultReplyTokens), &c.spent)
 	if err != nil {
 		return nil, err

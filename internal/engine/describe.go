@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 
@@ -154,7 +156,10 @@ func (j *DescribeJob) Run(ctx context.Context, options DescribeOptions) (Describ
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(max(options.Jobs, 1))
 	texts := &recentTexts{moment: j.moment}
-	for _, members := range j.pending {
+	// Features that always fail gather at the head of the list. A run that always
+	// began there would give up before it reached the others.
+	start := rand.IntN(len(j.pending) + 1)
+	for _, members := range slices.Concat(j.pending[start:], j.pending[:start]) {
 		if running.Err() != nil {
 			break
 		}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"featlens/internal/code"
 	"featlens/internal/feature"
@@ -19,9 +21,9 @@ import (
 // assignment is a function to write: the context for it, and its file as it was then.
 type assignment struct {
 	*Answer
-	engine *Engine
-	style  feature.Style
-	editor lang.Editor
+	engine   *Engine
+	style    feature.Style
+	language lang.Language
 	// raw is the file's bytes, and blank a draft for it that has no code yet.
 	raw   []byte
 	blank lang.Draft
@@ -38,16 +40,12 @@ func (e *Engine) assign(ctx context.Context, request Request) (*assignment, erro
 	}
 	request.WithoutPrompt = false
 	return At(ctx, e, request.Method.Style(), func(m Moment) (*assignment, error) {
-		answer, err := m.Context(ctx, request)
+		answer, err := m.contextToWrite(ctx, request)
 		if err != nil {
 			return nil, err
 		}
 		place := answer.Place
-		editor, canEdit := place.Language.(lang.Editor)
-		if !canEdit {
-			return nil, badRequest("featlens can't edit %s files", place.Language.Name())
-		}
-		a := &assignment{Answer: answer, engine: e, style: request.Method.Style(), editor: editor}
+		a := &assignment{Answer: answer, engine: e, style: request.Method.Style(), language: place.Language}
 		a.blank = lang.Draft{File: place.File, Target: place.Function, Owner: place.Owner, Name: place.Name}
 		for _, sibling := range answer.View.Beside(place.File.Path) {
 			a.blank.Siblings = append(a.blank.Siblings, answer.View.File(sibling))
@@ -71,9 +69,22 @@ func (e *Engine) assign(ctx context.Context, request Request) (*assignment, erro
 	})
 }
 
+// contextToWrite aims at the file's main class if the target names no class and
+// the language needs one, so that the model is shown what a method can reach.
+func (m Moment) contextToWrite(ctx context.Context, request Request) (*Answer, error) {
+	if view, err := m.View(ctx, index.Scope{WithTests: true}, nil); err == nil {
+		if place, err := m.locate(view, request.Target); err == nil && place.Function == nil && place.Owner.Index == 0 {
+			if class := lang.MainClass(place.Language, place.File); class != nil {
+				request.Target = filepath.Join(m.Root, place.File.Path) + "::" + strings.TrimSuffix(class.Name+"."+place.Name, ".")
+			}
+		}
+	}
+	return m.Context(ctx, request)
+}
+
 // onto aims a draft at another text of its file, which has the same definitions.
 func (a *assignment) onto(d lang.Draft, content []byte) (lang.Draft, error) {
-	file, err := lang.Extract(a.Place.Language, d.File.Path, content)
+	file, err := lang.Extract(a.language, d.File.Path, content)
 	if err != nil {
 		return d, fmt.Errorf("reading %s: %w", d.File.Path, err)
 	}
@@ -115,8 +126,8 @@ func (a *assignment) hasRealBody() bool {
 	if len(d.File.Errors) == 0 {
 		return false
 	}
-	d.Code = a.editor.Body(d.Text, d.Target)
-	_, err := a.editor.Splice(d)
+	d.Code = a.language.Body(d.Text, d.Target)
+	_, err := a.language.Splice(d)
 	return len(generate.Candidates(d.Code, "")) > 0 && err != nil
 }
 
@@ -136,7 +147,7 @@ type revision struct {
 }
 
 func (a *assignment) splice(ctx context.Context, m Moment, d lang.Draft) (*revision, error) {
-	content, err := a.editor.Splice(d)
+	content, err := a.language.Splice(d)
 	if err != nil {
 		return nil, unusableError{err}
 	}
@@ -147,13 +158,13 @@ func (a *assignment) splice(ctx context.Context, m Moment, d lang.Draft) (*revis
 func (a *assignment) revise(ctx context.Context, m Moment, content []byte) (*revision, error) {
 	old, r := a.blank, &revision{text: content}
 	var err error
-	if r.file, err = m.Extract(ctx, a.Place.Language, old.File.Path, content); err != nil {
+	if r.file, err = m.Extract(ctx, a.language, old.File.Path, content); err != nil {
 		return nil, cmp.Or[error](ctx.Err(), unusableError{fmt.Errorf("the code doesn't parse: %w", err)})
 	}
 	if len(r.file.Errors) > 0 && len(old.File.Errors) == 0 {
 		return nil, unusableError{errors.New("the code doesn't parse once it is in its file")}
 	}
-	scope := index.Scope{Language: a.Place.Language, WithTests: true}
+	scope := index.Scope{Language: a.language, WithTests: true}
 	if m.Has(r.file.Path) {
 		r.view, err = m.View(ctx, scope, &index.Overlay{File: r.file, Text: content})
 	} else if r.view, err = m.View(ctx, scope, nil); err == nil {
@@ -242,14 +253,14 @@ func (a *assignment) place(ctx context.Context, m Moment, written string) (*Gene
 	}
 	g := a.unusable("")
 	g.Change = generate.Change{Path: r.file.Path, IsNew: a.Place.IsNew, Before: a.raw}
-	if g.Change.After, err = source.Rewrite(a.raw, a.Place.Language.Encoding(a.raw), r.text); err != nil {
+	if g.Change.After, err = source.Rewrite(a.raw, a.language.Encoding(a.raw), r.text); err != nil {
 		return nil, unusableError{err}
 	}
 	if g.Diff, err = g.Change.Diff(a.engine.rootIsWorkTree()); err != nil {
 		return nil, err
 	}
 	g.Target = &Target{r.graph.Name(r.function), r.file.Path, int(r.function.Line), a.Target.Exists}
-	g.Body, g.Invented = a.editor.Body(r.text, r.function), append(g.Invented, r.invented...)
+	g.Body, g.Invented = a.language.Body(r.text, r.function), append(g.Invented, r.invented...)
 	inBody := map[string]bool{}
 	for _, e := range r.written {
 		for _, link := range r.graph.Uses(e) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"featlens/internal/generate"
 )
@@ -31,7 +30,7 @@ type Generation struct {
 
 	// Answer is the context that was retrieved, and Reply what the model made of it.
 	Answer *Answer `json:"-"`
-	Reply  string  `json:"-"`
+	Reply  string  `json:"reply"`
 }
 
 // Complete is Generate with the code given: a body, a whole function or a
@@ -41,8 +40,7 @@ func (e *Engine) Complete(ctx context.Context, request Request, written string) 
 	if err != nil {
 		return nil, err
 	}
-	asItIs := generate.Candidate{Code: generate.Normalised(written)}
-	return a.read(ctx, slices.Insert(generate.Candidates(written, a.Masked.Name), 0, asItIs))
+	return a.read(ctx, generate.CandidatesOfCode(written, a.Masked.Name))
 }
 
 func (e *Engine) rootIsWorkTree() bool {

@@ -24,7 +24,7 @@ func (a *assignment) withImports(ctx context.Context, m Moment, d lang.Draft, r 
 	// An editor drops what a draft repeats of the file, so with the right imports
 	// in place first, the draft's copies and wrong imports go.
 	if lines := a.displaced(r); len(lines) > 0 {
-		if again, err := a.onto(d, a.editor.AddImports(d.File.Path, d.Text, lines)); err == nil && len(again.File.Errors) <= len(d.File.Errors) {
+		if again, err := a.onto(d, a.language.AddImports(d.File.Path, d.Text, lines)); err == nil && len(again.File.Errors) <= len(d.File.Errors) {
 			if better, err := a.splice(ctx, m, again); err == nil && len(better.invented) <= len(r.invented) {
 				r = better
 			}
@@ -32,14 +32,14 @@ func (a *assignment) withImports(ctx context.Context, m Moment, d lang.Draft, r 
 	}
 	for _, name := range r.invented {
 		for _, line := range a.importsFor(r, name) {
-			better, err := a.revise(ctx, m, a.editor.AddImports(r.file.Path, r.text, []string{line}))
+			better, err := a.revise(ctx, m, a.language.AddImports(r.file.Path, r.text, []string{line}))
 			if err == nil && !slices.Contains(better.invented, name) {
 				r = better
 				break
 			}
 		}
 	}
-	if late, ok := a.editor.(lateImporter); ok {
+	if late, ok := a.language.(lateImporter); ok {
 		if lines := a.circularImports(r); len(lines) > 0 {
 			return a.revise(ctx, m, late.ImportLate(r.text, lines))
 		}
@@ -99,7 +99,7 @@ func (a *assignment) displaced(r *revision) []string {
 // as far as the standard library and the retrieved files' imports show.
 func (a *assignment) isLibrary(module string) bool {
 	top, _, _ := strings.Cut(module, ".")
-	return a.editor.WellKnownImport(top) != "" || slices.ContainsFunc(a.retrievedFiles(), func(file *code.File) bool {
+	return a.language.WellKnownImport(top) != "" || slices.ContainsFunc(a.retrievedFiles(), func(file *code.File) bool {
 		return slices.ContainsFunc(file.Imports, func(imported code.Import) bool {
 			return imported.Module == module && imported.Name == ""
 		})
@@ -126,7 +126,7 @@ func (a *assignment) importsFor(r *revision, name string) []string {
 			lines = append(lines, line(e))
 		}
 	}
-	lines = append(append(lines, modules...), a.editor.WellKnownImport(name))
+	lines = append(append(lines, modules...), a.language.WellKnownImport(name))
 	var others []string
 	for _, e := range a.declaredElsewhere(r, name) {
 		others = append(others, line(e))
@@ -141,7 +141,7 @@ func (a *assignment) importsFor(r *revision, name string) []string {
 // declaredElsewhere leaves out variables, whose names code reuses freely, and
 // test code unless the target is some.
 func (a *assignment) declaredElsewhere(r *revision, name string) []*code.Entity {
-	language := a.Place.Language
+	language := a.language
 	var found []*code.Entity
 	for _, hit := range r.view.Declared(name) {
 		if e := r.view.Entity(hit); e.Name == name && e.Parent == 0 && e.Receiver == "" && (e.Kind != code.Variable || e.Is(code.Constant)) {

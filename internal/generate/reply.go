@@ -74,6 +74,17 @@ func Candidates(reply, name string) []Candidate {
 	return found[:min(len(found), maxCandidates)]
 }
 
+// CandidatesOfCode is Candidates for text that is most likely code as it stands.
+// A fence before any code says otherwise, though JavaScript would parse it as a string.
+func CandidatesOfCode(written, name string) []Candidate {
+	whole, parts := Candidate{Code: Normalised(written)}, Candidates(written, name)
+	blocks, before := fencedBlocks(whole.Code, false)
+	if len(parts) == 0 || len(blocks) > 0 && strings.TrimSpace(withoutProse(before)) == "" {
+		return parts
+	}
+	return slices.Insert(parts, 0, whole)
+}
+
 // Normalised returns text from outside as the languages expect it.
 func Normalised(text string) string {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "").Replace(strings.TrimPrefix(strings.ToValidUTF8(text, "\uFFFD"), "\uFEFF"))

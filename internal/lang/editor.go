@@ -22,6 +22,15 @@ type Editor interface {
 	WellKnownImport(name string) string
 }
 
+// MainClass returns the class that takes a new function of the file, in a
+// language that has no functions outside classes. Otherwise it returns nil.
+func MainClass(language Language, file *code.File) *code.Entity {
+	if classBound, ok := language.(interface{ MainClass(*code.File) *code.Entity }); ok {
+		return classBound.MainClass(file)
+	}
+	return nil
+}
+
 // Draft is code on its way into a file.
 type Draft struct {
 	// File holds the facts of Text, which is empty for a new file.

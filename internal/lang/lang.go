@@ -18,7 +18,7 @@ const (
 	Project      // steers resolution, such as go.mod
 )
 
-// Language reads one language's files. Its methods are safe for concurrent use.
+// Language reads and edits one language's files. Its methods are safe for concurrent use.
 type Language interface {
 	// Name is the language's name in lower case.
 	Name() string
@@ -40,6 +40,8 @@ type Language interface {
 	Mask(text []byte, target *code.Entity) []byte
 	// Link returns a linker for one query.
 	Link(*Workspace) Linker
+
+	Editor
 }
 
 // Linker resolves names across files, loading only those that it needs. It

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+	"unicode"
 )
 
 // DefaultTimeout suits a local model on a processor.
@@ -129,7 +130,10 @@ func (c *Client) Complete(ctx context.Context, request Request) (Reply, error) {
 				continue
 			}
 		}
-		reply.Text = c.withoutKey(reply.Text)
+		// A key that is one plain word is a placeholder, which code may well contain.
+		if strings.TrimFunc(c.key, unicode.IsLower) != "" {
+			reply.Text = c.withoutKey(reply.Text)
+		}
 		return reply, c.explain(ctx, err)
 	}
 }

@@ -13,8 +13,6 @@ import (
 	"featlens/internal/lang/syntax"
 )
 
-var _ lang.Editor = Language{}
-
 // Body implements lang.Editor.
 func (Language) Body(text []byte, callable *code.Entity) string {
 	return bodyLines(text, locate(text, callable).node.Field("body"))
@@ -156,6 +154,22 @@ func (s *splicer) makeConcrete(method *code.Entity) {
 	}
 }
 
+// MainClass serves lang.MainClass.
+func (Language) MainClass(file *code.File) *code.Entity {
+	if main := mainDeclaration(file); main != nil && main.Kind.IsType() {
+		return main
+	}
+	return nil
+}
+
+// mainDeclaration prefers the type that the file is named after. It is a member
+// in a compact source file that has no type, and nil in an empty one.
+func mainDeclaration(file *code.File) *code.Entity {
+	return best(file.Module().Children(),
+		func(e *code.Entity) bool { return e.Kind.IsType() },
+		func(e *code.Entity) bool { return e.Name == file.Module().Name })
+}
+
 func (s *splicer) addFunction() error {
 	name, class := s.File.Module().Name, (*code.Entity)(nil)
 	if s.Owner != nil && s.Owner.Index != 0 {
@@ -163,9 +177,7 @@ func (s *splicer) addFunction() error {
 			return fmt.Errorf("%s is declared in %s, and a Java method must stand in its class", s.Owner.Name, s.Owner.File.Path)
 		}
 		name, class = s.Owner.Name, s.file.counterpart(s.Owner)
-	} else if class = best(s.file.File.Module().Children(),
-		func(e *code.Entity) bool { return e.Kind.IsType() },
-		func(e *code.Entity) bool { return e.Name == name }); class != nil {
+	} else if class = mainDeclaration(s.file.File); class != nil {
 		if name = class.Name; !class.Kind.IsType() {
 			class = s.file.File.Module()
 		}
