@@ -1,0 +1,105 @@
+// Package view writes self-contained HTML pages: the map of a repository's
+// features, and the reasoning behind one answer.
+//
+// The repository's text reaches a page only as JSON, and the page's scripts add
+// it to the document only as text nodes.
+package view
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"html"
+	"strings"
+
+	"featlens/internal/engine"
+)
+
+//go:embed web third_party/*.js third_party/*.LICENSE
+var files embed.FS
+
+// opening starts every page, and is how Save knows one.
+const opening = "<!doctype html>\n<!-- Written by featlens view. -->\n"
+
+// Map returns the page of a repository's features.
+func Map(features *engine.FeatureMap) ([]byte, error) {
+	return page{"Features of " + features.Repository, "map", []string{"prism"}, []string{"treemap", "map"}}.write(features)
+}
+
+// Graph returns the page of an answer's reasoning.
+func Graph(reasoning *engine.Reasoning) ([]byte, error) {
+	title := reasoning.Repository
+	if reasoning.Target != nil {
+		title = reasoning.Target.Label
+	}
+	return page{"Code to reuse for " + title, "graph", []string{"prism", "cytoscape", "dagre"}, []string{"steps", "layout", "canvas", "graph"}}.write(reasoning)
+}
+
+// page names the parts of a page. Its markup and its styles are web/NAME.html and web/NAME.css.
+type page struct {
+	title, name        string
+	libraries, scripts []string
+}
+
+func (p page) write(data any) ([]byte, error) {
+	// Marshal escapes "<", so nothing in the data can end its element.
+	encoded, err := json.Marshal(data)
+	if err != nil {
+		return nil, fmt.Errorf("encoding the page's data: %w", err)
+	}
+	var scripts []string
+	for _, library := range p.libraries {
+		// A source map would be a request to the network.
+		code, _, _ := strings.Cut(read("third_party/"+library+".min.js"), "//# sourceMappingURL=")
+		scripts = append(scripts, fmt.Sprintf("/* %s\n\n%s*/\n%s", library, read("third_party/"+library+".LICENSE"), code))
+	}
+	own := read("web/common.js")
+	for _, script := range p.scripts {
+		own += read("web/" + script + ".js")
+	}
+	scripts = append(scripts, own)
+
+	var out bytes.Buffer
+	fmt.Fprintf(&out, `%s<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="%s">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>%s</title>
+<link rel="icon" href="data:,">
+<style>
+%s%s</style>
+</head>
+<body>
+<noscript>This page needs JavaScript. It makes no request to the network.</noscript>
+%s<script id="data" type="application/json">%s</script>
+`, opening, policy(scripts), html.EscapeString(p.title), read("web/common.css"), read("web/"+p.name+".css"), read("web/"+p.name+".html"), encoded)
+	for _, script := range scripts {
+		fmt.Fprintf(&out, "<script>%s</script>\n", script)
+	}
+	out.WriteString("</body>\n</html>\n")
+	return out.Bytes(), nil
+}
+
+// policy forbids the network, and every script but the page's own.
+func policy(scripts []string) string {
+	policy := "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src 'unsafe-inline'; script-src"
+	for _, script := range scripts {
+		sum := sha256.Sum256([]byte(script))
+		policy += " 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	}
+	return policy
+}
+
+// read returns an embedded file with the line ends that a browser gives it
+// before hashing, whichever ones the checkout had.
+func read(name string) string {
+	content, err := files.ReadFile(name)
+	if err != nil {
+		panic(err)
+	}
+	return strings.ReplaceAll(string(content), "\r\n", "\n")
+}
