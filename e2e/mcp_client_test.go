@@ -2,10 +2,12 @@ package e2e
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/url"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -40,6 +42,8 @@ func connectMCP(r *repo, setup mcpSetup) *mcpClient {
 		client.AddRoots(&sdk.Root{URI: fileURI(root)}) //nolint:staticcheck // Deprecated, but clients still send roots.
 	}
 	transport := &sdk.CommandTransport{Command: r.command(append([]string{"mcp"}, setup.flags...)...)}
+	// The server's warnings and the race detector's reports belong in the test's output.
+	transport.Command.Stderr = os.Stderr
 	session, err := client.Connect(r.t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: setup.protocol})
 	if err != nil {
 		r.t.Fatal(err)
@@ -55,7 +59,9 @@ func connectMCP(r *repo, setup mcpSetup) *mcpClient {
 // reply returns the one text that a result must consist of.
 func (c *mcpClient) reply(params *sdk.CallToolParams, wantError bool) string {
 	c.t.Helper()
-	result, err := c.CallTool(c.t.Context(), params)
+	ctx, cancel := context.WithTimeout(c.t.Context(), hangLimit)
+	defer cancel()
+	result, err := c.CallTool(ctx, params)
 	if err != nil {
 		c.t.Errorf("%s: %v", params.Name, err)
 		return ""
