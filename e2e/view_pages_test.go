@@ -3,8 +3,10 @@
 package e2e
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
+	"image/png"
 	"os"
 	"slices"
 	"strings"
@@ -222,7 +224,8 @@ func TestViewMapOfTwilioStaysUsable(t *testing.T) {
 
 	b.click(".frame", "taskrouter")
 	mustContain(t, b.text("#trail"), "rest", "taskrouter")
-	mustContain(t, b.text(".result"), "twilio/rest/taskrouter/")
+	b.click(".result", "")
+	mustContain(t, b.text("details[open]"), "twilio/rest/taskrouter/")
 	mustStaySmall()
 	b.click("#trail button", "twilio")
 
@@ -236,13 +239,17 @@ func TestViewMapOfTwilioStaysUsable(t *testing.T) {
 
 func TestViewImage(t *testing.T) {
 	b := newBrowser(t)
-	b.do(chromedp.EmulateViewport(1280, 800))
+	b.do(chromedp.EmulateViewport(1280, 820))
 	b.prefer("light")
 	b.view(newShop(t), shopTarget)
 	b.mustBeLegible()
-	if *viewImage != "" {
-		if err := os.WriteFile(*viewImage, b.screenshot(), 0o644); err != nil {
-			t.Fatal(err)
-		}
+	if *viewImage == "" {
+		return
 	}
+	// Chromium compresses for speed, and this picture is committed.
+	picture, err := png.Decode(bytes.NewReader(b.screenshot()))
+	must(t, err)
+	var small bytes.Buffer
+	must(t, (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&small, picture))
+	must(t, os.WriteFile(*viewImage, small.Bytes(), 0o644))
 }

@@ -35,6 +35,7 @@ function styleCanvas() {
       style: { "curve-style": "round-segments", "edge-distances": "node-position", "segment-weights": [0, 1], "segment-distances": "data(bow)", "segment-radii": 9 },
     },
     { selector: "edge.lit", style: { ...inColour("--accent", "--accent"), display: "element", width: 2, "z-index": 1 } },
+    { selector: "edge.lit[!isExtra]", style: { "z-index": 2 } },
     { selector: "edge.dimmed", style: { ...inColour("--line", "--line"), "text-opacity": 0 } },
   ]);
 }
