@@ -1,0 +1,139 @@
+package eval
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"featlens/internal/engine"
+	"featlens/internal/lang"
+	"featlens/internal/retrieve"
+)
+
+// completion is a line of a completions file. DevEval's format has only the first
+// two fields; the others are written when featlens asks the model.
+type completion struct {
+	Namespace string  `json:"namespace"`
+	Body      *string `json:"completion"`
+
+	// Edits make the whole change, with the imports and helpers that came with the
+	// body, to the blank file whose hash is Blank.
+	Edits    []udiff.Edit  `json:"edits,omitempty"`
+	Blank    string        `json:"blank,omitempty"`
+	Problem  string        `json:"problem,omitempty"`
+	Reply    string        `json:"reply,omitempty"`
+	Spent    *engine.Spent `json:"tokens,omitempty"`
+	Settings string        `json:"settings,omitempty"`
+}
+
+func hashOf(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content))[:32] }
+
+// fill returns the exercise's file with the completion in it. An error says why
+// the completion is no usable code.
+func (c completion) fill(x *exercise) (lang.Draft, error) {
+	var content []byte
+	var err error
+	switch {
+	case c.Problem != "":
+		err = errors.New(c.Problem)
+	case c.Blank != "":
+		content, err = udiff.ApplyBytes(x.blank.Text, c.Edits)
+	default:
+		content, err = x.with(*c.Body)
+	}
+	if err != nil {
+		return lang.Draft{}, err
+	}
+	return x.read(content, x.blank.Target)
+}
+
+// Entrant is a set of completions to score, one a task.
+type Entrant struct {
+	Name string
+	path string
+	// writer is nil if the file is only read.
+	writer      *Writer
+	method      retrieve.Method
+	completions map[string]completion
+}
+
+// ReadCompletions reads a file in DevEval's format.
+func ReadCompletions(path string) (*Entrant, error) {
+	completions, err := ReadLines[completion](path)
+	if err != nil {
+		return nil, fmt.Errorf("reading the completions: %w", err)
+	}
+	e := &Entrant{Name: strings.TrimSuffix(filepath.Base(path), ".jsonl"), path: path}
+	return e, e.hold(completions)
+}
+
+func (e *Entrant) hold(completions []completion) error {
+	e.completions = map[string]completion{}
+	for i, c := range completions {
+		if c.Namespace == "" || c.Body == nil {
+			return fmt.Errorf("%s: record %d needs a namespace and a completion, as in DevEval's format", e.path, i+1)
+		}
+		if _, isRepeated := e.completions[c.Namespace]; isRepeated {
+			return fmt.Errorf("%s has two completions for %s; keep one a task", e.path, c.Namespace)
+		}
+		e.completions[c.Namespace] = c
+	}
+	return nil
+}
+
+// Writer is a model, and how it is asked.
+type Writer struct {
+	engine.GenerateOptions
+	Limit, Budget int
+}
+
+func (w *Writer) settings(method retrieve.Method) string {
+	return fmt.Sprintf("--method %s --model %s --limit %d --budget %d --max-tokens %d --repair=%t", method, w.Model.Name(), w.Limit, w.Budget, w.MaxTokens, w.Repair)
+}
+
+// Entrant returns the completions that the writer makes with a method. They are
+// kept in dir as METHOD.jsonl, and those that are there already aren't asked for again.
+func (w *Writer) Entrant(method retrieve.Method, dir string) (*Entrant, error) {
+	e := &Entrant{Name: string(method), path: filepath.Join(dir, string(method)+".jsonl"), writer: w, method: method}
+	completions, err := readJournal[completion](e.path)
+	if err != nil {
+		return nil, fmt.Errorf("reading the completions so far: %w", err)
+	}
+	for _, c := range completions {
+		if c.Settings != w.settings(method) {
+			return nil, fmt.Errorf("%s was written with other settings (%s); repeat those, or choose another folder", e.path, c.Settings)
+		}
+	}
+	// A folder that can't be written must show before a reply has been paid for.
+	return e, errors.Join(e.hold(completions), appendBytes(e.path, nil))
+}
+
+// write has the model do an exercise, whose blank file is in the engine's repository.
+func (e *Entrant) write(ctx context.Context, repository *engine.Engine, x *exercise) error {
+	request := Full.Request(x.Task)
+	request.Method, request.Limit, request.Budget, request.MaskImports = e.method, e.writer.Limit, e.writer.Budget, true
+	g, err := repository.Generate(ctx, request, e.writer.GenerateOptions)
+	if err != nil {
+		return err
+	}
+	c := completion{Namespace: x.Name, Body: &g.Body, Problem: g.Problem, Reply: g.Reply, Spent: &g.Spent, Settings: e.writer.settings(e.method)}
+	if g.Problem == "" {
+		after, err := lang.Decode(x.language, g.Change.After)
+		if err != nil {
+			return err
+		}
+		c.Edits, c.Blank = udiff.Lines(string(x.blank.Text), string(after)), hashOf(x.blank.Text)
+	}
+	e.completions[x.Name] = c
+	return appendJournal(e.path, c)
+}
+
+func (e *Entrant) has(task Task) bool {
+	_, found := e.completions[task.Name]
+	return found
+}

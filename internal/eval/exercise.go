@@ -1,0 +1,181 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"featlens/internal/code"
+	"featlens/internal/engine"
+	"featlens/internal/generate"
+	"featlens/internal/graph"
+	"featlens/internal/index"
+	"featlens/internal/lang"
+	"featlens/internal/source"
+)
+
+// exercise is a task with its answer taken out. Models see the blank file and
+// every completion goes into it, so nothing of the real body can help either.
+type exercise struct {
+	Task
+	language lang.Language
+	// raw is the real file's bytes.
+	raw []byte
+	// blank is the file without the function's body, its docstring and the
+	// imports that only the body used.
+	blank lang.Draft
+	// reference is the real body, with those imports moved into it as in DevEval.
+	reference string
+}
+
+func newExercise(m engine.Moment, task Task, function *code.Entity) (*exercise, error) {
+	language, _ := m.Languages.Of(task.Path)
+	if language.Name() != "python" {
+		return nil, errors.New("only Python tasks can be scored")
+	}
+	x := &exercise{Task: task, language: language}
+	var err error
+	if x.raw, err = m.Raw(task.Path); err != nil {
+		return nil, err
+	}
+	content, err := lang.Decode(language, x.raw)
+	if err != nil {
+		return nil, err
+	}
+	masked, err := x.read(language.Mask(content, function), function)
+	if err != nil {
+		return nil, err
+	}
+	blank, moved := withoutImports(string(masked.Text), soleUses(function.File, masked.File))
+	if x.blank, err = x.read([]byte(blank), function); err != nil {
+		return nil, err
+	}
+	body := language.Body(content, function)
+	for _, statement := range moved {
+		x.reference += bodyIndent(body) + statement + "\n"
+	}
+	x.reference += body
+	return x, nil
+}
+
+// read extracts a version of the file, and finds the function in it by its place
+// among its namesakes.
+func (x *exercise) read(content []byte, function *code.Entity) (lang.Draft, error) {
+	file, err := lang.Extract(x.language, x.Path, content)
+	if err != nil {
+		return lang.Draft{}, err
+	}
+	namesakes := func(file *code.File) []*code.Entity {
+		return slices.DeleteFunc(slices.Clone(file.Entities), func(e *code.Entity) bool {
+			return !e.Kind.Callable() || e.LocalName() != function.LocalName()
+		})
+	}
+	position, found := slices.Index(namesakes(function.File), function), namesakes(file)
+	if position >= len(found) || len(file.Errors) > len(function.File.Errors) {
+		return lang.Draft{}, errors.New("the file doesn't parse once the body is changed")
+	}
+	return lang.Draft{File: file, Text: content, Target: found[position], Owner: found[position].Enclosing()}, nil
+}
+
+// with returns the blank file with a body in it, exactly as given: an import that
+// it lacks is not added.
+func (x *exercise) with(body string) ([]byte, error) {
+	d := x.blank
+	d.Code = generate.Normalised(body)
+	return x.language.Splice(d)
+}
+
+// encode returns a version of the file in the real one's encoding and line ends.
+func (x *exercise) encode(content []byte) ([]byte, error) {
+	return source.Rewrite(x.raw, x.language.Encoding(x.raw), content)
+}
+
+// reused returns the task's dependencies that the function's body refers to.
+func (x *exercise) reused(ctx context.Context, m engine.Moment, filled lang.Draft) ([]string, error) {
+	view, err := m.View(ctx, index.Scope{Language: x.language}, &index.Overlay{File: filled.File, Text: filled.Text})
+	if err != nil {
+		return nil, fmt.Errorf("resolving the body: %w", err)
+	}
+	g, inBody := graph.New(view), map[string]bool{}
+	for _, link := range g.Linker(filled.File).Uses(filled.Target) {
+		// The signature was given, so what only it names earns nothing.
+		if link.Relation != code.Declares {
+			inBody[g.Name(link.To)] = true
+		}
+	}
+	reused := []string{}
+	for _, dependency := range x.Dependencies {
+		if inBody[dependency.Name] {
+			reused = append(reused, dependency.Name)
+		}
+	}
+	return reused, view.Err()
+}
+
+func isCode(line string) bool {
+	line = strings.TrimSpace(line)
+	return line != "" && line[0] != '#'
+}
+
+func bodyIndent(body string) string {
+	for line := range strings.Lines(body) {
+		if isCode(line) {
+			return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		}
+	}
+	return ""
+}
+
+// soleUses returns the imported names that the whole file uses and the masked one doesn't.
+func soleUses(whole, masked *code.File) map[string]bool {
+	names := map[string]bool{}
+	for _, imported := range whole.Imports {
+		names[imported.Local] = names[imported.Local] || !imported.Unused
+	}
+	for _, imported := range masked.Imports {
+		names[imported.Local] = names[imported.Local] && imported.Unused
+	}
+	return names
+}
+
+// marginImport matches an unconditional import statement: its keywords, and then
+// its names, which may go on in brackets or after a backslash.
+var marginImport = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^((?:from +[\w.]+ +)?import)\b *(?:\\\n *)?(\((?:[^#)]|#.*\n)*\)|(?:[\w., \t]|\\\n)+)[ \t]*(?:#.*)?$`)
+})
+
+var importPunctuation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#.*|[()\\]`) })
+
+// withoutImports takes the names out of the module's imports, and returns a
+// statement that binds each. Every line keeps its number.
+func withoutImports(content string, names map[string]bool) (rest string, moved []string) {
+	rest = marginImport().ReplaceAllStringFunc(content, func(statement string) string {
+		parts := marginImport().FindStringSubmatch(statement)
+		var kept []string
+		before := len(moved)
+		for item := range strings.SplitSeq(importPunctuation().ReplaceAllString(parts[2], ""), ",") {
+			words := strings.Fields(item)
+			if len(words) == 0 {
+				continue
+			}
+			if local, _, _ := strings.Cut(words[len(words)-1], "."); names[local] {
+				moved = append(moved, parts[1]+" "+strings.Join(words, " "))
+			} else {
+				kept = append(kept, strings.Join(words, " "))
+			}
+		}
+		lineEnds := strings.Repeat("\n", strings.Count(statement, "\n"))
+		switch {
+		case len(moved) == before:
+			return statement
+		case len(kept) == 0:
+			return lineEnds
+		}
+		return parts[1] + " " + strings.Join(kept, ", ") + lineEnds
+	})
+	return rest, moved
+}

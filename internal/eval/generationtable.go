@@ -1,0 +1,124 @@
+package eval
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"featlens/internal/text"
+)
+
+// measure is one figure of an attempt, and whether the attempt has it.
+type measure func(Attempt) (float64, bool)
+
+func reuse(a Attempt) (float64, bool) {
+	return float64(len(a.Reused)) / float64(len(a.Dependencies)), len(a.Dependencies) > 0
+}
+
+func passing(a Attempt) (float64, bool) { return oneIf(a.Passed != nil && *a.Passed), a.Passed != nil }
+func usable(a Attempt) (float64, bool)  { return oneIf(a.Problem == ""), true }
+func length(a Attempt) (float64, bool)  { return float64(a.Lines), a.Problem == "" }
+
+func tokensIn(a Attempt) (float64, bool) {
+	if a.Spent == nil {
+		return 0, false
+	}
+	return float64(a.Spent.Input), true
+}
+
+func tokensOut(a Attempt) (float64, bool) {
+	if a.Spent == nil {
+		return 0, false
+	}
+	return float64(a.Spent.Output), true
+}
+
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// less returns the measure's gain over the baseline's attempt at the same task.
+func (m measure) less(baseline []Attempt) measure {
+	byTask := map[[2]string]Attempt{}
+	for _, a := range baseline {
+		byTask[[2]string{a.Project, a.Task}] = a
+	}
+	return func(a Attempt) (float64, bool) {
+		other, isShared := byTask[[2]string{a.Project, a.Task}]
+		value, has := m(a)
+		base, _ := m(other)
+		return value - base, has && isShared
+	}
+}
+
+// over returns how many of the attempts have the measure, and its mean with an
+// interval by project, in a format for three numbers.
+func (m measure) over(attempts []Attempt, format string) (count int, cell string) {
+	var projects [][]float64
+	for _, own := range groupBy(attempts, func(a Attempt) string { return a.Project }) {
+		var values []float64
+		for _, a := range own {
+			if value, has := m(a); has {
+				values = append(values, value)
+			}
+		}
+		if count += len(values); len(values) > 0 {
+			projects = append(projects, values)
+		}
+	}
+	if count == 0 {
+		return 0, "-"
+	}
+	interval := Bootstrap(projects)
+	return count, fmt.Sprintf(format, interval.Mean, interval.Low, interval.High)
+}
+
+// WriteTables writes the figures of each set of completions, and how each
+// differs from the first; byProject gives each project its own rows as well.
+func (r *GenerationReport) WriteTables(out io.Writer, byProject bool) error {
+	const shares, gains, counts = "%.3f (%.3f–%.3f)", "%+.3f (%+.3f to %+.3f)", "%.1f (%.1f–%.1f)"
+	var quality, cost, differences strings.Builder
+	qualityRow := func(table *strings.Builder, label string, attempts []Attempt, reuse, passing measure, format string) {
+		withDependencies, reused := reuse.over(attempts, format)
+		counted, passed := passing.over(attempts, format)
+		fmt.Fprintf(table, "%s\t%d\t%s\t%d\t%s\n", text.Printable(label), withDependencies, reused, counted, passed)
+	}
+	cell := func(m measure, attempts []Attempt, format string) string {
+		_, cell := m.over(attempts, format)
+		return cell
+	}
+	entrants := groupBy(r.Attempts, func(a Attempt) string { return a.Entrant })
+	for i, attempts := range append(slices.Clone(entrants), r.References) {
+		name := attempts[0].Entrant
+		qualityRow(&quality, name, attempts, reuse, passing, shares)
+		if byProject {
+			for _, own := range groupBy(attempts, func(a Attempt) string { return a.Project }) {
+				qualityRow(&quality, "  "+own[0].Project, own, reuse, passing, shares)
+			}
+		}
+		fmt.Fprintf(&cost, "%s\t%d\t%s\t%s\t%s\t%s\n", text.Printable(name), len(attempts), cell(usable, attempts, shares),
+			cell(length, attempts, counts), cell(tokensIn, attempts, counts), cell(tokensOut, attempts, counts))
+		if 0 < i && i < len(entrants) {
+			qualityRow(&differences, name, attempts, measure(reuse).less(entrants[0]), measure(passing).less(entrants[0]), gains)
+		}
+	}
+	const columns = "\twith dependencies\tDIR@1\tcounted\tPass@1\n"
+	tables := "Each mean has its 95% interval.\ncompletions" + columns + quality.String() +
+		"\ncompletions\ttasks\tusable\tlines of code\ttokens in\ttokens out\n" + cost.String()
+	if len(entrants) > 1 {
+		tables += "\ngain over " + text.Printable(entrants[0][0].Entrant) + columns + differences.String()
+	}
+	if slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return a.Spent != nil && a.Spent.Estimated }) {
+		tables += "\nTokens are estimated where the server gave no counts.\n"
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	if _, err := io.WriteString(table, tables+LeftOutLines(r.LeftOut)); err != nil {
+		return err
+	}
+	return table.Flush()
+}
