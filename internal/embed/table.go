@@ -30,7 +30,8 @@ func ParseTable(data []byte) (*Table, error) {
 		return nil, errors.New("not a table of word vectors")
 	}
 	t := &Table{count: int(binary.LittleEndian.Uint32(data[4:])), dimensions: int(binary.LittleEndian.Uint32(data[8:]))}
-	if len(data) != 12+t.count*(12+t.dimensions) {
+	// The first two checks keep the product from being zero or overflowing.
+	if t.count == 0 || t.dimensions > len(data) || len(data) != 12+t.count*(12+t.dimensions) {
 		return nil, errors.New("the table of word vectors has the wrong size")
 	}
 	t.terms, t.rows = data[12:12+4*t.count], data[12+4*t.count:]

@@ -50,7 +50,9 @@ func Parse(data []byte, inputs []string) (*Forest, error) {
 	}
 	f := &Forest{roots: make([]uint32, trees), nodes: make([]node, (words-1-trees)/3)}
 	for i := range f.roots {
-		f.roots[i] = word(1 + i)
+		if f.roots[i] = word(1 + i); int(f.roots[i]) >= len(f.nodes) {
+			return nil, errors.New("the forest is damaged")
+		}
 	}
 	for i := range f.nodes {
 		at := 1 + trees + 3*i
