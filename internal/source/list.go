@@ -195,13 +195,13 @@ func (w *walker) enter(dir string, entries []fs.DirEntry, s *scope) error {
 	}
 	// Like git, this passes over an ignore file that is unreadable or a link.
 	if !s.trackedOnly && holds(gitIgnoreFile) {
-		patterns, _ := Read(w.root, dir+gitIgnoreFile)
+		patterns, _ := readPatterns(w.root, dir, gitIgnoreFile)
 		s.git = s.git.with(s.git.locate(dir), patterns)
 	}
 	if holds(ownIgnoreFile) {
 		// This file is the user's word on what must stay out, so a failure to
 		// read it must not let everything in.
-		patterns, err := Read(w.root, dir+ownIgnoreFile)
+		patterns, err := readPatterns(w.root, dir, ownIgnoreFile)
 		if err != nil {
 			return fmt.Errorf("its %s can't be read (%s): make it a readable, regular file", ownIgnoreFile, cause(err).Error())
 		}

@@ -44,6 +44,17 @@ func TestOwnIgnoreFileExcludesMore(t *testing.T) {
 	expectFiles(t, root+"/old", "x.py")
 }
 
+func TestOwnIgnoreFileAsPeopleSaveIt(t *testing.T) {
+	for _, patterns := range []string{"\ufeffx*\r\né*\r\n", "x*\ré*\r", "\xff\xfex\x00*\x00\r\x00\n\x00\xe9\x00*\x00"} {
+		root := sandbox(t)
+		write(t, root, tree{".featlensignore": patterns})
+		touch(t, root, "a/x.py", "a/é.py", "a/kept.py")
+		commitAll(t, root)
+		expectFiles(t, root, "a/kept.py")
+		expectFiles(t, root+"/a", "kept.py")
+	}
+}
+
 func TestIgnoredRootIsListed(t *testing.T) {
 	root := sandbox(t)
 	git(t, root, "init", "-q")

@@ -53,11 +53,21 @@ func (r rules) with(dir string, patterns []byte) rules {
 	return r
 }
 
+// readPatterns takes git's file as bytes, as git does, and featlens's own as
+// text, in whatever form an editor or a shell saved it.
+func readPatterns(root, dir, name string) ([]byte, error) {
+	raw, err := Read(root, dir+name)
+	if err != nil || name == gitIgnoreFile {
+		return raw, err
+	}
+	return DecodeText(raw)
+}
+
 // withAncestors adds the files of the given name between top and the root. It
 // reports false when they ignore the root itself.
 func (r rules) withAncestors(top, name string) (rules, bool) {
 	for dir := ""; dir != r.rootInTree; {
-		patterns, _ := Read(top, dir+name)
+		patterns, _ := readPatterns(top, dir, name)
 		r = r.with(dir, patterns)
 		dir = r.rootInTree[:len(dir)+strings.IndexByte(r.rootInTree[len(dir):], '/')+1]
 	}
