@@ -63,7 +63,7 @@ func (l *linker) judgeImport(viewer *code.File, target *folder) bool {
 		return true
 	}
 	// Vendored code is someone else's, and is offered only where it is in use.
-	if _, _, vendored := l.vendored(target.dir); vendored {
+	if _, vendored := l.vendored(target.dir); vendored {
 		return slices.Contains(own.importedPackages(), target)
 	}
 	// Nothing imports a program or an external test, so they close no cycle.

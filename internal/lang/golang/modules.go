@@ -56,19 +56,18 @@ func (l *linker) moduleOf(dir string) *module {
 	return m
 }
 
-// vendored splits a folder in a module's vendor tree into the tree and the
-// import path.
-func (l *linker) vendored(dir string) (vendor, importPath string, ok bool) {
+// vendored returns the import path of a folder in a module's vendor tree.
+func (l *linker) vendored(dir string) (importPath string, ok bool) {
 	before, after, ok := strings.Cut("/"+dir, "/vendor/")
 	owner := path.Clean("." + before)
 	if !ok || l.moduleOf(owner).dir != owner && !l.Has(path.Join(owner, "go.work")) {
-		return "", "", false
+		return "", false
 	}
-	return path.Join(owner, "vendor"), after, true
+	return after, true
 }
 
 func (l *linker) importPath(dir string) string {
-	if _, importPath, ok := l.vendored(dir); ok {
+	if importPath, ok := l.vendored(dir); ok {
 		return importPath
 	}
 	m := l.moduleOf(dir)

@@ -10,11 +10,7 @@ import (
 const maxAlternatives = 32
 
 // condition walks an expression that assume may be asked about.
-func (x *extractor) condition(n node) code.ExprID {
-	value := x.value(n, 0)
-	x.values[n] = value
-	return value
-}
+func (x *extractor) condition(n node) { x.values[n] = x.value(n, 0) }
 
 // pathOf returns the text of a name or a chain of members, and its first name.
 func pathOf(n node) (path, root string) {
