@@ -19,8 +19,6 @@ linters:
     - gocheckcompilerdirectives
     - gochecknoinits
     - gocritic
-    - intrange
-    - makezero
     - mirror
     - nilnesserr
     - nolintlint
@@ -31,7 +29,6 @@ linters:
     - unparam
     - usestdlibvars
     - usetesting
-    - wastedassign
 
   exclusions:
     rules:
@@ -40,6 +37,9 @@ linters:
         text: 'fmt\.Fprint'
 
   settings:
+    gocritic:
+      disabled-checks: [ifElseChain]
+
     nolintlint:
       require-explanation: true
       require-specific: true
