@@ -154,22 +154,23 @@ func (s *sitting) sit(ctx context.Context, x *exercise) error {
 	} else if err != nil {
 		return err
 	}
-	cases, reason, err := 0, "", ctx.Err()
+	fit, err := fitness{}, ctx.Err()
 	if s.tester != nil {
-		cases, reason, err = s.tester.check(ctx, x)
+		fit, err = s.tester.check(ctx, x)
 	} else if s.Testing != nil {
-		reason = "the project has no environment"
+		fit.reason = "the project has no environment"
 	}
 	if err != nil {
 		return err
 	}
-	if reason != "" {
-		s.leaveOut(x.Task, "from Pass@1 only, as "+reason)
+	if fit.reason != "" {
+		s.leaveOut(x.Task, "from Pass@1 only, as "+fit.reason)
 	}
-	reference, err := s.score(ctx, x, "the real bodies", completion{Body: &x.reference}, cases)
+	reference, err := s.score(ctx, x, "the real bodies", completion{Body: &x.reference}, fit.cases)
 	if err != nil {
 		return err
 	}
+	reference.Failure = fit.failure
 	s.report.References = append(s.report.References, reference)
 	for _, e := range s.Entrants {
 		c := e.completions[x.Name]
@@ -180,7 +181,7 @@ func (s *sitting) sit(ctx context.Context, x *exercise) error {
 		if c.Blank != "" && c.Blank != hashOf(x.blank.Text) {
 			return fmt.Errorf("its completion in %s was written for another version of %s; delete that line", e.path, x.Path)
 		}
-		attempt, err := s.score(ctx, x, e.Name, c, cases)
+		attempt, err := s.score(ctx, x, e.Name, c, fit.cases)
 		if err != nil {
 			return err
 		}

@@ -100,32 +100,38 @@ func identify(project, environment string) (string, error) {
 	return hashOf(hash.Sum(nil)), err
 }
 
-// check returns how many cases a body must pass, or else why the task doesn't
-// count: its tests must pass with the real body and fail with one that only raises.
-func (r *tester) check(ctx context.Context, x *exercise) (cases int, reason string, err error) {
+// fitness says whether a task counts towards Pass@1.
+type fitness struct {
+	// cases is how many cases a body must pass, and zero if the task doesn't count.
+	cases int
+	// reason says why it doesn't, and failure is what the real body's tests printed.
+	reason, failure string
+}
+
+// check counts a task whose tests pass with the real body and fail with one that only raises.
+func (r *tester) check(ctx context.Context, x *exercise) (fitness, error) {
 	if len(x.Tests) == 0 || slices.ContainsFunc(x.Tests, func(test string) bool {
 		file, _, _ := strings.Cut(test, "::")
 		return !filepath.IsLocal(file) || strings.ContainsAny(file[:1], "-@")
 	}) {
-		return 0, "it names no tests within the project", nil
+		return fitness{reason: "it names no tests within the project"}, nil
 	}
-	var verdicts [2]verdict
-	for i, body := range []string{x.reference, "raise NotImplementedError"} {
+	try := func(body string) (verdict, error) {
 		content, err := x.with(body)
 		if err != nil {
-			return 0, "the real body doesn't parse", nil
+			return verdict{Failure: err.Error()}, nil
 		}
-		if verdicts[i], err = r.run(ctx, x, content); err != nil {
-			return 0, "", err
-		}
-		if verdicts[0].Passed == 0 {
-			return 0, "the real body doesn't pass", nil
-		}
+		return r.run(ctx, x, content)
 	}
-	if verdicts[1].Passed >= verdicts[0].Passed {
-		return 0, "a body that only raises passes", nil
+	reference, err := try(x.reference)
+	if err != nil || reference.Passed == 0 {
+		return fitness{reason: "the real body doesn't pass", failure: reference.Failure}, err
 	}
-	return verdicts[0].Passed, "", nil
+	raising, err := try("raise NotImplementedError")
+	if err != nil || raising.Passed >= reference.Passed {
+		return fitness{reason: "a body that only raises passes"}, err
+	}
+	return fitness{cases: reference.Passed}, nil
 }
 
 // run tests a version of the exercise's file, unless that has been done.
