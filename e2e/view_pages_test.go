@@ -6,7 +6,11 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
 	"image/png"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -246,10 +250,27 @@ func TestViewImage(t *testing.T) {
 	if *viewImage == "" {
 		return
 	}
-	// Chromium compresses for speed, and this picture is committed.
 	picture, err := png.Decode(bytes.NewReader(b.screenshot()))
 	must(t, err)
-	var small bytes.Buffer
-	must(t, (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&small, picture))
-	must(t, os.WriteFile(*viewImage, small.Bytes(), 0o644))
+	var encoded bytes.Buffer
+	must(t, png.Encode(&encoded, inCommonestColours(picture)))
+	must(t, os.WriteFile(*viewImage, encoded.Bytes(), 0o644))
+}
+
+// inCommonestColours makes a picture of flat colours small enough to commit.
+func inCommonestColours(picture image.Image) *image.Paletted {
+	uses, bounds := map[color.Color]int{}, picture.Bounds()
+	for y := range bounds.Dy() {
+		for x := range bounds.Dx() {
+			uses[picture.At(x, y)]++
+			// A small patch of one colour matters more than the blended edges of letters.
+			if picture.At(x, y) == picture.At(x+2, y+2) && picture.At(x, y) == picture.At(x+1, y+1) {
+				uses[picture.At(x, y)] += 20
+			}
+		}
+	}
+	colours := slices.SortedFunc(maps.Keys(uses), func(a, b color.Color) int { return uses[b] - uses[a] })
+	paletted := image.NewPaletted(bounds, colours[:min(len(colours), 256)])
+	draw.Draw(paletted, bounds, picture, image.Point{}, draw.Src)
+	return paletted
 }
