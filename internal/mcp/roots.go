@@ -14,7 +14,7 @@ import (
 // The protocol has deprecated roots, but they are the only way in which a client
 // can vouch for a folder, as against a model that merely names one.
 //
-//nolint:staticcheck
+//nolint:staticcheck // See above.
 type (
 	rootsQuestion = sdk.ListRootsParams
 	rootsAnswer   = sdk.ListRootsResult
