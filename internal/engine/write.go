@@ -66,7 +66,7 @@ func (e *Engine) Write(ctx context.Context, request Request, options GenerateOpt
 	}
 	c := a.converse(options)
 	g, err := c.firstDraft(ctx)
-	if err != nil || g.Problem != "" {
+	if err != nil || g.Problem != "" || g.Diff == "" && write.Test == nil {
 		return g, err
 	}
 	var test func(context.Context) error

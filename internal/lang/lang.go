@@ -83,7 +83,7 @@ type Linker interface {
 	// type that holds it where e is reached through that type's name. It returns
 	// "" when none is needed.
 	Import(file *code.File, e *code.Entity) string
-	// Unresolved returns the names in the callable's body that certainly don't
+	// Unresolved returns the names in the callable that certainly don't
 	// exist: unbound identifiers, and missing members, as "owner.member", of the
 	// repository's modules and of types whose members are all known.
 	Unresolved(callable *code.Entity) []string

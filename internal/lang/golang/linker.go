@@ -209,8 +209,12 @@ func (l *linker) Peers(file *code.File) []string {
 // Unresolved implements lang.Linker.
 func (l *linker) Unresolved(callable *code.Entity) []string {
 	var names []string
+	var exprs []code.ExprID
 	for _, ref := range callable.Refs {
-		if name := l.resolve(callable.File, ref.Expr).missing; name != "" && !slices.Contains(names, name) {
+		exprs = append(exprs, ref.Expr)
+	}
+	for _, id := range slices.Concat(exprs, lang.SignatureExprs(callable, opName), lang.SignatureExprs(callable, opSelect)) {
+		if name := l.resolve(callable.File, id).missing; name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

@@ -156,7 +156,7 @@ func (s *splicer) makeConcrete(method *code.Entity) {
 
 // MainClass serves lang.MainClass.
 func (Language) MainClass(file *code.File) *code.Entity {
-	if main := mainDeclaration(file); main != nil && main.Kind.IsType() {
+	if main := mainDeclaration(file, file.Module().Name); main != nil && main.Kind.IsType() {
 		return main
 	}
 	return nil
@@ -164,10 +164,10 @@ func (Language) MainClass(file *code.File) *code.Entity {
 
 // mainDeclaration prefers the type that the file is named after. It is a member
 // in a compact source file that has no type, and nil in an empty one.
-func mainDeclaration(file *code.File) *code.Entity {
+func mainDeclaration(file *code.File, name string) *code.Entity {
 	return best(file.Module().Children(),
 		func(e *code.Entity) bool { return e.Kind.IsType() },
-		func(e *code.Entity) bool { return e.Name == file.Module().Name })
+		func(e *code.Entity) bool { return e.Name == name })
 }
 
 func (s *splicer) addFunction() error {
@@ -177,7 +177,7 @@ func (s *splicer) addFunction() error {
 			return fmt.Errorf("%s is declared in %s, and a Java method must stand in its class", s.Owner.Name, s.Owner.File.Path)
 		}
 		name, class = s.Owner.Name, s.file.counterpart(s.Owner)
-	} else if class = mainDeclaration(s.file.File); class != nil {
+	} else if class = mainDeclaration(s.file.File, name); class != nil {
 		if name = class.Name; !class.Kind.IsType() {
 			class = s.file.File.Module()
 		}

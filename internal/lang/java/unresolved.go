@@ -2,17 +2,31 @@ package java
 
 import (
 	"slices"
+	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
 )
 
 // Unresolved implements lang.Linker.
 func (l *linker) Unresolved(callable *code.Entity) (names []string) {
 	seen := map[string]bool{"": true}
+	add := func(name string) {
+		if !seen[name] {
+			seen[name], names = true, append(names, name)
+		}
+	}
 	for _, ref := range callable.Refs {
-		if name := l.missing(callable.File, ref.Expr); !seen[name] {
-			seen[name] = true
-			names = append(names, name)
+		add(l.missing(callable.File, ref.Expr))
+	}
+	for _, id := range lang.SignatureExprs(callable, opTypeName) {
+		add(l.missing(callable.File, id))
+	}
+	// The facts keep a throws clause only as text, so only the JDK's classes are judged.
+	_, thrown, _ := strings.Cut(callable.Signature, ") throws ")
+	for name := range strings.SplitSeq(thrown, ",") {
+		if name = strings.TrimSpace(name); name != "" && jdkPackage(name) != "" && l.typeInFile(callable.File, name, finalRound).is(namespace) {
+			add(name)
 		}
 	}
 	return names

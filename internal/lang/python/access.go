@@ -74,7 +74,7 @@ func (l *linker) Unresolved(callable *code.Entity) []string {
 	var names []string
 	for _, ref := range callable.Refs {
 		switch expr := file.Exprs[ref.Expr]; {
-		case ref.Relation == code.Defines || ref.Relation == code.Declares:
+		case ref.Relation == code.Defines || ref.Relation == code.Declares && expr.Op != opGlobal:
 		case expr.Op == opGlobal:
 			if l.isUnbound(file, expr.Name) {
 				names = append(names, expr.Name)

@@ -281,7 +281,14 @@ func (l *linker) Peers(*code.File) []string { return nil }
 func (l *linker) Unresolved(callable *code.Entity) []string {
 	l.newQuestion()
 	var names []string
-	for _, ref := range callable.Refs {
+	refs := slices.Clone(callable.Refs)
+	// In JavaScript a signature's types stand in comments, and need no import.
+	if !isJavaScript(callable.File.Path) {
+		for _, id := range lang.SignatureExprs(callable, opTypeName) {
+			refs = append(refs, code.Ref{Expr: id, Relation: code.Declares})
+		}
+	}
+	for _, ref := range refs {
 		p := place{file: callable.File, expr: ref.Expr}
 		switch expr := p.node(); expr.Op {
 		case opName, opTypeName:

@@ -69,6 +69,17 @@ func readReply(filePath, text, name, owner string, isNew bool) (*reply, error) {
 	return nil, fmt.Errorf("the code has a syntax error on line %d: %s", broken[0], strings.TrimSpace(lines[min(int(broken[0]), len(lines))-1]))
 }
 
+// exportsByAssignment reports whether a statement apart from the function exports
+// it in the way of CommonJS.
+func (r *reply) exportsByAssignment() bool {
+	for statement := range r.root.Children() {
+		if text := r.source(statement); strings.HasPrefix(strings.TrimPrefix(text, "module."), "exports") && strings.Contains(text, r.function.Name) {
+			return true
+		}
+	}
+	return false
+}
+
 func (x *extractor) source(n node) string { return x.text[n.Start():n.End()] }
 
 func isRequire(statement node) bool {

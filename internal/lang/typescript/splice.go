@@ -213,6 +213,10 @@ func (s *splicer) add(draft lang.Draft) (err error) {
 			parts = append(parts, s.declaration(helper, ""))
 		}
 		text, err := s.newFunction(draft.Name, "", false)
+		// A module that has no exports yet can take this one with no clash.
+		if name := cmp.Or(draft.Name, s.reply.function.Name); !strings.Contains(s.file.text+text, "exports") && s.reply.exportsByAssignment() {
+			text += "\n\nmodule.exports = { " + name + " };"
+		}
 		kept := len(strings.TrimRight(string(draft.Text), " \t\n"))
 		if kept > 0 {
 			parts = slices.Insert(parts, 0, "")
