@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-func init() { modelKills = 70 }
+func init() { modelKills = 70 } //nolint:gochecknoinits // Only the build tag can choose the number.
 
 func TestWrittenCodeRunsInOtherLanguages(t *testing.T) {
 	modules, err := exec.Command("../tools/oracle/typescript/install.sh").Output()

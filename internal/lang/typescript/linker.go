@@ -285,7 +285,10 @@ func (l *linker) Unresolved(callable *code.Entity) []string {
 	// In JavaScript a signature's types stand in comments, and need no import.
 	if !isJavaScript(callable.File.Path) {
 		for _, id := range lang.SignatureExprs(callable, opTypeName) {
-			refs = append(refs, code.Ref{Expr: id, Relation: code.Declares})
+			// The platform has many types that aren't known here, so only the repository's are judged.
+			if len(l.Declaring(callable.File.Exprs[id].Name)) > 0 {
+				refs = append(refs, code.Ref{Expr: id, Relation: code.Declares})
+			}
 		}
 	}
 	for _, ref := range refs {
