@@ -67,8 +67,8 @@ type Entity struct {
 	// Signature is the declaration on one line, without body or comments. For a
 	// value it includes the initialiser.
 	Signature string
-	// Doc is the documentation without its markers. Facts read from the index
-	// keep only the first sentence.
+	// Doc is the documentation without its markers. The index keeps all of a
+	// callable's, which may be a requirement, and the first sentence of any other.
 	Doc string
 
 	// Params leaves out the receiver.

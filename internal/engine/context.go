@@ -153,7 +153,7 @@ func (m Moment) Context(ctx context.Context, request Request) (*Answer, error) {
 	w := Working{Requirement: request.Requirement}
 	if request.Target != "" {
 		if w.Place, err = m.locate(whole, request.Target); err == nil && w.Requirement == "" {
-			w.Requirement, err = m.documentation(ctx, w.Place)
+			w.Requirement, err = m.documentation(w.Place)
 		}
 	} else if len(m.Counts()) == 0 {
 		err = badRequest("%s has no source file in a language that featlens reads; run it in a repository, or name one with --repo", m.Root)
@@ -180,9 +180,8 @@ func (m Moment) Context(ctx context.Context, request Request) (*Answer, error) {
 	return answer, cmp.Or(w.View.Err(), whole.Err())
 }
 
-// documentation returns the doc comment of the place's function. The index
-// keeps only its first sentence, so the file is read again.
-func (m Moment) documentation(ctx context.Context, place *Place) (string, error) {
+// documentation returns the doc comment of the place's function.
+func (m Moment) documentation(place *Place) (string, error) {
 	const remedy = "say what it should do with a requirement (-r)"
 	switch path := place.File.Path; {
 	case place.IsNew:
@@ -192,15 +191,7 @@ func (m Moment) documentation(ctx context.Context, place *Place) (string, error)
 	case place.Function == nil:
 		return "", badRequest("the target is no function in %s; for a new one, %s%s", path, remedy, place.nearestFunctions(place.Owner.LocalName()))
 	}
-	content, err := m.Text(place.File.Path)
-	if err != nil {
-		return "", err
-	}
-	file, err := m.Extract(ctx, place.Language, place.File.Path, content)
-	if err != nil {
-		return "", err
-	}
-	doc := file.Entities[place.Function.Index].Doc
+	doc := place.Function.Doc
 	if doc == "" {
 		return "", badRequest("%s has no doc comment; write one, or %s", place.Function.LocalName(), remedy)
 	}

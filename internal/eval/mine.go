@@ -43,33 +43,20 @@ func (mining Mining) Mine(ctx context.Context, m engine.Moment) ([]Task, error) 
 	var tasks []Task
 	for _, path := range slices.DeleteFunc(m.Paths(), func(path string) bool { return !view.InScope(path) }) {
 		for _, e := range view.File(path).Entities {
-			isDocumented := len(strings.Fields(e.Doc)) >= minDocWords
+			isDocumented := len(strings.Fields(text.Summary(e.Doc))) >= minDocWords
 			// A target is given by its line, so a function must have one to itself.
 			if !e.Kind.Callable() || e.Is(code.Stub) || !isDocumented && !mining.Undocumented || e.File.CallableAt(int(e.Line)) != e {
 				continue
 			}
 			if dependencies := answer(e); len(dependencies) > 0 {
-				tasks = append(tasks, Task{Name: g.Name(e), Path: path, Line: int(e.Line), Dependencies: dependencies, IsMethod: e.Kind != code.Function})
+				tasks = append(tasks, Task{
+					Name: g.Name(e), Path: path, Line: int(e.Line), Requirement: text.Clip(e.Doc, engine.MaxRequirement/2),
+					Dependencies: dependencies, IsMethod: e.Kind != code.Function,
+				})
 			}
 		}
 	}
-	tasks = Sample(tasks, mining.Limit)
-	// The index has only the first sentence of each doc.
-	var file *code.File
-	for i, task := range tasks {
-		if view.File(task.Path).CallableAt(task.Line).Doc == "" {
-			continue
-		}
-		if file == nil || file.Path != task.Path {
-			if file, err = m.Extract(ctx, view.Language(task.Path), task.Path, view.Text(task.Path)); err != nil {
-				return nil, err
-			}
-		}
-		if function := file.CallableAt(task.Line); function != nil {
-			tasks[i].Requirement = text.Clip(function.Doc, engine.MaxRequirement/2)
-		}
-	}
-	return tasks, view.Err()
+	return Sample(tasks, mining.Limit), view.Err()
 }
 
 // Resolved returns the existing definitions that a function's body refers to.

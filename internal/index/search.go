@@ -18,6 +18,8 @@ type Query struct {
 	boosts []float32
 	// lists holds each part's postings for each term.
 	lists []postings
+	// scores holds each part's BM25 score for each entity, once Best has run.
+	scores [][]float32
 }
 
 // Query prepares a search for distinct terms, each with a weight.
@@ -78,6 +80,7 @@ func (q *Query) Best(limit int, favour func(path string) float32) Matches {
 	entities, callables, names := newTop[Hit](limit), newTop[Hit](limit), newTop[Hit](limit)
 	type tally struct{ score, nameRarity, nameTerms float32 }
 	var tallies []tally
+	q.scores = make([][]float32, len(q.view.parts))
 	for i := range q.view.parts {
 		p := &q.view.parts[i]
 		described := p.shard.entities
@@ -100,10 +103,12 @@ func (q *Query) Best(limit int, favour func(path string) float32) Matches {
 				to.add(hit, score)
 			}
 		}
+		q.scores[i] = make([]float32, len(tallies))
 		for number, sum := range tallies {
 			if sum.score == 0 || !p.has(number) {
 				continue
 			}
+			q.scores[i][number] = sum.score
 			kind := described[entityBytes*number]
 			if code.Kind(kind &^ hiddenBit).Callable() {
 				offer(callables, number, sum.score)
@@ -118,52 +123,6 @@ func (q *Query) Best(limit int, favour func(path string) float32) Matches {
 		}
 	}
 	return Matches{entities.sorted(), callables.sorted(), names.sorted()}
-}
-
-// Usage is how often a name occurs in the repository, whatever it refers to.
-type Usage struct {
-	// Declarations counts the entities of that name, and Readers those that call
-	// or read something by it. Regions counts the regions that have a reader.
-	Declarations, Readers, Regions int
-}
-
-// Usages returns the usage of each of the names' hashes, in one pass over the index.
-func (v *View) Usages(names []code.Term) map[code.Term]*Usage {
-	usages := make(map[code.Term]*Usage, len(names))
-	slab := make([]Usage, len(names))
-	var maybe [1 << 10]uint64
-	for i, name := range names {
-		usages[name] = &slab[i]
-		maybe[name>>22] |= 1 << (name & 63)
-	}
-	wanted := func(key code.Term) *Usage {
-		if maybe[key>>22]&(1<<(key&63)) == 0 {
-			return nil
-		}
-		return usages[key]
-	}
-	for i := range v.parts {
-		p := &v.parts[i]
-		for k := range p.shard.declared.size() {
-			if usage := wanted(p.shard.declared.key(k)); usage != nil {
-				usage.Declarations += p.count(p.shard.declared.at(k))
-			}
-		}
-		for k := range p.shard.mentioned.size() {
-			usage := wanted(p.shard.mentioned.key(k))
-			if usage == nil {
-				continue
-			}
-			before := usage.Readers
-			for number, relation := range p.shard.mentioned.at(k).all {
-				if p.has(number) && code.Relation(relation) != code.Defines {
-					usage.Readers++
-				}
-			}
-			usage.Regions += min(usage.Readers-before, 1)
-		}
-	}
-	return usages
 }
 
 // top keeps the best of many items; of equal ones, the earlier.

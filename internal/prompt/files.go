@@ -71,6 +71,8 @@ func (p *page) writePiece(e *code.Entity, level detail) string {
 		return strings.TrimSpace("Module "+Inline(p.Graph.Name(e))+" "+quoted(e)) + "\n"
 	case level == full && e.Kind.IsType():
 		return p.piece(e, brief) + p.outline(e)
+	case e.Kind.IsValue() && e.End == e.Line:
+		// The signature has all of the line, and the keyword of any group that it stands in.
 	case level == full && (e.Kind.Callable() && lines <= maxBodyLines || lines <= maxValueLines) && !sharesLines(e):
 		return indent(dedent(p.source(e)), indentOf(e)) + "\n"
 	}

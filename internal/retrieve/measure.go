@@ -1,6 +1,7 @@
 package retrieve
 
 import (
+	"cmp"
 	"slices"
 
 	"featlens/internal/code"
@@ -10,12 +11,22 @@ import (
 	"featlens/internal/text"
 )
 
+// clause is a part of the requirement, which may call for a dependency of its own.
+type clause struct{ meaning, pairing embed.Vector }
+
 // describeTask fills in the signals that every candidate shares.
 func (s *search) describeTask() {
 	t := &s.shared
 	t[taskTerms], t[taskSentences] = float32(len(s.question.Terms)), float32(s.question.sentences)
 	if s.Models.Pairs != nil {
 		s.pairVector = s.Models.Pairs.Of(taskKeys(s.question.Terms, s.target)...)
+	}
+	for _, terms := range s.question.clauses {
+		c := clause{meaning: embed.Meaning().Of(terms...)}
+		if s.Models.Pairs != nil {
+			c.pairing = s.Models.Pairs.Of(taskKeys(terms, nil)...)
+		}
+		s.clauses = append(s.clauses, c)
 	}
 	if s.target == nil {
 		return
@@ -24,6 +35,7 @@ func (s *search) describeTask() {
 	t[taskKind], t[taskParams] = float32(s.target.Kind), float32(len(s.target.Params))
 	t[taskIsStatic], t[taskIsConstructor] = flag(s.target.Is(code.Static)), flag(s.target.Is(code.Constructor))
 	t[taskIsImplicit], t[taskFileSize] = flag(s.target.Is(code.Implicit)), float32(len(s.target.File.Entities))
+	t[taskIsTyped] = ratio(float32(len(s.graph.ParamTypes(s.target))+len(s.graph.Types(s.target))), float32(1+len(s.target.Params)))
 	if s.class != nil {
 		t[taskClassSize] = float32(len(s.graph.Members(s.class)))
 	}
@@ -35,16 +47,21 @@ func (s *search) describeTask() {
 	}
 }
 
-// measure fills in the early signals of nodes that are new to the pool.
-func (s *search) measure(nodes []*node) {
+func nameHashes(nodes []*node) []code.Term {
 	names := make([]code.Term, len(nodes))
 	for i, n := range nodes {
 		names[i] = text.Hash(n.Name)
 	}
-	usages := s.view.Usages(names)
+	return names
+}
+
+// measure fills in the early signals of nodes that are new to the pool.
+func (s *search) measure(nodes []*node) {
+	usages := s.question.Usages(nameHashes(nodes), func(path string) float32 { return s.nearness(path) * s.nearness(path) })
 	for i, n := range nodes {
 		copy(n.signals[:kind], s.shared[:])
-		s.measureEntity(n, usages[names[i]])
+		s.measureEntity(n)
+		s.measureUsage(n, usages[i])
 		s.measureReach(n)
 		s.measureName(n)
 		s.measureText(n)
@@ -55,13 +72,16 @@ func (s *search) measure(nodes []*node) {
 		if votes := s.ballot.byOwner[n.owner]; votes != nil {
 			copy(n.signals[ownerByText:], votes[:])
 		}
-		for _, signal := range s.Without.signals() {
+	}
+	s.measureLeads(nodes)
+	for _, signal := range s.Without.signals() {
+		for _, n := range nodes {
 			n.signals[signal] = 0
 		}
 	}
 }
 
-func (s *search) measureEntity(n *node, usage *index.Usage) {
+func (s *search) measureEntity(n *node) {
 	v := &n.signals
 	v[kind], v[hasDoc] = float32(n.Kind), flag(n.Doc != "")
 	for i, property := range []code.Flags{code.Private, code.Static, code.Constructor, code.Constant, code.Stub, code.Implicit} {
@@ -71,6 +91,12 @@ func (s *search) measureEntity(n *node, usage *index.Usage) {
 	if n.owner != nil {
 		v[ownerSize] = float32(len(n.owner.Children()))
 	}
+}
+
+func (s *search) measureUsage(n *node, usage index.Usage) {
+	v, best := &n.signals, s.bestText
+	v[readersNear], v[readersLikeness] = usage.Near, ratio(usage.Likeness, best*float32(usage.Readers))
+	v[readersBestLikeness], v[readersVote] = ratio(usage.BestLikeness, best), ratio(usage.Cubed, best*best*best)
 	v[declarations], v[readers], v[readingRegions] = float32(usage.Declarations), float32(usage.Readers), float32(usage.Regions)
 	v[readersInFile] = s.fileReaders[n.Name]
 }
@@ -130,6 +156,7 @@ func (s *search) measureName(n *node) {
 		v[signal] = ratio(v[signal], v[nameWeight])
 	}
 	v[nameCoveredLoosely], v[spelledOut] = q.looselyCovered(n.Name), q.spelling(n.Name)
+	v[spelledInProse], v[spelledAsFailure] = flag(q.spelledIn[n.Name]&inProse != 0), flag(q.spelledIn[n.Name]&inFailure != 0)
 	if n.owner != nil {
 		words, known := s.ownerWords[n.owner]
 		if !known {
@@ -145,6 +172,8 @@ func (s *search) measureName(n *node) {
 	}
 	folded := text.Fold(n.Name)
 	v[targetCovered], v[isNamesake] = overlap(terms, s.target.Terms.Name), flag(n.Name == s.target.Name)+flag(folded == text.Fold(s.target.Name))
+	v[signatureShared] = overlap(n.Terms.Signature, s.target.Terms.Signature)
+	v[targetOwnerCovered] = overlap(terms, cmp.Or(s.class, s.target.File.Module()).Terms.Name)
 	for _, own := range s.target.Params {
 		v[isParamName] += flag(text.Fold(own.Name) == folded)
 		v[paramsShared] += ratio(flag(slices.ContainsFunc(n.Params, func(p code.Param) bool { return p.Name == own.Name })), float32(len(n.Params)))
@@ -168,12 +197,61 @@ func (s *search) measureMeaning(n *node) {
 		v[nameCoveredByMeaning] += ratio(likeness*embed.Meaning().Weight(term), v[nameWeight])
 		v[nameWorstByMeaning] = min(v[nameWorstByMeaning], likeness)
 	}
-	vector := feature.Vector(n.Entity)
-	v[meaning], v[meaningOfName] = vector.Dot(q.vector), embed.Meaning().Of(n.Terms.Name...).Dot(q.vector)
-	for _, clause := range q.clauses {
-		v[meaningOfClause] = max(v[meaningOfClause], vector.Dot(clause))
+	var vector, paired embed.Vector
+	if voter := s.voterOf[n.Entity]; voter != nil && voter.vector != nil {
+		vector = voter.vector
+	} else {
+		vector = feature.Vector(n.Entity)
 	}
+	v[meaning], v[meaningOfName] = vector.Dot(q.vector), embed.Meaning().Of(n.Terms.Name...).Dot(q.vector)
 	if s.pairVector != nil {
-		v[pairing] = s.Models.Pairs.Of(EntityKeys(n.Entity)...).Dot(s.pairVector)
+		paired = s.Models.Pairs.Of(EntityKeys(n.Entity)...)
+		v[pairing] = paired.Dot(s.pairVector)
+	}
+	doc := embed.Meaning().Of(firstOf(n.Terms.Doc, 8)...)
+	for i, clause := range s.clauses {
+		n.cosines[i] = vector.Dot(clause.meaning)
+		v[meaningOfClause] = max(v[meaningOfClause], n.cosines[i])
+		v[meaningOfDoc] = max(v[meaningOfDoc], doc.Dot(clause.meaning))
+		v[pairingOfClause] = max(v[pairingOfClause], paired.Dot(clause.pairing))
+	}
+}
+
+// measureLeads compares the nodes with the best of the pool and of their owners.
+// A word or a clause of the requirement mostly stands for one dependency, so
+// being its best match says more than matching it well.
+func (s *search) measureLeads(nodes []*node) {
+	type bests struct{ name, bm25, meaning, pairing float32 }
+	var pool bests
+	var cosines [maxClauses]float32
+	owners := map[*code.Entity]*bests{}
+	claims := make([]float32, len(s.question.Terms))
+	for _, n := range s.nodes {
+		v := &n.signals
+		for _, b := range []*bests{&pool, entry(owners, n.owner)} {
+			*b = bests{max(b.name, v[nameRarityMatched]), max(b.bm25, v[bm25]), max(b.meaning, v[meaningOfClause]), max(b.pairing, v[pairing])}
+		}
+		for i := range s.clauses {
+			cosines[i] = max(cosines[i], n.cosines[i])
+		}
+		for _, term := range n.Terms.Name {
+			if position, known := s.question.position[term]; known {
+				claims[position]++
+			}
+		}
+	}
+	for _, n := range nodes {
+		v, owner := &n.signals, owners[n.owner]
+		v[nameLead], v[nameLeadInOwner] = ratio(v[nameRarityMatched], pool.name), ratio(v[nameRarityMatched], owner.name)
+		v[bm25Lead], v[meaningLeadInOwner] = ratio(v[bm25], pool.bm25), v[meaningOfClause]-owner.meaning
+		v[pairingLead], v[pairingLeadInOwner] = v[pairing]-pool.pairing, v[pairing]-owner.pairing
+		for i := range s.clauses {
+			v[clauseLead] = max(v[clauseLead], ratio(n.cosines[i], cosines[i]))
+		}
+		for _, term := range n.Terms.Name {
+			if position, known := s.question.position[term]; known {
+				v[nameClaim] += 1 / claims[position]
+			}
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package retrieve
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -24,6 +25,7 @@ const (
 	inProse                      // any sentence that isn't a field such as ":param"
 	inTargetName
 	inParams
+	inFailure // a sentence about what is raised or thrown
 	anywhere
 )
 
@@ -38,6 +40,7 @@ type question struct {
 	pairs map[[2]code.Term]bool
 	// spellings holds each identifier as written, and whether it looks like code.
 	spellings   map[string]bool
+	spelledIn   map[string]origin
 	identifiers []string
 	// folded holds each run of up to three words, folded like a name.
 	folded map[string]bool
@@ -46,7 +49,7 @@ type question struct {
 
 	sentences int
 	vector    embed.Vector
-	clauses   []embed.Vector
+	clauses   [][]code.Term
 	// vectors holds the unit vectors of the terms that say something.
 	vectors []embed.Vector
 	// likeness remembers, for a term, the cosine of the nearest in the question.
@@ -57,7 +60,8 @@ type question struct {
 func readQuestion(requirement string, target *code.Entity) (*question, []code.Term) {
 	q := &question{
 		analyzer: text.NewAnalyzer(), position: map[code.Term]int{}, pairs: map[[2]code.Term]bool{},
-		spellings: map[string]bool{}, folded: map[string]bool{}, words: map[string][]string{}, likeness: map[code.Term]float32{},
+		spellings: map[string]bool{}, spelledIn: map[string]origin{},
+		folded: map[string]bool{}, words: map[string][]string{}, likeness: map[code.Term]float32{},
 	}
 	var terms []code.Term
 	if target != nil {
@@ -74,10 +78,10 @@ func readQuestion(requirement string, target *code.Entity) (*question, []code.Te
 			where |= inOpening
 		}
 		terms = q.read(terms, sentence, where)
-		q.readSpellings(sentence)
+		q.readSpellings(sentence, where)
 		for clause := range strings.SplitSeq(strings.ReplaceAll(sentence, " and ", ", "), ", ") {
 			if len(q.clauses) < maxClauses && where != 0 {
-				q.clauses = append(q.clauses, embed.Meaning().Of(q.analyzer.Distinct(clause)...))
+				q.clauses = append(q.clauses, q.analyzer.Distinct(clause))
 			}
 		}
 	}
@@ -144,7 +148,10 @@ func (q *question) read(terms []code.Term, passage string, where origin) []code.
 	return terms
 }
 
-func (q *question) readSpellings(sentence string) {
+func (q *question) readSpellings(sentence string, where origin) {
+	if lower := strings.ToLower(sentence); strings.Contains(lower, "raise") || strings.Contains(lower, "throw") {
+		where |= inFailure
+	}
 	rest := sentence
 	for identifier := range text.Identifiers(sentence) {
 		before, after, _ := strings.Cut(rest, identifier)
@@ -157,6 +164,7 @@ func (q *question) readSpellings(sentence string) {
 			q.identifiers = append(q.identifiers, identifier)
 		}
 		q.spellings[identifier] = q.spellings[identifier] || isCode
+		q.spelledIn[identifier] |= where
 	}
 }
 
@@ -254,17 +262,17 @@ func sum(scores [4]float32) float32 { return scores[0] + scores[1] + scores[2] +
 func overlap(a, b []code.Term) float32 {
 	var shared, total float32
 	for _, term := range a {
-		weight := embed.Meaning().Weight(term)
-		total += weight
-		for _, other := range b {
-			shared += weight * flag(term == other)
+		if slices.Contains(b, term) {
+			shared += embed.Meaning().Weight(term)
 		}
 	}
 	if shared == 0 {
 		return 0
 	}
-	for _, term := range b {
-		total += embed.Meaning().Weight(term)
+	for _, terms := range [][]code.Term{a, b} {
+		for _, term := range terms {
+			total += embed.Meaning().Weight(term)
+		}
 	}
 	return shared / (total - shared)
 }

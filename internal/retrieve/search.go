@@ -27,6 +27,8 @@ type search struct {
 	voters   []*voter
 	voterOf  map[*code.Entity]*voter
 	ballot   ballot
+	// bestText is the BM25 score of the voter that is most like the task.
+	bestText float32
 
 	nodes []*node
 	// nodeOf holds nil for an entity that can't be offered.
@@ -38,6 +40,7 @@ type search struct {
 	// shared holds the signals that are the same for every node.
 	shared      Signals
 	pairVector  embed.Vector
+	clauses     []clause
 	ownerWords  map[*code.Entity][4]float32
 	fileReaders map[string]float32
 }
@@ -49,6 +52,8 @@ type node struct {
 	signals Signals
 	// preference is the first score and score the last, both from 0 to 1.
 	preference, score float32
+	// cosines are with each clause of the requirement.
+	cosines [maxClauses]float32
 	// users are the voters that refer to it.
 	users []*voter
 	// source is the pick that brought it into the pool, if one did.

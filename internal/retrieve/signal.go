@@ -17,6 +17,7 @@ const (
 	taskIsConstructor
 	taskIsImplicit
 	taskParams
+	taskIsTyped
 	taskClassSize
 	taskFileSize
 	taskBestName
@@ -41,6 +42,7 @@ const (
 	readers
 	readingRegions
 	readersInFile
+	readersNear
 
 	// Of its reach: how the target could come by it.
 	inOwnClass // 1, and less for each step up the lineage
@@ -83,9 +85,13 @@ const (
 	nameRepeats
 	namePosition
 	targetCovered
+	targetOwnerCovered
+	signatureShared
 	isNamesake
 	isParamName
 	spelledOut
+	spelledInProse
+	spelledAsFailure
 	ownerCovered
 	ownerCoveredByParams
 	ownerSpelledOut
@@ -99,7 +105,19 @@ const (
 	meaning
 	meaningOfName
 	meaningOfClause
+	meaningOfDoc
 	pairing
+	pairingOfClause
+
+	// Of its words, against those of the rest of the pool.
+	nameClaim // the matched words, each divided among the names that have it
+	nameLead
+	nameLeadInOwner
+	bm25Lead
+	meaningLeadInOwner
+	clauseLead
+	pairingLead
+	pairingLeadInOwner
 
 	// Of who uses it: the share of each kind of voter's weight.
 	byText
@@ -125,6 +143,11 @@ const (
 	nameByNamesakes
 	ownerByText
 	ownerByClass
+	ownerByName
+	// How like the task all the functions are that read something of its name.
+	readersLikeness
+	readersBestLikeness
+	readersVote
 	setByConstructor
 	inOwnFeature
 	inNearFeature
@@ -140,15 +163,24 @@ const (
 	ownerPreference
 	holderPreference
 	holderNamePreference
+	heldPreference
 	memberPreference
+	neighbourPreference
 	siblingPreference
 	rivalPreference
 	usedWithPicks
 	usedWithBestPick
+	readWithPicks
+	readWithBestPick
+	readOnlyWithPick
 	usedByPicks
 	usesPicks
 	byVotersOfPicks
 	nameUnexplained
+	likeVoted
+	likePicks
+	givesResult
+	givesParam
 
 	signalCount
 )
@@ -180,7 +212,8 @@ func (p Part) signals() []Signal {
 	case Embeddings:
 		// Features are made of embeddings, so they go too.
 		return append(Features.signals(), taskBestMeaning, nameCoveredByMeaning, nameWorstByMeaning, meaning,
-			meaningOfName, meaningOfClause, pairing, byMeaning, bestByMeaning)
+			meaningOfName, meaningOfClause, meaningOfDoc, pairing, pairingOfClause, meaningLeadInOwner, clauseLead,
+			pairingLead, pairingLeadInOwner, byMeaning, bestByMeaning)
 	case PageRank:
 		return []Signal{pageRank, pageRankLift}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"featlens/internal/code"
+	"featlens/internal/embed"
 	"featlens/internal/feature"
 	"featlens/internal/index"
 )
@@ -28,6 +29,7 @@ type voter struct {
 	// weights is how like the target it is, for each signal from byText on.
 	weights [channels]float32
 	uses    []*node
+	vector  embed.Vector
 }
 
 func (v *voter) weight(channel Signal) float32 { return v.weights[channel-byText] }
@@ -41,7 +43,7 @@ func (v *voter) likeness() float32 {
 type ballot struct {
 	totals  [channels]float32
 	byName  map[string]*[3]float32
-	byOwner map[*code.Entity]*[2]float32
+	byOwner map[*code.Entity]*[3]float32
 }
 
 func (s *search) enlist(e *code.Entity) *voter {
@@ -112,17 +114,17 @@ func (s *search) enlistNeighbours() {
 
 // weigh sets how like the target each voter is.
 func (s *search) weigh() {
-	bestText := float32(0)
 	for _, v := range s.voters {
 		v.weights[0] = sum(s.question.bm25(v.Entity))
-		bestText = max(bestText, v.weight(byText))
+		s.bestText = max(s.bestText, v.weight(byText))
 	}
 	for _, v := range s.voters {
 		set := func(channel Signal, weight float32) { v.weights[channel-byText] = weight }
-		relative := ratio(v.weight(byText), bestText)
+		relative := ratio(v.weight(byText), s.bestText)
 		set(byText, relative*relative*relative*relative)
 		if s.Without != Embeddings {
-			cosine := feature.Vector(v.Entity).Dot(s.question.vector)
+			v.vector = feature.Vector(v.Entity)
+			cosine := v.vector.Dot(s.question.vector)
 			s.shared[taskBestMeaning] = max(s.shared[taskBestMeaning], cosine)
 			set(byMeaning, float32(math.Exp(8*float64(cosine-1))))
 		}
@@ -158,7 +160,7 @@ func (s *search) callsTarget(e *code.Entity) bool {
 // vote resolves each voter's body, and shares its weights among what it uses.
 func (s *search) vote() {
 	s.weigh()
-	s.ballot = ballot{byName: map[string]*[3]float32{}, byOwner: map[*code.Entity]*[2]float32{}}
+	s.ballot = ballot{byName: map[string]*[3]float32{}, byOwner: map[*code.Entity]*[3]float32{}}
 	// The prior keeps a lone, weak voter from counting as unanimous.
 	const prior = 0.05
 	for channel := range s.ballot.totals {
@@ -181,7 +183,7 @@ func (s *search) vote() {
 			if owner := s.graph.Owner(link.To); !slices.Contains(owners, owner) {
 				owners = append(owners, owner)
 				votes := entry(s.ballot.byOwner, owner)
-				*votes = [2]float32{votes[0] + share(byText), votes[1] + share(byClass)}
+				*votes = [3]float32{votes[0] + share(byText), votes[1] + share(byClass), votes[2] + share(byName)}
 			}
 			n := s.nodeOf[link.To]
 			if n == nil && isInfluential && s.Without != Expansion {

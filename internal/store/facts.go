@@ -98,7 +98,11 @@ func (w *factsWriter) entity(e *code.Entity) {
 		w.Int(n)
 	}
 	w.String(e.Signature)
-	w.String(text.Summary(e.Doc))
+	if e.Kind.Callable() {
+		w.String(e.Doc)
+	} else {
+		w.String(text.Summary(e.Doc))
+	}
 	if e.Kind.Callable() {
 		w.Uint64(e.Digest)
 	}

@@ -27,7 +27,9 @@ func FuzzFactsRoundTrip(f *testing.F) {
 			text.NewAnalyzer().Analyze(file, []byte(sample))
 			decoded := DecodeFacts(path, EncodeFacts(file))
 			for _, e := range file.Entities {
-				e.Doc = text.Summary(e.Doc)
+				if !e.Kind.Callable() {
+					e.Doc = text.Summary(e.Doc)
+				}
 			}
 			if diff := cmp.Diff(file, decoded, cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(code.File{}),
 				cmpopts.IgnoreFields(code.File{}, "Errors"), cmpopts.IgnoreFields(code.Entity{}, "File")); diff != "" {

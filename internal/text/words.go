@@ -148,5 +148,5 @@ func Clip(s string, limit int) string {
 	return s[:limit] + "…"
 }
 
-// Summary returns the part of a doc comment that the index keeps.
+// Summary returns the part of a doc comment that is shown beside a signature.
 func Summary(doc string) string { return Clip(FirstSentence(doc), 160) }

@@ -5,8 +5,8 @@
 //	mine parts
 //
 // pairs writes each task's keys and its dependencies'. first and final run the
-// real retrieval on up to TASKS tasks a project, and write the signals of the
-// pool or of the finalists. parts prints the signals that each ablation drops.
+// real retrieval on about TASKS tasks a project, and write the signals of the pool
+// or of the finalists; each language's projects share a folder. parts prints the signals that each ablation drops.
 //
 // Projects fall into two folds by name. A project is ranked with the models in
 // MODELS/fold0 or MODELS/fold1, whose vectors never saw it; otherwise the forests
@@ -19,11 +19,13 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"strconv"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -44,8 +46,8 @@ func run(args []string) error {
 	switch {
 	case len(args) == 1 && args[0] == "parts":
 		for _, part := range retrieve.Parts() {
-			for _, signal := range part.Signals() {
-				fmt.Println(part, signal)
+			if signals := part.Signals(); signals != nil {
+				fmt.Println(part, strings.Join(signals, " "))
 			}
 		}
 		return nil
@@ -70,6 +72,8 @@ type project struct {
 	engine.Moment
 	number int
 	name   string
+	// boost multiplies its tasks, to make up in part for its language's having few projects.
+	boost float64
 }
 
 func (p project) fold() int { return int(text.Hash(p.name) >> 8 % 2) }
@@ -79,6 +83,11 @@ func (p project) isHeldOut() bool { return text.Hash(p.name)>>12%8 == 0 }
 
 // export mines the projects in parallel and writes their data in order.
 func export(path, header string, dirs []string, mine func(context.Context, project) ([]byte, error)) error {
+	beside, most := map[string]int{}, 0
+	for _, dir := range dirs {
+		beside[filepath.Dir(dir)]++
+		most = max(most, beside[filepath.Dir(dir)])
+	}
 	mined := make([][]byte, len(dirs))
 	workers, ctx := errgroup.WithContext(context.Background())
 	workers.SetLimit(runtime.GOMAXPROCS(0))
@@ -91,7 +100,7 @@ func export(path, header string, dirs []string, mine func(context.Context, proje
 			defer e.Close()
 			m, err := e.Now(ctx, feature.Default)
 			if err == nil {
-				mined[number], err = mine(ctx, project{m, number, filepath.Base(dir)})
+				mined[number], err = mine(ctx, project{m, number, filepath.Base(dir), math.Cbrt(float64(most) / float64(beside[filepath.Dir(dir)]))})
 			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", dir, err)

@@ -51,7 +51,9 @@ func newSignalMiner(modelsDir string, tasks int, isFinal bool) (*signalMiner, er
 	return m, errors.Join(errs[:]...)
 }
 
-func (m *signalMiner) header() string { return aboutColumns + " " + strings.Join(m.signals, " ") + "\n" }
+func (m *signalMiner) header() string {
+	return aboutColumns + " " + strings.Join(m.signals, " ") + "\n"
+}
 
 // chooseForm mixes the ways of asking; most people have a signature.
 func chooseForm(random *rand.Rand, task eval.Task) eval.Form {
@@ -67,15 +69,16 @@ func chooseForm(random *rand.Rand, task eval.Task) eval.Form {
 func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
 	// Most tasks are documented functions. The others keep the private and the
 	// small ones, which are seldom documented, from being left out.
-	documented, err := eval.Mining{Limit: m.tasks * 2 / 3}.Mine(ctx, p.Moment)
+	tasks := int(float64(m.tasks) * p.boost)
+	documented, err := eval.Mining{Limit: tasks * 3 / 4}.Mine(ctx, p.Moment)
 	if err != nil {
 		return nil, err
 	}
-	others, err := eval.Mining{Limit: m.tasks, Undocumented: true}.Mine(ctx, p.Moment)
+	others, err := eval.Mining{Limit: tasks, Undocumented: true}.Mine(ctx, p.Moment)
 	if err != nil {
 		return nil, err
 	}
-	others = eval.Sample(slices.DeleteFunc(others, func(task eval.Task) bool { return task.Requirement != "" }), m.tasks-len(documented))
+	others = eval.Sample(slices.DeleteFunc(others, func(task eval.Task) bool { return task.Requirement != "" }), tasks-len(documented))
 	view, g, err := p.Whole(ctx, index.Scope{})
 	if err != nil {
 		return nil, err
@@ -87,7 +90,7 @@ func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
 			continue
 		}
 		random := rand.New(rand.NewPCG(uint64(text.Hash(task.Name)), uint64(len(m.signals))))
-		isDetailed := task.Requirement == "" || random.IntN(5) < 2
+		isDetailed := task.Requirement == "" || random.IntN(4) == 0
 		if isDetailed {
 			task.Requirement = detailed(random, g, function, task.Requirement, view.Text(task.Path))
 		}
