@@ -57,7 +57,9 @@ the repository's features. The page holds the source that it shows.
 	return command
 }
 
-func asksForMap(request engine.Request) bool { return request.Target == "" && request.Requirement == "" }
+func asksForMap(request engine.Request) bool {
+	return request.Target == "" && request.Requirement == ""
+}
 
 func renderPage(ctx context.Context, e *engine.Engine, request engine.Request) ([]byte, error) {
 	if asksForMap(request) {

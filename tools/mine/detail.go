@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -46,6 +47,29 @@ func detailed(random *rand.Rand, g *graph.Graph, function *code.Entity, doc stri
 		requirement += fields(random, g, function)
 	}
 	return requirement
+}
+
+// byPurpose writes the requirement of someone who knows what the steps are for
+// and not what the repository calls them: the doc, or the name, and a clause from
+// the docs of some of the dependencies. It returns "" if none has a doc.
+func byPurpose(random *rand.Rand, g *graph.Graph, function *code.Entity, doc string) string {
+	const maxClauses, maxWords = 4, 8
+	var clauses []string
+	for _, link := range g.Uses(function) {
+		words := strings.Fields(text.Phrase(text.Summary(link.To.Doc)))
+		if link.To.Kind.IsType() || link.To.Kind == code.Module || len(clauses) == maxClauses || random.IntN(4) == 0 {
+			continue
+		}
+		words = slices.DeleteFunc(words[:min(len(words), maxWords)], func(string) bool { return random.IntN(2) == 0 })
+		if len(words) > 0 {
+			clauses = append(clauses, strings.Join(words, " "))
+		}
+	}
+	if clauses == nil {
+		return ""
+	}
+	opening := strings.TrimRight(cmp.Or(text.FirstSentence(doc), text.Phrase(function.Name)), ".")
+	return opening + []string{", ", ". It "}[random.IntN(2)] + strings.Join(clauses, " and ") + "."
 }
 
 // retold returns an identifier as prose might give it: seldom as code, and

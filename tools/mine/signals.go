@@ -91,7 +91,14 @@ func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
 		}
 		random := rand.New(rand.NewPCG(uint64(text.Hash(task.Name)), uint64(len(m.signals))))
 		isDetailed := task.Requirement == "" || random.IntN(4) == 0
-		if isDetailed {
+		purpose := ""
+		// The first forest keeps such dependencies among the finalists untaught.
+		if isDetailed && m.isFinal && random.IntN(3) == 0 {
+			purpose = byPurpose(random, g, function, task.Requirement)
+		}
+		if purpose != "" {
+			task.Requirement = purpose
+		} else if isDetailed {
 			task.Requirement = detailed(random, g, function, task.Requirement, view.Text(task.Path))
 		}
 		form := chooseForm(random, task)

@@ -15,6 +15,7 @@ from table import Floats
 
 # The first forest scores every candidate, so it is kept small.
 SHAPES = {"first": (150, 48, 0.15), "final": (400, 64, 0.06)}  # trees, leaves, learning rate
+CROSS_FILE_BONUS = 0.7
 
 
 class Rows:
@@ -69,7 +70,10 @@ def train(rows: Rows, stage: str, signals: list[str]) -> lightgbm.Booster:
     trees, leaves, rate = SHAPES[stage]
     seen = np.flatnonzero(rows["heldOut"] == 0)
     # Recall is averaged over tasks, so one with many dependencies mustn't count many times.
-    weights = rows["weight"] * np.minimum(1, 5 / rows["dependencies"])
+    weights = rows["weight"] * np.minimum(1, 8 / rows["dependencies"])
+    if stage == "final":
+        # Whoever writes a function sees its file, so a find elsewhere is worth more.
+        weights *= 1 + CROSS_FILE_BONUS * rows["label"] * rows["crossFile"]
     parameters = {
         "objective": "binary",
         "num_leaves": leaves,
