@@ -139,7 +139,7 @@ func TestDeterministic(t *testing.T) {
 	for _, threads := range []string{"1", "3", "16"} {
 		other := r.fresh()
 		other.env = []string{"GOMAXPROCS=" + threads}
-		if other.everything() != want || other.everything() != want {
+		if cold, warm := other.everything(), other.everything(); cold != want || warm != want {
 			t.Errorf("the answers differ with %s threads", threads)
 		}
 	}

@@ -168,7 +168,7 @@ func (m Moment) Context(ctx context.Context, request Request) (*Answer, error) {
 	w.View, w.Graph, w.Masked = hidden.view, graph.New(hidden.view), hidden.target
 	w.Result, err = retrieve.Retrieve(ctx, w.View, w.Graph, retrieve.Task{
 		Requirement: w.Requirement, Target: w.Masked, Limit: request.Limit, Method: request.Method,
-		Described: m.engine.described(), Tuning: request.Tuning,
+		Described: m.engine.described(), HidesBody: w.Place != nil && w.Place.Function != nil, Tuning: request.Tuning,
 	})
 	if err != nil {
 		return nil, err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -40,7 +39,7 @@ func (e *Engine) assign(ctx context.Context, request Request) (*assignment, erro
 	}
 	request.WithoutPrompt = false
 	return At(ctx, e, request.Method.Style(), func(m Moment) (*assignment, error) {
-		answer, err := m.contextToWrite(ctx, request)
+		answer, err := m.Context(ctx, request)
 		if err != nil {
 			return nil, err
 		}
@@ -67,19 +66,6 @@ func (e *Engine) assign(ctx context.Context, request Request) (*assignment, erro
 		a.blank, err = a.onto(a.blank, content)
 		return a, cmp.Or(err, answer.View.Err())
 	})
-}
-
-// contextToWrite aims at the file's main class if the target names no class and
-// the language needs one, so that the model is shown what a method can reach.
-func (m Moment) contextToWrite(ctx context.Context, request Request) (*Answer, error) {
-	if view, err := m.View(ctx, index.Scope{WithTests: true}, nil); err == nil {
-		if place, err := m.locate(view, request.Target); err == nil && place.Function == nil && place.Owner.Index == 0 {
-			if class := lang.MainClass(place.Language, place.File); class != nil {
-				request.Target = filepath.Join(m.Root, place.File.Path) + "::" + strings.TrimSuffix(class.Name+"."+place.Name, ".")
-			}
-		}
-	}
-	return m.Context(ctx, request)
 }
 
 // onto aims a draft at another text of its file, which has the same definitions.

@@ -125,6 +125,9 @@ func (m Moment) locate(view *index.View, target string) (*Place, error) {
 	case a.name != "":
 		err = place.findName(view, a.name)
 	}
+	if place.Function == nil && place.Owner.Index == 0 {
+		place.Owner = cmp.Or(lang.MainClass(language, place.File), place.Owner)
+	}
 	return place, err
 }
 

@@ -59,6 +59,8 @@ type Task struct {
 	// Described returns a model's description of the feature with the ID, or "".
 	// It is nil if there are none.
 	Described func(id string) string
+	// HidesBody is set if the target exists, so that its body was masked.
+	HidesBody bool
 	Tuning
 }
 

@@ -66,7 +66,7 @@ func (s *search) chooseFeatures(vector embed.Vector, count int, placeWeight floa
 // description of it is more like the task than its functions' words are.
 func (s *search) withDescription(f index.Feature) float32 {
 	// Which features of the target's region have one would tell how the real body clustered.
-	if s.Described == nil || f.Redone {
+	if s.Described == nil || f.Redone && s.HidesBody {
 		return f.Similarity
 	}
 	description := s.Described(feature.ID(s.view.Members(f)))

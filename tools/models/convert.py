@@ -82,7 +82,9 @@ def main(model: str, out: Path) -> None:
         describe_bert(writer, config, tokens)
     control = {token["id"] for token in tokenizer["added_tokens"] if token["special"]}
     kinds = gguf.TokenType
-    writer.add_token_types([kinds.CONTROL if i in control else kinds.NORMAL for i in range(len(tokens))])
+    writer.add_token_types(
+        [kinds.CONTROL if i in control else kinds.NORMAL for i in range(len(tokens))]
+    )
 
     architecture = gguf.MODEL_ARCH.LLAMA if is_llama else gguf.MODEL_ARCH.BERT
     names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])

@@ -11,6 +11,7 @@ from typing import Any
 
 import lightgbm
 import numpy as np
+
 from table import Floats
 
 # The first forest scores every candidate, so it is kept small.

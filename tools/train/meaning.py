@@ -12,9 +12,10 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-import table
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
+
+import table
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 MODEL_DIMENSIONS = 384
@@ -58,7 +59,8 @@ def main(vocabulary: Path, out: Path) -> None:
     weights = np.array([math.log(int(total) / (int(row[3]) + 20)) for row in rows], np.float32)
     # Past a point a rarer word is no more telling, and its vector is less reliable.
     lengths = np.minimum(weights, 7) ** 1.5
-    vectors = shrink(embed([row[1] for row in rows])) * lengths[:, None]
+    vectors = shrink(embed([row[1] for row in rows]))
+    vectors *= lengths[:, None]
     table.write(out, table.Table(np.array([row[0] for row in rows], np.uint32), weights, vectors))
 
 

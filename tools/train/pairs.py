@@ -14,9 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import table
 from numpy.typing import NDArray
 from scipy import sparse
+
+import table
 
 DIMENSIONS = 48
 KEYS = 60_000
@@ -82,7 +83,9 @@ def make_batch(tasks: list[Task], row_of: dict[int, int]) -> Batch:
     wanted = np.zeros((len(tasks), len(entities)), np.float32)
     for i, task in enumerate(tasks):
         wanted[i, [entities[keys] for keys in task.dependencies]] = 1
-    bags = [[row_of[k] for k in keys if k in row_of] for keys in [*(t.keys for t in tasks), *entities]]
+    bags = [
+        [row_of[k] for k in keys if k in row_of] for keys in [*(t.keys for t in tasks), *entities]
+    ]
     rows, columns = np.unique([row for bag in bags for row in bag], return_inverse=True)
     ends = np.cumsum([0, *map(len, bags)])
     matrix = sparse.csr_matrix((np.ones(ends[-1], np.float32), columns, ends))
