@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"featlens/internal/code"
 	"featlens/internal/feature"
