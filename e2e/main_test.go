@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"featlens/internal/engine"
+	"featlens/internal/lang/langtest"
 )
 
 // binary is the program under test: FEATLENS_TEST_BINARY, or one built here.
@@ -80,23 +81,11 @@ func newShop(t testing.TB) *repo {
 // "deveval/Internet/boto", and fails if it is missing.
 func corpus(t testing.TB, name string) *repo {
 	t.Helper()
-	dir := filepath.Join(workDir(t), name)
+	dir := langtest.Work(name)
 	if _, err := os.Stat(dir); err != nil {
 		t.Fatalf("%v; fetch it with tools/corpus/fetch.py", err)
 	}
 	return repoAt(t, dir)
-}
-
-func workDir(t testing.TB) string {
-	t.Helper()
-	if dir := os.Getenv("FEATLENS_WORK"); dir != "" {
-		return dir
-	}
-	cache := os.Getenv("XDG_CACHE_HOME")
-	if cache == "" {
-		cache = filepath.Join(os.Getenv("HOME"), ".cache")
-	}
-	return filepath.Join(cache, "featlens-work")
 }
 
 func (r *repo) path(name string) string { return filepath.Join(r.dir, filepath.FromSlash(name)) }

@@ -3,11 +3,9 @@
 package golang
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,23 +14,14 @@ import (
 	"featlens/internal/lang/langtest"
 )
 
-func workDir(t *testing.T) string {
-	t.Helper()
-	if dir := os.Getenv("FEATLENS_WORK"); dir != "" {
-		return dir
-	}
-	home, _ := os.UserHomeDir()
-	return filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache")), "featlens-work")
-}
-
 func TestAgreesWithGoTypes(t *testing.T) {
 	for _, project := range []string{"bbolt", "cobra", "go-git"} {
 		t.Run(project, func(t *testing.T) {
-			dir := filepath.Join(workDir(t), "heldout", "go", project)
+			dir := langtest.Work("heldout", "go", project)
 			if _, err := os.Stat(dir); err != nil {
 				t.Fatalf("%v: run python3 tools/corpus/fetch.py heldout", err)
 			}
-			checkProject(t, dir, filepath.Join(workDir(t), "references", "go", project+".jsonl"))
+			checkProject(t, dir, langtest.Work("references", "go", project+".jsonl"))
 		})
 	}
 }

@@ -15,30 +15,14 @@ import (
 	"featlens/internal/lang/langtest"
 )
 
-func workDir(t *testing.T) string {
-	t.Helper()
-	if dir := os.Getenv("FEATLENS_WORK"); dir != "" {
-		return dir
-	}
-	cache := os.Getenv("XDG_CACHE_HOME")
-	if cache == "" {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			t.Fatal(err)
-		}
-		cache = filepath.Join(home, ".cache")
-	}
-	return filepath.Join(cache, "featlens-work")
-}
-
 func TestAgreesWithJavac(t *testing.T) {
 	for _, project := range []string{"commons-lang3", "guava", "jackson-databind"} {
 		t.Run(project, func(t *testing.T) {
-			dir := filepath.Join(workDir(t), "heldout", "java", project)
+			dir := langtest.Work("heldout", "java", project)
 			if _, err := os.Stat(dir); err != nil {
 				t.Fatalf("%v: run python3 tools/corpus/fetch.py heldout", err)
 			}
-			references := filepath.Join(workDir(t), "references", "java", project+".jsonl")
+			references := langtest.Work("references", "java", project+".jsonl")
 			if _, err := os.Stat(references); err != nil {
 				if output, err := exec.CommandContext(t.Context(), "../../../tools/oracle/java/run.sh", dir, references).CombinedOutput(); err != nil {
 					t.Fatalf("running the oracle: %v\n%s", err, output)

@@ -4,9 +4,6 @@ package python
 
 import (
 	"bytes"
-	"cmp"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,9 +13,7 @@ import (
 )
 
 func TestCorpusRoundTrips(t *testing.T) {
-	cache, _ := os.UserCacheDir()
-	work := cmp.Or(os.Getenv("FEATLENS_WORK"), filepath.Join(cache, "featlens-work"))
-	repo := langtest.ReadRepo(t, Language{}, filepath.Join(work, "deveval", "System", "mrjob"))
+	repo := langtest.ReadRepo(t, Language{}, langtest.Work("deveval", "System", "mrjob"))
 	langtest.CheckRoundTrips(t, repo, Language{})
 
 	// The whole function, echoed with its decorators and docstring, is its body too.

@@ -15,31 +15,16 @@ import (
 
 const oracle = "../../../tools/oracle/typescript/"
 
-func workFolder(t *testing.T) string {
-	t.Helper()
-	if folder := os.Getenv("FEATLENS_WORK"); folder != "" {
-		return folder
-	}
-	if cache := os.Getenv("XDG_CACHE_HOME"); cache != "" {
-		return filepath.Join(cache, "featlens-work")
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return filepath.Join(home, ".cache", "featlens-work")
-}
-
 // TestAgreesWithTheCompiler writes each project's disagreements beside its
 // references.
 func TestAgreesWithTheCompiler(t *testing.T) {
 	for _, project := range []string{"typescript/rxjs", "typescript/tanstack-query-core", "typescript/effect", "javascript/eslint", "javascript/webpack"} {
 		t.Run(filepath.Base(project), func(t *testing.T) {
-			folder := filepath.Join(workFolder(t), "heldout", project)
+			folder := langtest.Work("heldout", project)
 			if _, err := os.Stat(folder); err != nil {
 				t.Fatalf("%v: run python3 tools/corpus/fetch.py heldout", err)
 			}
-			references := filepath.Join(workFolder(t), "references", project+".jsonl")
+			references := langtest.Work("references", project+".jsonl")
 			if _, err := os.Stat(references); err != nil {
 				if output, err := exec.CommandContext(t.Context(), oracle+"run.sh", folder, references).CombinedOutput(); err != nil {
 					t.Fatalf("running the compiler: %v\n%s", err, output)
