@@ -57,7 +57,7 @@ func TestEvalGenerationRunsTests(t *testing.T) {
 	}
 	args = append(args, "--run-tests", "environments")
 	tables, results := r.evalGeneration(args...)
-	mustContain(t, tables, "wrong 2 0.000 (0.000–0.000) 2 0.000", "right 2 0.000 (0.000–0.000) 2 1.000", "skips 2 0.000 (0.000–0.000) 2 0.000",
+	mustContain(t, tables, "wrong 2 0.000 (0.000–0.658) 2 0.000", "right 2 0.000 (0.000–0.658) 2 1.000", "skips 2 0.000 (0.000–0.658) 2 0.000",
 		"library.shelf.unchecked: from Pass@1 only, as a body that only raises passes", "library.shelf.broken: from Pass@1 only, as the real body doesn't pass")
 	mustContain(t, results["wrong fine"].Failure, "name 'whole' is not defined")
 	mustContain(t, results["the real bodies broken"].Failure, "test_broken")

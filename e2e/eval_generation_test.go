@@ -140,7 +140,7 @@ func TestEvalGenerationScoresCompletions(t *testing.T) {
 	if a := results["strong label"]; a.Lines != 2 || a.Passed != nil {
 		t.Errorf("want two lines of code and no test run, got %+v", a)
 	}
-	mustContain(t, tables, "weak 2 0.250 (0.000–0.500) 0 -", "strong 2 1.000 (1.000–1.000) 0 -", "the real bodies 2 1.000",
+	mustContain(t, tables, "weak 2 0.250 (0.000–0.500) 0 -", "strong 2 1.000 (0.342–1.000) 0 -", "the real bodies 2 1.000",
 		"gain over weak", "strong 2 +0.750 (+0.500 to +1.000)",
 		"library.shelf.broken: it has no completion", "library.shelf.unchecked: it has no completion in weak.jsonl")
 }

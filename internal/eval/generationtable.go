@@ -56,9 +56,32 @@ func (m measure) less(baseline []Attempt) measure {
 	}
 }
 
+// format writes a mean of so many values.
+type format func(i Interval, count int) string
+
+// unseen is Wilson's 95% bound on the rate of what never happened in count tries.
+// Resampling values that are all alike gives an interval with no width, which
+// would claim a certainty that a small sample lacks.
+func unseen(i Interval, count int) float64 {
+	const z = 1.96
+	return oneIf(i.Low == i.High) * z * z / (float64(count) + z*z)
+}
+
+func shares(i Interval, count int) string {
+	return Interval{i.Mean, i.Low - unseen(i, count)*i.Low, i.High + unseen(i, count)*(1-i.High)}.String()
+}
+
+func gains(i Interval, count int) string {
+	return fmt.Sprintf("%+.3f (%+.3f to %+.3f)", i.Mean, i.Low-unseen(i, count)*(1+i.Low), i.High+unseen(i, count)*(1-i.High))
+}
+
+func counts(i Interval, _ int) string {
+	return fmt.Sprintf("%.1f (%.1f–%.1f)", i.Mean, i.Low, i.High)
+}
+
 // over returns how many of the attempts have the measure, and its mean with an
-// interval by project, in a format for three numbers.
-func (m measure) over(attempts []Attempt, format string) (count int, cell string) {
+// interval by project.
+func (m measure) over(attempts []Attempt, write format) (count int, cell string) {
 	var projects [][]float64
 	for _, own := range groupBy(attempts, func(a Attempt) string { return a.Project }) {
 		var values []float64
@@ -74,22 +97,20 @@ func (m measure) over(attempts []Attempt, format string) (count int, cell string
 	if count == 0 {
 		return 0, "-"
 	}
-	interval := Bootstrap(projects)
-	return count, fmt.Sprintf(format, interval.Mean, interval.Low, interval.High)
+	return count, write(Bootstrap(projects), count)
 }
 
 // WriteTables writes the figures of each set of completions, and how each
 // differs from the first; byProject gives each project its own rows as well.
 func (r *GenerationReport) WriteTables(out io.Writer, byProject bool) error {
-	const shares, gains, counts = "%.3f (%.3f–%.3f)", "%+.3f (%+.3f to %+.3f)", "%.1f (%.1f–%.1f)"
 	var quality, cost, differences strings.Builder
-	qualityRow := func(table *strings.Builder, label string, attempts []Attempt, reuse, passing measure, format string) {
-		withDependencies, reused := reuse.over(attempts, format)
-		counted, passed := passing.over(attempts, format)
+	qualityRow := func(table *strings.Builder, label string, attempts []Attempt, reuse, passing measure, write format) {
+		withDependencies, reused := reuse.over(attempts, write)
+		counted, passed := passing.over(attempts, write)
 		fmt.Fprintf(table, "%s\t%d\t%s\t%d\t%s\n", text.Printable(label), withDependencies, reused, counted, passed)
 	}
-	cell := func(m measure, attempts []Attempt, format string) string {
-		_, cell := m.over(attempts, format)
+	cell := func(m measure, attempts []Attempt, write format) string {
+		_, cell := m.over(attempts, write)
 		return cell
 	}
 	entrants := groupBy(r.Attempts, func(a Attempt) string { return a.Entrant })
