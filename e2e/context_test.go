@@ -31,11 +31,11 @@ func entity(t *testing.T, answer *engine.Answer, name string) engine.Ranked {
 
 func TestContextOfTheExample(t *testing.T) {
 	answer := newShop(t).context(shopTarget)
-	mustOffer(t, answer, "shop.checkout.Checkout._require", "shop.checkout.Checkout.warehouse", "shop.stock.Warehouse.restock", "shop.mail.send_mail")
+	mustOffer(t, answer, "shop.checkout.Checkout._require", "shop.checkout.Checkout.warehouse", "shop.stock.Warehouse.restock", "shop.orders.Status.REFUNDED")
 	if want := (engine.Target{Name: "shop.checkout.Checkout.refund", Path: "shop/checkout.py", StartLine: 35, Exists: true}); *answer.Target != want {
 		t.Errorf("the target is %+v, want %+v", *answer.Target, want)
 	}
-	mail := entity(t, answer, "shop.mail.send_mail")
+	mail := entity(t, newShop(t).context(shopTarget, "-n", "40"), "shop.mail.send_mail")
 	if want := (engine.Entity{Name: mail.Name, Kind: "function", Path: "shop/mail.py", StartLine: 16, EndLine: 19,
 		Signature: "def send_mail(recipient: str, subject: str, body: str) -> None"}); mail.Entity != want || mail.Import != "" {
 		t.Errorf("got %+v, want %+v with no import", mail, want)

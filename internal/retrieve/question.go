@@ -65,6 +65,7 @@ func readQuestion(requirement string, target *code.Entity) (*question, []code.Te
 	}
 	var terms []code.Term
 	if target != nil {
+		requirement = withoutAsides(requirement, target.Name)
 		terms = q.read(terms, target.Name, inTargetName)
 		for _, param := range target.Params {
 			terms = q.read(terms, param.Name, inParams)
