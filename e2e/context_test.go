@@ -79,7 +79,7 @@ func TestFormsOfTarget(t *testing.T) {
 		"shop/receipts.py":                  {Name: "shop.receipts", Path: "shop/receipts.py", StartLine: 1},
 		"shop/post/receipts.py::send":       {Name: "shop.post.receipts.send", Path: "shop/post/receipts.py", StartLine: 1},
 	} {
-		answer := r.context(target, "-r", requirement)
+		answer := r.context(target, "-r", requirement, "-n", "30")
 		if *answer.Target != want {
 			t.Errorf("%s is %+v, want %+v", target, *answer.Target, want)
 		}

@@ -1,9 +1,6 @@
 package feature
 
 import (
-	"math"
-	"math/bits"
-
 	"featlens/internal/code"
 	"featlens/internal/embed"
 )
@@ -104,52 +101,16 @@ func paperSimilarity(functions []*code.Entity, vectors []embed.Vector) matrix {
 	})
 }
 
-// functionSimilarity adds to meaning and calls what two functions both refer
-// to, and whether they share a class: a function that is not written yet has no
-// calls, and must still land among those that use what it will use.
+// functionSimilarity adds to meaning and calls whether two functions share a class
+// and how near they stand: a function that is not written yet has no calls, and
+// must still land among those that use what it will use.
 func functionSimilarity(functions []*code.Entity, vectors []embed.Vector) matrix {
 	links := calls(functions)
-	references := make([]nameSet, len(functions))
-	numbers := map[string]int{}
-	for i, function := range functions {
-		for _, ref := range function.Refs {
-			name := function.File.Exprs[ref.Expr].Name
-			if _, known := numbers[name]; !known {
-				numbers[name] = len(numbers)
-			}
-			references[i].add(numbers[name])
-		}
-	}
 	return newMatrix(len(functions), func(a, b int) float32 {
-		similarity := 0.45*vectors[a].Dot(vectors[b]) + 0.25*links.at(a, b) + 0.15*references[a].cosine(&references[b])
+		similarity := 0.45*vectors[a].Dot(vectors[b]) + 0.1*links.at(a, b)
 		if sameScope(functions[a], functions[b]) {
-			similarity += 0.15
+			similarity += 0.35 + 0.08/float32(a-b)
 		}
 		return similarity
 	})
-}
-
-// nameSet is a set of small numbers; past its capacity they share bits.
-type nameSet struct {
-	words [8]uint64
-	size  int
-}
-
-func (s *nameSet) add(number int) {
-	word, bit := &s.words[number/64%len(s.words)], uint64(1)<<(number%64)
-	if *word&bit == 0 {
-		*word |= bit
-		s.size++
-	}
-}
-
-func (s *nameSet) cosine(other *nameSet) float32 {
-	shared := 0
-	for i := range s.words {
-		shared += bits.OnesCount64(s.words[i] & other.words[i])
-	}
-	if shared == 0 {
-		return 0
-	}
-	return float32(float64(shared) / math.Sqrt(float64(s.size*other.size)))
 }
