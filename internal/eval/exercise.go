@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"featlens/internal/code"
 	"featlens/internal/engine"
@@ -34,8 +32,9 @@ type exercise struct {
 
 func newExercise(m engine.Moment, task Task, function *code.Entity) (*exercise, error) {
 	language, _ := m.Languages.Of(task.Path)
-	if language.Name() != "python" {
-		return nil, errors.New("only Python tasks can be scored")
+	mover, canMove := language.(lang.ImportMover)
+	if !canMove {
+		return nil, errors.New("generated code can't be scored in its language")
 	}
 	x := &exercise{Task: task, language: language}
 	var err error
@@ -50,15 +49,11 @@ func newExercise(m engine.Moment, task Task, function *code.Entity) (*exercise, 
 	if err != nil {
 		return nil, err
 	}
-	blank, moved := withoutImports(string(masked.Text), soleUses(function.File, masked.File))
-	if x.blank, err = x.read([]byte(blank), function); err != nil {
+	var blank []byte
+	blank, x.reference = mover.MoveImports(masked.Text, soleUses(function.File, masked.File), language.Body(content, function))
+	if x.blank, err = x.read(blank, function); err != nil {
 		return nil, err
 	}
-	body := language.Body(content, function)
-	for _, statement := range moved {
-		x.reference += bodyIndent(body) + statement + "\n"
-	}
-	x.reference += body
 	return x, nil
 }
 
@@ -121,15 +116,6 @@ func isCode(line string) bool {
 	return line != "" && line[0] != '#'
 }
 
-func bodyIndent(body string) string {
-	for line := range strings.Lines(body) {
-		if isCode(line) {
-			return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-		}
-	}
-	return ""
-}
-
 // soleUses returns the imported names that the whole file uses and the masked one doesn't.
 func soleUses(whole, masked *code.File) map[string]bool {
 	names := map[string]bool{}
@@ -140,42 +126,4 @@ func soleUses(whole, masked *code.File) map[string]bool {
 		names[imported.Local] = names[imported.Local] && imported.Unused
 	}
 	return names
-}
-
-// marginImport matches an unconditional import statement: its keywords, and then
-// its names, which may go on in brackets or after a backslash.
-var marginImport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^((?:from +[\w.]+ +)?import)\b *(?:\\\n *)?(\((?:[^#)]|#.*\n)*\)|(?:[\w., \t]|\\\n)+)[ \t]*(?:#.*)?$`)
-})
-
-var importPunctuation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#.*|[()\\]`) })
-
-// withoutImports takes the names out of the module's imports, and returns a
-// statement that binds each. Every line keeps its number.
-func withoutImports(content string, names map[string]bool) (rest string, moved []string) {
-	rest = marginImport().ReplaceAllStringFunc(content, func(statement string) string {
-		parts := marginImport().FindStringSubmatch(statement)
-		var kept []string
-		before := len(moved)
-		for item := range strings.SplitSeq(importPunctuation().ReplaceAllString(parts[2], ""), ",") {
-			words := strings.Fields(item)
-			if len(words) == 0 {
-				continue
-			}
-			if local, _, _ := strings.Cut(words[len(words)-1], "."); names[local] {
-				moved = append(moved, parts[1]+" "+strings.Join(words, " "))
-			} else {
-				kept = append(kept, strings.Join(words, " "))
-			}
-		}
-		lineEnds := strings.Repeat("\n", strings.Count(statement, "\n"))
-		switch {
-		case len(moved) == before:
-			return statement
-		case len(kept) == 0:
-			return lineEnds
-		}
-		return parts[1] + " " + strings.Join(kept, ", ") + lineEnds
-	})
-	return rest, moved
 }

@@ -22,6 +22,14 @@ type Editor interface {
 	WellKnownImport(name string) string
 }
 
+// ImportMover is a language in which a function can hold its own imports, as the
+// generation benchmark needs.
+type ImportMover interface {
+	// MoveImports returns the text without the names in its unconditional imports,
+	// every line keeping its number, and the body with imports for them.
+	MoveImports(text []byte, names map[string]bool, body string) (rest []byte, importing string)
+}
+
 // MainClass returns the class that takes a new function of the file, in a
 // language that has no functions outside classes. Otherwise it returns nil.
 func MainClass(language Language, file *code.File) *code.Entity {
