@@ -184,7 +184,7 @@ linters:
           deny:
             - {pkg: featlens/internal/lang/, desc: "nothing outside lang knows a language"}
             - {pkg: github.com/tree-sitter/, desc: "nothing outside lang knows a language"}
-          allow: [featlens/internal/lang/all]
+          allow: [featlens/internal/lang/all, featlens/internal/lang/langtest]
         cobra:
           list-mode: lax
           files: ["!**/internal/cli/**"]

@@ -97,7 +97,7 @@ func TestFormsOfTarget(t *testing.T) {
 	if piped := r.finish(command).stdout; piped != r.run("context", "-r", requirement, "--format", "json") {
 		t.Errorf("a requirement on standard input gives another answer:\n%s", piped)
 	} else {
-		mustContain(t, piped, `"target": null`, "shop.mail.send_mail")
+		mustContain(t, piped, `"target": null`, "shop.orders.Order.total")
 	}
 }
 

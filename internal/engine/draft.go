@@ -61,7 +61,7 @@ func (e *Engine) assign(ctx context.Context, request Request) (*assignment, erro
 		if place.Function != nil {
 			a.unresolved = answer.Graph.Linker(answer.Masked.File).Unresolved(answer.Masked)
 		}
-		// The index keeps neither whole documentation nor the lines that don't parse.
+		// The index doesn't keep the lines that don't parse.
 		a.blank, err = a.onto(a.blank, content)
 		return a, cmp.Or(err, answer.View.Err())
 	})

@@ -125,7 +125,7 @@ func (m Moment) locate(view *index.View, target string) (*Place, error) {
 	case a.name != "":
 		err = place.findName(view, a.name)
 	}
-	if place.Function == nil && place.Owner.Index == 0 {
+	if err == nil && place.Function == nil && place.Owner.Index == 0 {
 		place.Owner = cmp.Or(lang.MainClass(language, place.File), place.Owner)
 	}
 	return place, err
@@ -184,12 +184,13 @@ func (p *Place) findLine(line int) error {
 
 func (p *Place) findName(view *index.View, name string) error {
 	var exact, bySuffix []*code.Entity
+	main := lang.MainClass(p.Language, p.File)
 	for _, e := range p.File.Entities[1:] {
 		switch local := e.LocalName(); {
 		case e.Canonical() != e:
 		case local == name:
 			exact = append(exact, e)
-		case e.Kind.Callable() && strings.HasSuffix(local, "."+name) && strings.Contains(name, "."):
+		case e.Kind.Callable() && strings.HasSuffix(local, "."+name) && (strings.Contains(name, ".") || e.Enclosing() == main):
 			bySuffix = append(bySuffix, e)
 		}
 	}

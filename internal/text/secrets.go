@@ -54,9 +54,11 @@ func hideAssigned(source string) string {
 			if len(token) >= 6 && token[1] == c && token[2] == c {
 				quotes = 3
 			}
-			content := token[quotes:max(len(token)-quotes, quotes)]
+			// A literal that was cut short has no closing quotes.
+			content := strings.TrimSuffix(token[quotes:], token[:quotes])
 			after := strings.TrimLeft(source[end:], " ]")
 			isKey := strings.HasPrefix(after, ":") || strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==")
+			isKey = isKey && !strings.HasSuffix(strings.TrimRight(source[:at], " "), "==")
 			switch {
 			case assigned && !isKey && isSecretValue(name, content) || looksRandom(content):
 				out.WriteString(source[copied:at+quotes] + hiddenLike(content))
@@ -82,6 +84,12 @@ func hideAssigned(source string) string {
 		case c == ')' || c == ']' || c == '}':
 			if depth--; depth < named {
 				name, assigned = "", false
+			}
+		case !assigned && strings.HasPrefix(source[at:], "=="):
+			// What a secret is compared with is one too, if it is a literal.
+			end = len(source) - len(strings.TrimLeft(source[at:], "= "))
+			if assigned = name != "" && end < len(source) && isQuote(source[end]); !assigned {
+				name = ""
 			}
 		case c == '=' || c == ':':
 			assigned = name != ""

@@ -50,6 +50,7 @@ func TestHideSecrets(t *testing.T) {
 		`def login(user="me", password="«x»", host="h"):`,
 		`GITHUB_TOKEN = "«not-very-random»"`,
 		`PIN = «123456»`,
+		`if password == "«letmein»":`,
 		`# don't share` + "\n" + `PWD = b'«x»'`,
 		`URL = "postgres://app:«pw»@db/app"`,
 		`ID = "«AKIA` + `ABCDEFGHIJKLMNOP»"`,
