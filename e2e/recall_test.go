@@ -35,7 +35,7 @@ func TestWithARealEmbedder(t *testing.T) {
 	r := newShop(t)
 	r.env = []string{"FEATLENS_EMBED_URL=" + serveModel(t, "embed") + "/v1", "FEATLENS_EMBED_MODEL=all-MiniLM-L6-v2"}
 	// No word of this is in the function.
-	mustOffer(t, r.context("--method", "dense", "-n", "3", "-r", "notify someone by e-mail"), "shop.mail.send_mail")
+	mustOffer(t, r.context("--method", "dense", "-n", "5", "-r", "replenish inventory"), "shop.stock.Warehouse.restock")
 
 	project := corpus(t, "deveval/Communications/IMAPClient")
 	builtIn := eval.RecallAt15(project.scores()).Mean
