@@ -87,10 +87,6 @@ func (s *sitting) leaveOut(task Task, reason string) {
 	s.report.LeftOut = append(s.report.LeftOut, LeftOut{s.project.Name, task.Name, reason})
 }
 
-func openProject(dir string) (*engine.Engine, error) {
-	return engine.Open(engine.Options{Repo: dir, InMemory: true, WithoutTests: true})
-}
-
 func (s *sitting) run(ctx context.Context, advance func()) error {
 	_, missing := os.Stat(s.project.Dir)
 	tasks := slices.DeleteFunc(slices.Clone(s.project.Tasks), func(task Task) bool {
@@ -108,7 +104,7 @@ func (s *sitting) run(ctx context.Context, advance func()) error {
 	if len(tasks) == 0 {
 		return nil
 	}
-	original, err := openProject(s.project.Dir)
+	original, err := openProject(s.project.Dir, feature.Default)
 	if err != nil {
 		return err
 	}
@@ -120,7 +116,7 @@ func (s *sitting) run(ctx context.Context, advance func()) error {
 		return err
 	}
 	defer s.copy.remove()
-	if s.copied, err = openProject(s.copy.root); err != nil {
+	if s.copied, err = openProject(s.copy.root, feature.Default); err != nil {
 		return err
 	}
 	defer s.copied.Close()

@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"featlens/internal/text"
 )
@@ -137,9 +136,5 @@ func (r *GenerationReport) WriteTables(out io.Writer, byProject bool) error {
 	if slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return a.Spent != nil && a.Spent.Estimated }) {
 		tables += "\nTokens are estimated where the server gave no counts.\n"
 	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	if _, err := io.WriteString(table, tables+LeftOutLines(r.LeftOut)); err != nil {
-		return err
-	}
-	return table.Flush()
+	return writeAligned(out, tables+LeftOutLines(r.LeftOut))
 }

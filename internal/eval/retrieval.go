@@ -114,7 +114,7 @@ func (r Retrieval) runProject(ctx context.Context, project Project, report *Repo
 		}
 		return nil
 	}
-	e, err := engine.Open(engine.Options{Repo: project.Dir, InMemory: true, WithoutTests: true, Style: r.Style})
+	e, err := openProject(project.Dir, r.Style)
 	if err != nil {
 		return err
 	}

@@ -103,8 +103,13 @@ func (r *Report) WriteTables(out io.Writer, byProject bool) error {
 			mean(scores, func(s Score) float64 { return share(s.Dependencies, func(o Outcome) bool { return o.Resolved }) }))
 	}
 	tables.WriteString(LeftOutLines(r.LeftOut))
+	return writeAligned(out, tables.String())
+}
+
+// writeAligned lines up the cells that tabs separate.
+func writeAligned(out io.Writer, tables string) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	if _, err := io.WriteString(table, tables.String()); err != nil {
+	if _, err := io.WriteString(table, tables); err != nil {
 		return err
 	}
 	return table.Flush()

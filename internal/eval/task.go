@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"featlens/internal/engine"
+	"featlens/internal/feature"
 	"featlens/internal/text"
 )
 
@@ -57,6 +58,12 @@ type Project struct {
 	// References names a file of a compiler's references to use as the answers of
 	// mined tasks, in place of featlens's own.
 	References string
+}
+
+// openProject opens a project as every benchmark sees it: without its tests, and
+// with no index left in the cache.
+func openProject(dir string, style feature.Style) (*engine.Engine, error) {
+	return engine.Open(engine.Options{Repo: dir, InMemory: true, WithoutTests: true, Style: style})
 }
 
 // Form is a way of asking.

@@ -57,7 +57,10 @@ func nameHashes(nodes []*node) []code.Term {
 
 // measure fills in the early signals of nodes that are new to the pool.
 func (s *search) measure(nodes []*node) {
-	usages := s.question.Usages(nameHashes(nodes), func(path string) float32 { return s.nearness(path) * s.nearness(path) })
+	usages := s.question.Usages(nameHashes(nodes), func(path string) float32 {
+		near := s.nearness(path)
+		return near * near
+	})
 	for i, n := range nodes {
 		copy(n.signals[:kind], s.shared[:])
 		s.measureEntity(n)

@@ -100,11 +100,9 @@ func (w *factsWriter) entity(e *code.Entity) {
 	w.String(e.Signature)
 	if e.Kind.Callable() {
 		w.String(e.Doc)
+		w.Uint64(e.Digest)
 	} else {
 		w.String(text.Summary(e.Doc))
-	}
-	if e.Kind.Callable() {
-		w.Uint64(e.Digest)
 	}
 	w.exprIDs(e.Bases)
 	w.params += len(e.Params)

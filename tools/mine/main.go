@@ -6,7 +6,8 @@
 //
 // pairs writes each task's keys and its dependencies'. first and final run the
 // real retrieval on about TASKS tasks a project, and write the signals of the pool
-// or of the finalists; each language's projects share a folder. parts prints the signals that each ablation drops.
+// or of the finalists; each language's projects share a folder. parts prints the
+// signals that each ablation drops.
 //
 // Projects fall into two folds by name. A project is ranked with the models in
 // MODELS/fold0 or MODELS/fold1, whose vectors never saw it; otherwise the forests
