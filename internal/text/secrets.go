@@ -7,8 +7,8 @@ import (
 	"sync"
 )
 
-// hidden stands where a secret was.
-const hidden = "<hidden>"
+// Hidden stands where a secret was.
+const Hidden = "<hidden>"
 
 // HideSecrets replaces passwords, tokens and private keys in code with a
 // marker, keeping the number of lines. It hides the literals that are assigned
@@ -19,11 +19,11 @@ func HideSecrets(source string) string {
 		return source
 	}
 	source = secretShapes().ReplaceAllStringFunc(source, hiddenLike)
-	return urlPassword().ReplaceAllString(source, "${1}"+hidden+"@")
+	return urlPassword().ReplaceAllString(source, "${1}"+Hidden+"@")
 }
 
 func hiddenLike(secret string) string {
-	return hidden + strings.Repeat("\n", strings.Count(secret, "\n"))
+	return Hidden + strings.Repeat("\n", strings.Count(secret, "\n"))
 }
 
 // secretMarks spares most text the cost of compiling and running the patterns.
@@ -76,7 +76,7 @@ func hideAssigned(source string) string {
 			if !assigned && suggestsSecret(token) {
 				name, named = token, depth
 			} else if assigned && c <= '9' && len(token) >= 4 && depth == named && isStrongName(name) {
-				out.WriteString(source[copied:at] + hidden)
+				out.WriteString(source[copied:at] + Hidden)
 				copied = end
 			}
 		case c == '(' || c == '[' || c == '{':
@@ -194,7 +194,7 @@ func suggestsSecret(name string) bool {
 // map's "key" usually is, and the names of environment variables.
 func isSecretValue(name, value string) bool {
 	switch _, last := lastWords(name); {
-	case value == "" || value == hidden || value == strings.ToUpper(value) && strings.Contains(value, "_") && suggestsSecret(value):
+	case value == "" || value == Hidden || value == strings.ToUpper(value) && strings.Contains(value, "_") && suggestsSecret(value):
 		return false
 	case isStrongName(name):
 		return true

@@ -61,7 +61,7 @@ func TestHideSecrets(t *testing.T) {
 	} {
 		source, want := strings.NewReplacer("«", "", "»", "").Replace(marked), ""
 		for i, part := range strings.FieldsFunc(marked, func(r rune) bool { return r == '«' || r == '»' }) {
-			want += []string{part, hidden}[i%2]
+			want += []string{part, Hidden}[i%2]
 		}
 		if got := HideSecrets(source); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
