@@ -135,13 +135,13 @@ linters:
              featlens/internal/retrieve]
         llm-generate-descriptions:
           list-mode: lax
-          files: ["**/internal/llm/**", "**/internal/generate/**", "**/internal/descriptions/**", "!$test"]
+          files: ["**/internal/llm/**", "**/internal/generate/**", "**/internal/descriptions/**", "**/internal/apply/**", "!$test"]
           deny: *project
           allow:
             [featlens/internal/code, featlens/internal/source, featlens/internal/lang, featlens/internal/text,
              featlens/internal/embed, featlens/internal/forest, featlens/internal/store,
              featlens/internal/graph, featlens/internal/feature, featlens/internal/index,
-             featlens/internal/retrieve, featlens/internal/prompt]
+             featlens/internal/retrieve, featlens/internal/prompt, featlens/internal/apply]
         engine:
           list-mode: lax
           files: ["**/internal/engine/**", "!$test"]
@@ -151,7 +151,7 @@ linters:
              featlens/internal/embed, featlens/internal/forest, featlens/internal/store,
              featlens/internal/graph, featlens/internal/feature, featlens/internal/index,
              featlens/internal/retrieve, featlens/internal/prompt, featlens/internal/llm,
-             featlens/internal/generate, featlens/internal/descriptions]
+             featlens/internal/generate, featlens/internal/apply, featlens/internal/descriptions]
         eval:
           list-mode: lax
           files: ["**/internal/eval/**", "!$test"]
@@ -161,7 +161,7 @@ linters:
              featlens/internal/embed, featlens/internal/forest, featlens/internal/store,
              featlens/internal/graph, featlens/internal/feature, featlens/internal/index,
              featlens/internal/retrieve, featlens/internal/prompt, featlens/internal/llm,
-             featlens/internal/generate, featlens/internal/descriptions, featlens/internal/engine]
+             featlens/internal/generate, featlens/internal/apply, featlens/internal/descriptions, featlens/internal/engine]
         mcp-view:
           list-mode: lax
           files: ["**/internal/mcp/**", "**/internal/view/**", "!$test"]
@@ -171,7 +171,7 @@ linters:
              featlens/internal/embed, featlens/internal/forest, featlens/internal/store,
              featlens/internal/graph, featlens/internal/feature, featlens/internal/index,
              featlens/internal/retrieve, featlens/internal/prompt, featlens/internal/llm,
-             featlens/internal/generate, featlens/internal/descriptions, featlens/internal/engine]
+             featlens/internal/generate, featlens/internal/apply, featlens/internal/descriptions, featlens/internal/engine]
         main:
           list-mode: lax
           files: ["**/cmd/featlens/**"]

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"featlens/internal/apply"
 	"featlens/internal/engine"
-	"featlens/internal/generate"
 	"featlens/internal/text"
 )
 
@@ -30,11 +30,11 @@ git apply. A report goes to standard error.
 	flags, model := addRequestFlags(command), addModelFlags(command, engine.DefaultReplyTokens)
 	format := addChoice(command, "format", "what to print", "diff", "diff", "json")
 	var write engine.WriteOptions
-	var test generate.Test
+	var test apply.Test
 	isWrite := command.Flags().Bool("write", false, "put the function in its file")
 	command.Flags().BoolVar(&write.Replace, "replace", false, "let --write overwrite a real body")
 	command.Flags().StringVar(&test.Command, "test", "", "keep the change only if this shell `command` passes; needs --write")
-	command.Flags().DurationVar(&test.Timeout, "test-timeout", generate.DefaultTestTimeout, "how long the test may run")
+	command.Flags().DurationVar(&test.Timeout, "test-timeout", apply.DefaultTestTimeout, "how long the test may run")
 
 	command.RunE = func(command *cobra.Command, args []string) error {
 		request, err := flags.request(command, args)

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"featlens/internal/apply"
 	"featlens/internal/code"
 	"featlens/internal/descriptions"
 	"featlens/internal/feature"
@@ -143,7 +144,7 @@ type describer struct {
 // Run describes the features, and stores each description as it arrives. It
 // returns what it has done even with an error.
 func (j *DescribeJob) Run(ctx context.Context, options DescribeOptions) (Described, error) {
-	data, err := dataFolder()
+	data, err := apply.DataFolder()
 	if err != nil {
 		return Described{}, err
 	}

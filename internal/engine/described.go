@@ -3,6 +3,7 @@ package engine
 import (
 	"sync"
 
+	"featlens/internal/apply"
 	"featlens/internal/descriptions"
 )
 
@@ -34,7 +35,7 @@ func (e *Engine) described() func(id string) string {
 func storedDescriptions() (store *descriptions.Store, err error) {
 	stored.Lock()
 	defer stored.Unlock()
-	if data, noFolder := dataFolder(); noFolder == nil && (stored.store == nil || stored.data != data || !stored.store.IsCurrent()) {
+	if data, noFolder := apply.DataFolder(); noFolder == nil && (stored.store == nil || stored.data != data || !stored.store.IsCurrent()) {
 		// A store that was replaced isn't closed, since a query may still be reading it.
 		stored.data = data
 		stored.store, err = descriptions.Open(data)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"featlens/internal/apply"
 	"featlens/internal/code"
 	"featlens/internal/feature"
 	"featlens/internal/generate"
@@ -237,7 +238,7 @@ func (a *assignment) place(ctx context.Context, m Moment, written string) (*Gene
 		return nil, err
 	}
 	g := a.unusable("")
-	g.Change = generate.Change{Path: r.file.Path, IsNew: a.Place.IsNew, Before: a.raw}
+	g.Change = apply.Change{Path: r.file.Path, IsNew: a.Place.IsNew, Before: a.raw}
 	if g.Change.After, err = source.Rewrite(a.raw, a.language.Encoding(a.raw), r.text); err != nil {
 		return nil, unusableError{err}
 	}

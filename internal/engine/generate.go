@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"featlens/internal/apply"
 	"featlens/internal/generate"
 )
 
@@ -15,9 +16,9 @@ type Generation struct {
 	// Problem says why no usable code came. There is then no change, diff or body.
 	Problem string `json:"problem,omitempty"`
 	// Change holds the file's bytes before and after.
-	Change generate.Change `json:"-"`
-	Diff   string          `json:"diff"`
-	Body   string          `json:"body"`
+	Change apply.Change `json:"-"`
+	Diff   string       `json:"diff"`
+	Body   string       `json:"body"`
 	// Reused are the retrieved entities that the new code uses, best first.
 	Reused []string `json:"reused"`
 	// Refers are all the repository's entities that it or its signature names, sorted.

@@ -4,9 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
+	"featlens/internal/apply"
 	"featlens/internal/generate"
 )
 
@@ -15,35 +14,7 @@ type WriteOptions struct {
 	// Replace allows a real body to be overwritten.
 	Replace bool
 	// Test is nil for none.
-	Test *generate.Test
-}
-
-// dataFolder returns where the user's own data is kept, as opposed to caches.
-func dataFolder() (string, error) {
-	if dir := os.Getenv("FEATLENS_DATA"); dir != "" {
-		return filepath.Abs(dir)
-	}
-	if dir := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(dir) {
-		return filepath.Join(dir, "featlens"), nil
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("finding the data folder: %w; set FEATLENS_DATA", err)
-	}
-	return filepath.Join(home, ".local", "share", "featlens"), nil
-}
-
-func (e *Engine) writer() (*generate.Writer, error) {
-	data, err := dataFolder()
-	return generate.NewWriter(e.root, data, e.options.Warn), err
-}
-
-// Recover takes back a write that was still on trial when its process was killed.
-func (e *Engine) Recover() error {
-	if writer, err := e.writer(); err == nil {
-		return writer.Recover()
-	}
-	return nil // With no data folder, nothing was ever written.
+	Test *apply.Test
 }
 
 // Write is Generate, and then puts the function in its file. A failing test
@@ -59,7 +30,7 @@ func (e *Engine) Write(ctx context.Context, request Request, options GenerateOpt
 	}
 	writer, err := e.writer()
 	if err == nil {
-		err = errors.Join(generate.CheckWritable(e.root, a.Target.Path), writer.Prepare())
+		err = writer.Check(a.Target.Path)
 	}
 	if err != nil {
 		return nil, err
@@ -74,7 +45,7 @@ func (e *Engine) Write(ctx context.Context, request Request, options GenerateOpt
 		test = write.Test.Run
 	}
 	err = writer.Write(ctx, g.Change, test)
-	if failure, failed := errors.AsType[*generate.TestFailure](err); failed && options.Repair {
+	if failure, failed := errors.AsType[*apply.TestFailure](err); failed && options.Repair {
 		e.options.Warn("the test " + failure.How + "; asking for a repair")
 		var repaired *Generation
 		if repaired, err = c.repair(ctx, g, generate.RepairTest(failure)); err != nil {
@@ -86,9 +57,9 @@ func (e *Engine) Write(ctx context.Context, request Request, options GenerateOpt
 	}
 	g.Written = err == nil
 	switch {
-	case errors.Is(err, generate.ErrChangedMeanwhile):
+	case errors.Is(err, apply.ErrChangedMeanwhile):
 		err = fmt.Errorf("%s changed meanwhile, so nothing was written; run generate again", g.Change.Path)
-	case errors.As(err, new(*generate.TestFailure)):
+	case errors.As(err, new(*apply.TestFailure)):
 		err = fmt.Errorf("the change to %s wasn't kept, because %w", g.Change.Path, err)
 	}
 	return g, err

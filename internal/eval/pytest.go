@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"featlens/internal/generate"
+	"featlens/internal/apply"
 )
 
 // Testing says how tasks' tests are run.
@@ -176,8 +176,8 @@ func (r *tester) pytest(ctx context.Context, tests []string) (verdict, error) {
 	// A status of the tests' own choosing must not look like a shell that can't start them.
 	line := fmt.Sprintf("ulimit -v %d 2>/dev/null; cd %s && %s || exit 1", maxTestMemory, shellQuoted(root), strings.Join(words, " "))
 	start := time.Now()
-	var failure *generate.TestFailure
-	if err := (generate.Test{Command: line, Timeout: r.timeout}).Run(ctx); !errors.As(err, &failure) {
+	var failure *apply.TestFailure
+	if err := (apply.Test{Command: line, Timeout: r.timeout}).Run(ctx); !errors.As(err, &failure) {
 		return verdict{Passed: passedCases(report)}, err
 	}
 	const keptOutput = 600

@@ -6,6 +6,7 @@ package generate
 import (
 	"strings"
 
+	"featlens/internal/apply"
 	"featlens/internal/prompt"
 )
 
@@ -65,6 +66,6 @@ func RepairNames(invented []string) string {
 }
 
 // RepairTest asks again after a test failed.
-func RepairTest(failure *TestFailure) string {
+func RepairTest(failure *apply.TestFailure) string {
 	return "With that code in place, the test " + failure.How + ". Its output ends with:\n\n" + prompt.Fenced("text", failure.Output) + again
 }

@@ -1,4 +1,4 @@
-package generate
+package apply
 
 import (
 	"bytes"
@@ -75,9 +75,9 @@ func writeLike(dir *os.Root, name, model string, content []byte) error {
 	return errors.Join(err, file.Sync(), file.Close())
 }
 
-// CheckWritable refuses a file that is marked read-only, which a rename would
+// checkWritable refuses a file that is marked read-only, which a rename would
 // replace all the same.
-func CheckWritable(root, file string) error {
+func checkWritable(root, file string) error {
 	if info, err := os.Lstat(path.Join(root, file)); err == nil && info.Mode()&0o222 == 0 {
 		return fmt.Errorf("%s is read-only; make it writable, or leave out --write to get a diff", file)
 	}

@@ -1,4 +1,4 @@
-package generate
+package apply
 
 import (
 	"context"
@@ -60,8 +60,12 @@ func NewWriter(root, data string, say func(string)) *Writer {
 
 func (w *Writer) pending() string { return filepath.Join(w.dir, pendingFile) }
 
-// Prepare makes the folder for the records, so that trouble shows before a model is paid.
-func (w *Writer) Prepare() error {
+// Check returns the reason why a file can't be written, so that trouble shows
+// before a model is paid. Write checks again.
+func (w *Writer) Check(file string) error {
+	if err := checkWritable(w.root, file); err != nil {
+		return err
+	}
 	if err := os.MkdirAll(w.dir, 0o700); err != nil {
 		return fmt.Errorf("the original can't be saved before a write: %w; set FEATLENS_DATA to a folder that you can write", err)
 	}
@@ -139,7 +143,7 @@ func (w *Writer) keepOriginal(r record) error {
 // Write makes the change. With a test, the change stands only if the test passes;
 // otherwise the original comes back, and the error is the test's.
 func (w *Writer) Write(ctx context.Context, change Change, test func(context.Context) error) error {
-	if err := w.Prepare(); err != nil {
+	if err := w.Check(change.Path); err != nil {
 		return err
 	}
 	// One write at a time, or a test would judge another's change too.

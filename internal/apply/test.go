@@ -1,4 +1,4 @@
-package generate
+package apply
 
 import (
 	"cmp"
@@ -91,7 +91,9 @@ func (t *tail) Write(p []byte) (int, error) {
 }
 
 func (t *tail) safe() string {
-	output := prompt.Safe(withoutEnvironmentSecrets(Normalised(string(t.kept))))
+	// Progress bars redraw their line with a carriage return.
+	output := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "").Replace(strings.ToValidUTF8(string(t.kept), "\uFFFD"))
+	output = prompt.Safe(withoutEnvironmentSecrets(output))
 	if len(output) > shownOutput {
 		output = "…" + strings.ToValidUTF8(output[len(output)-shownOutput:], "")
 	}
