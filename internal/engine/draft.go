@@ -27,7 +27,7 @@ type assignment struct {
 	raw   []byte
 	blank lang.Draft
 	// unresolved are the names that the signature lacks, which are not the model's doing.
-	unresolved []string
+	unresolved []lang.Unknown
 }
 
 func (e *Engine) assign(ctx context.Context, request Request) (*assignment, error) {
@@ -165,8 +165,8 @@ func (a *assignment) revise(ctx context.Context, m Moment, content []byte) (*rev
 	}
 	for _, e := range r.written {
 		for _, name := range r.graph.Linker(r.file).Unresolved(e) {
-			if !slices.Contains(a.unresolved, name) && !slices.Contains(r.invented, name) {
-				r.invented = append(r.invented, name)
+			if name.Certain && !slices.Contains(a.unresolved, name) && !slices.Contains(r.invented, name.Name) {
+				r.invented = append(r.invented, name.Name)
 			}
 		}
 	}

@@ -83,10 +83,20 @@ type Linker interface {
 	// type that holds it where e is reached through that type's name. It returns
 	// "" when none is needed.
 	Import(file *code.File, e *code.Entity) string
-	// Unresolved returns the names in the callable that certainly don't
-	// exist: unbound identifiers, and missing members, as "owner.member", of the
-	// repository's modules and of types whose members are all known.
-	Unresolved(callable *code.Entity) []string
+	// Unresolved returns the names in the callable that nothing visible binds,
+	// sorted by name.
+	Unresolved(callable *code.Entity) []Unknown
+}
+
+// Unknown is a name that code uses, and that nothing in sight declares.
+type Unknown struct {
+	// Name is an identifier, "owner.member" for a member that one of the
+	// repository's modules or types lacks, or the specifier of a missing module.
+	Name string
+	// Certain is set when the code can't work as it stands. Otherwise something
+	// out of sight may bind the name, such as a library's base class or wildcard
+	// import, so it is worth importing but is no reason to refuse the code.
+	Certain bool
 }
 
 // DeclaresMethodsApart reports whether the language's methods stand outside

@@ -8,6 +8,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
 )
 
 type linker struct {
@@ -207,16 +208,14 @@ func (l *linker) Peers(file *code.File) []string {
 }
 
 // Unresolved implements lang.Linker.
-func (l *linker) Unresolved(callable *code.Entity) []string {
-	var names []string
+func (l *linker) Unresolved(callable *code.Entity) []lang.Unknown {
+	var names resolve.Unknowns
 	var exprs []code.ExprID
 	for _, ref := range callable.Refs {
 		exprs = append(exprs, ref.Expr)
 	}
 	for _, id := range slices.Concat(exprs, lang.SignatureExprs(callable, opName), lang.SignatureExprs(callable, opSelect)) {
-		if name := l.resolve(callable.File, id).missing; name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
+		names.Add(l.resolve(callable.File, id).missing, true)
 	}
 	return names
 }

@@ -6,59 +6,55 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
 )
 
 // Unresolved implements lang.Linker.
-func (l *linker) Unresolved(callable *code.Entity) (names []string) {
-	seen := map[string]bool{"": true}
-	add := func(name string) {
-		if !seen[name] {
-			seen[name], names = true, append(names, name)
-		}
-	}
+func (l *linker) Unresolved(callable *code.Entity) []lang.Unknown {
+	var names resolve.Unknowns
 	for _, ref := range callable.Refs {
-		add(l.missing(callable.File, ref.Expr))
+		names.Add(l.missing(callable.File, ref.Expr))
 	}
 	for _, id := range lang.SignatureExprs(callable, opTypeName) {
-		add(l.missing(callable.File, id))
+		names.Add(l.missing(callable.File, id))
 	}
 	// The facts keep a throws clause only as text, so only the JDK's classes are judged.
 	_, thrown, _ := strings.Cut(callable.Signature, ") throws ")
 	for name := range strings.SplitSeq(thrown, ",") {
 		if name = strings.TrimSpace(name); name != "" && jdkPackage(name) != "" && l.typeInFile(callable.File, name, finalRound).is(namespace) {
-			add(name)
+			names.Add(name, true)
 		}
 	}
 	return names
 }
 
-// missing returns the name in the expression if it certainly doesn't exist.
-func (l *linker) missing(file *code.File, id code.ExprID) string {
+// missing returns the name in the expression if nothing in sight declares it.
+func (l *linker) missing(file *code.File, id code.ExprID) (name string, certain bool) {
 	e, m := file.Exprs[id], l.evaluate(file, id)
 	if m.entity != nil {
-		return ""
+		return "", false
 	}
 	switch e.Op {
 	case opTypeName, opName, opQualifier:
 		mayBePackage := e.Op != opName && !isCapitalised(e.Name)
-		if m.typ.is(namespace) && !mayBePackage && l.seesAll(file, e.Args[0], e) {
-			return e.Name
+		if m.typ.is(namespace) && !mayBePackage {
+			return e.Name, l.seesAll(file, e.Args[0], e)
 		}
 	case opCall:
 		if m.typ == nil && len(l.methodsInScope(file, e.Args[0], e.Name)) == 0 && l.seesAll(file, e.Args[0], e) && !l.isEnumMethod(file, e) {
-			return e.Name
+			return e.Name, true
 		}
 	case opSelect, opTypeMember, opInvoke, opMethodRef, opCase:
 		owner := l.typeOf(file, e.Args[0])
 		if !owner.is(declared) || isOutline(owner.class) || !l.isClosed(owner) || impliedResult(owner, e.Name) != nil {
-			return ""
+			return "", false
 		}
 		if e.Op != opSelect && e.Op != opTypeMember && e.Op != opCase && len(l.methods(file, owner, e.Name)) > 0 {
-			return ""
+			return "", false
 		}
-		return owner.class.Name + "." + e.Name
+		return owner.class.Name + "." + e.Name, true
 	}
-	return ""
+	return "", false
 }
 
 // isEnumMethod reports whether the call is of values or valueOf, within an enum.

@@ -43,7 +43,8 @@ func Fixtures(t *testing.T, language lang.Language, pattern string, test func(t 
 //	QUESTION SUBJECT [OTHER] = ANSWER
 //
 // where a subject is a qualified name, or a path for a file's module. The
-// questions are uses, members, bases, types, params, imports and unresolved,
+// questions are uses, members, bases, types, params, imports, unresolved (the
+// certain names) and doubtful (the others),
 // whose answers are whole lists in any order; and name, kind, lines, signature,
 // doc, usable and import, the last two from SUBJECT to OTHER.
 func CheckFixtures(t *testing.T, language lang.Language, pattern string) {
@@ -113,8 +114,14 @@ func (r *Repo) answer(t *testing.T, question []string) (answer string, isList bo
 		return fmt.Sprint(linker.Usable(subject, r.Find(t, question[2]))), false
 	case "import":
 		return linker.Import(subject.File, r.Find(t, question[2])), false
-	case "unresolved":
-		return sortedList(linker.Unresolved(subject)), true
+	case "unresolved", "doubtful":
+		var names []string
+		for _, unknown := range linker.Unresolved(subject) {
+			if unknown.Certain == (question[0] == "unresolved") {
+				names = append(names, unknown.Name)
+			}
+		}
+		return sortedList(names), true
 	case "uses":
 		for _, link := range linker.Uses(subject) {
 			entities = append(entities, link.To)

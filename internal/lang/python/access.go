@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
 )
 
 func (l *linker) Usable(from, e *code.Entity) bool {
@@ -69,28 +71,27 @@ func (l *linker) canName(file *code.File, e *code.Entity) bool {
 	})
 }
 
-func (l *linker) Unresolved(callable *code.Entity) []string {
+func (l *linker) Unresolved(callable *code.Entity) []lang.Unknown {
 	file := callable.File
-	var names []string
+	var names resolve.Unknowns
 	for _, ref := range callable.Refs {
 		switch expr := file.Exprs[ref.Expr]; {
 		case ref.Relation == code.Defines || ref.Relation == code.Declares && expr.Op != opGlobal:
 		case expr.Op == opGlobal:
 			if l.isUnbound(file, expr.Name) {
-				names = append(names, expr.Name)
+				names.Add(expr.Name, true)
 			}
 		case expr.Op == opModule:
 			if l.isMissingModule(file, expr.Name) {
-				names = append(names, expr.Name)
+				names.Add(expr.Name, true)
 			}
 		case expr.Op == opMember:
 			if owner := l.lacking(file, expr); owner != "" {
-				names = append(names, owner+"."+expr.Name)
+				names.Add(owner+"."+expr.Name, true)
 			}
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 func (l *linker) isUnbound(file *code.File, name string) bool {

@@ -5,6 +5,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
 )
 
 type linker struct {
@@ -278,9 +279,9 @@ func (l *linker) Imports(file *code.File) []*code.Entity {
 // from a module.
 func (l *linker) Peers(*code.File) []string { return nil }
 
-func (l *linker) Unresolved(callable *code.Entity) []string {
+func (l *linker) Unresolved(callable *code.Entity) []lang.Unknown {
 	l.newQuestion()
-	var names []string
+	var names resolve.Unknowns
 	refs := slices.Clone(callable.Refs)
 	// In JavaScript a signature's types stand in comments, and need no import.
 	if !isJavaScript(callable.File.Path) {
@@ -296,20 +297,19 @@ func (l *linker) Unresolved(callable *code.Entity) []string {
 		switch expr := p.node(); expr.Op {
 		case opName, opTypeName:
 			if _, bound := l.lookUp(p.file.Entities[expr.N], expr.Name, asAnything); !bound {
-				names = append(names, expr.Name)
+				names.Add(expr.Name, true)
 			}
 		case opMember:
 			if t := l.typeAt(p.arg(0)); l.lacks(t, p.arg(0), expr.Name) && (ref.Relation != code.Defines || !isJavaScript(p.file.Path)) {
 				if t.is(moduleType) {
-					names = append(names, t.file.Module().Name+"."+expr.Name)
+					names.Add(t.file.Module().Name+"."+expr.Name, true)
 				} else {
-					names = append(names, t.entity.Name+"."+expr.Name)
+					names.Add(t.entity.Name+"."+expr.Name, true)
 				}
 			}
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 // lacks reports whether the type of an expression certainly has no such member.
