@@ -12,7 +12,8 @@ type Builder struct {
 	File *File
 
 	exprs map[exprKey]ExprID
-	refs  map[refKey]struct{}
+	// refs holds each reference's position in its entity's Refs.
+	refs map[refKey]int
 }
 
 type exprKey struct {
@@ -25,8 +26,9 @@ type exprKey struct {
 }
 
 type refKey struct {
-	from int32
-	ref  Ref
+	from     int32
+	expr     ExprID
+	relation Relation
 }
 
 // NewBuilder starts a file with its module, named after the file.
@@ -34,7 +36,7 @@ func NewBuilder(filePath string, text []byte) *Builder {
 	b := &Builder{
 		File:  &File{Path: filePath, Exprs: make([]Expr, 1, 16+len(text)/100)},
 		exprs: make(map[exprKey]ExprID, len(text)/100),
-		refs:  make(map[refKey]struct{}, len(text)/200),
+		refs:  make(map[refKey]int, len(text)/200),
 	}
 	name, _, _ := strings.Cut(path.Base(filePath), ".")
 	lines := bytes.Count(bytes.TrimSuffix(text, []byte("\n")), []byte("\n")) + 1
@@ -69,12 +71,14 @@ func (b *Builder) Expr(op uint8, name string, n int32, args ...ExprID) ExprID {
 	return id
 }
 
-// Refer records a reference once. An unknown expression is dropped.
-func (b *Builder) Refer(from *Entity, expr ExprID, relation Relation) {
-	key := refKey{from.Index, Ref{expr, relation}}
-	if _, seen := b.refs[key]; seen || expr == 0 {
-		return
+// Refer records a reference once, with the earliest of its lines. An unknown
+// expression is dropped.
+func (b *Builder) Refer(from *Entity, ref Ref) {
+	key := refKey{from.Index, ref.Expr, ref.Relation}
+	if i, seen := b.refs[key]; seen {
+		from.Refs[i].Line = min(from.Refs[i].Line, ref.Line)
+	} else if ref.Expr != 0 {
+		b.refs[key] = len(from.Refs)
+		from.Refs = append(from.Refs, ref)
 	}
-	b.refs[key] = struct{}{}
-	from.Refs = append(from.Refs, key.ref)
 }

@@ -21,7 +21,10 @@ func (r Relation) String() string {
 // Ref is a reference that is not resolved yet. Its expression's Name is the
 // identifier as written, which lets the index find users without resolving.
 type Ref struct {
-	Expr     ExprID
+	Expr ExprID
+	// Line is where the entity first makes the reference. It is for showing to a
+	// reader: a ranking must not depend on it.
+	Line     int32
 	Relation Relation
 }
 

@@ -115,6 +115,7 @@ func (w *factsWriter) entity(e *code.Entity) {
 	w.Int(len(e.Refs))
 	for _, ref := range e.Refs {
 		w.Int(int(ref.Expr)<<3 | int(ref.Relation))
+		w.Int(int(uint32(ref.Line - e.Start)))
 	}
 	for _, terms := range [][]code.Term{e.Terms.Name, e.Terms.Signature, e.Terms.Doc, e.Terms.Body} {
 		w.termUses += len(terms)
@@ -215,7 +216,7 @@ func (r *factsReader) entity(e *code.Entity) {
 	e.Refs = carve(&r.refs, r.Int())
 	for i := range e.Refs {
 		packed := r.Int()
-		e.Refs[i] = code.Ref{Expr: code.ExprID(packed >> 3), Relation: code.Relation(packed & 7)}
+		e.Refs[i] = code.Ref{Expr: code.ExprID(packed >> 3), Relation: code.Relation(packed & 7), Line: e.Start + int32(r.Int())}
 	}
 	e.Terms = code.Terms{Name: r.termList(), Signature: r.termList(), Doc: r.termList(), Body: r.termList()}
 }

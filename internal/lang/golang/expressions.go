@@ -32,9 +32,9 @@ func (x *extractor) derive(op uint8, n int, operand code.ExprID) code.ExprID {
 
 func (x *extractor) valueOfType(t code.ExprID) code.ExprID { return x.derive(opValue, 0, t) }
 
-func (x *extractor) refer(expr code.ExprID, relation code.Relation) code.ExprID {
+func (x *extractor) refer(at *ast.Ident, expr code.ExprID, relation code.Relation) code.ExprID {
 	if x.from != nil {
-		x.Refer(x.from, expr, relation)
+		x.Refer(x.from, code.Ref{Expr: expr, Line: x.line(at.Pos()), Relation: relation})
 	}
 	return expr
 }
@@ -121,7 +121,7 @@ func (x *extractor) identifier(ident *ast.Ident, relation code.Relation) code.Ex
 	if x.isPredeclared(ident.Name) {
 		return 0
 	}
-	return x.refer(x.freeName(ident), relation)
+	return x.refer(ident, x.freeName(ident), relation)
 }
 
 func (x *extractor) freeName(ident *ast.Ident) code.ExprID {
@@ -156,7 +156,7 @@ func (x *extractor) selector(e *ast.SelectorExpr, relation code.Relation) code.E
 	if operand == 0 || e.Sel.Name == "_" {
 		return 0
 	}
-	return x.refer(x.Expr(opSelect, e.Sel.Name, 0, operand), relation)
+	return x.refer(e.Sel, x.Expr(opSelect, e.Sel.Name, 0, operand), relation)
 }
 
 // mayBeGeneric reports whether the expression has the form of a package-level
@@ -251,10 +251,10 @@ func (x *extractor) key(key *ast.Ident, t code.ExprID) {
 	switch {
 	case t == 0:
 	case x.isBound(key.Name) || x.isPredeclared(key.Name):
-		x.refer(x.Expr(opKey, key.Name, 1, t), code.Defines)
+		x.refer(key, x.Expr(opKey, key.Name, 1, t), code.Defines)
 	default:
 		x.noteFree(key)
-		x.refer(x.Expr(opKey, key.Name, 0, t), code.Defines)
+		x.refer(key, x.Expr(opKey, key.Name, 0, t), code.Defines)
 	}
 }
 

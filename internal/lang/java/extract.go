@@ -162,12 +162,12 @@ func (x *extractor) collect(e *code.Entity, walk func()) {
 	walk()
 	slices.SortStableFunc(x.mentions, func(a, b mention) int { return a.offset - b.offset })
 	for _, m := range x.mentions {
-		x.Refer(e, m.ref.Expr, m.ref.Relation)
+		x.Refer(e, m.ref)
 	}
 }
 
 func (x *extractor) refer(at syntax.Node, expr code.ExprID, relation code.Relation) code.ExprID {
-	x.mentions = append(x.mentions, mention{at.Start(), code.Ref{Expr: expr, Relation: relation}})
+	x.mentions = append(x.mentions, mention{at.Start(), code.Ref{Expr: expr, Line: at.Line(), Relation: relation}})
 	return expr
 }
 

@@ -13,12 +13,13 @@ func (s *scope) typeOf(node syntax.Node) code.ExprID {
 	if !node.Exists() {
 		return 0
 	}
-	reader := typeReader{scope: s, rest: node.Text()}
+	reader := typeReader{scope: s, node: node, rest: node.Text()}
 	return reader.union()
 }
 
 type typeReader struct {
 	*scope
+	node syntax.Node
 	rest string
 }
 
@@ -74,7 +75,7 @@ func (r *typeReader) single() code.ExprID {
 	if name == "" || name == "None" || name[0] <= '9' {
 		return 0
 	}
-	class := r.dotted(name)
+	class := r.dotted(r.node, name)
 	simple := strings.ToLower(name[strings.LastIndex(name, ".")+1:])
 	if simple == "literal" && r.take('[') {
 		_, r.rest, _ = strings.Cut(r.rest, "]")

@@ -82,21 +82,21 @@ func (s *scope) name(name string) code.ExprID {
 }
 
 // dotted reads a name such as a.b.c that the grammar didn't parse as an expression.
-func (s *scope) dotted(text string) code.ExprID {
+func (s *scope) dotted(at syntax.Node, text string) code.ExprID {
 	names := strings.Split(text, ".")
-	id := s.identifier(strings.TrimSpace(names[0]), code.Uses)
+	id := s.identifier(at, strings.TrimSpace(names[0]), code.Uses)
 	for _, name := range names[1:] {
 		id = s.member(id, strings.TrimSpace(name))
-		s.refer(id, code.Uses)
+		s.refer(at, id, code.Uses)
 	}
 	return id
 }
 
-func (s *scope) identifier(name string, relation code.Relation) code.ExprID {
+func (s *scope) identifier(at syntax.Node, name string, relation code.Relation) code.ExprID {
 	id := s.name(name)
 	_, isLocal := s.locals[name]
 	if expr := s.File.Exprs[id]; !isLocal || expr.Op == opModule || expr.Op == opMember && expr.N == 1 {
-		s.refer(id, relation)
+		s.refer(at, id, relation)
 	}
 	return id
 }
@@ -118,7 +118,7 @@ func (s *scope) related(node syntax.Node, relation code.Relation) code.ExprID {
 	case "", "none":
 		return 0
 	case "identifier":
-		return s.identifier(node.Text(), relation)
+		return s.identifier(node, node.Text(), relation)
 	case "attribute":
 		return s.attribute(node, relation)
 	case "call":
@@ -186,12 +186,12 @@ func (s *scope) operands(node syntax.Node) []code.ExprID {
 }
 
 func (s *scope) attribute(node syntax.Node, relation code.Relation) code.ExprID {
-	object, name := s.expr(node.Field("object")), node.Field("attribute").Text()
-	if receiver := s.File.Exprs[object]; name == "__class__" && receiver.Op == opSelf {
+	object, name := s.expr(node.Field("object")), node.Field("attribute")
+	if receiver := s.File.Exprs[object]; name.Text() == "__class__" && receiver.Op == opSelf {
 		return s.Expr(opClass, "", receiver.N)
 	}
-	id := s.member(object, name)
-	s.refer(id, relation)
+	id := s.member(object, name.Text())
+	s.refer(name, id, relation)
 	return id
 }
 
@@ -215,7 +215,7 @@ func (s *scope) call(node syntax.Node) code.ExprID {
 	function, list := node.Field("function"), node.Field("arguments")
 	callee := s.related(function, code.Calls)
 	if _, isLocal := s.locals[function.Text()]; isLocal {
-		s.refer(callee, code.Calls)
+		s.refer(function, callee, code.Calls)
 	}
 	var arguments []code.ExprID
 	if list.Kind() == "generator_expression" {

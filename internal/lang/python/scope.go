@@ -52,12 +52,12 @@ func (s *scope) close() {
 	}
 }
 
-func (s *scope) refer(expr code.ExprID, relation code.Relation) {
+func (s *scope) refer(at syntax.Node, expr code.ExprID, relation code.Relation) {
 	if s.inSignature {
 		relation = code.Declares
 	}
 	if !s.quiet {
-		s.Refer(s.owner, expr, relation)
+		s.Refer(s.owner, code.Ref{Expr: expr, Line: at.Line(), Relation: relation})
 	}
 }
 
@@ -141,7 +141,7 @@ func (s *scope) pattern(node syntax.Node) {
 		isClass := node.Kind() == "class_pattern"
 		switch {
 		case child.Kind() == "dotted_name" && (isClass || strings.Contains(child.Text(), ".")):
-			s.dotted(child.Text())
+			s.dotted(child, child.Text())
 		case child.Kind() == "identifier" && node.Kind() != "keyword_pattern":
 			s.bind(child, 0, syntax.Node{})
 		default:
@@ -259,7 +259,7 @@ func (s *scope) bind(target syntax.Node, held code.ExprID, statement syntax.Node
 				e.Flags, e.Kind, e.Signature = value.Flags, value.Kind, value.Signature
 			}
 		case slices.Contains(s.declared, name):
-			s.refer(s.name(name), code.Defines)
+			s.refer(target, s.name(name), code.Defines)
 		default:
 			s.locals[name] = s.either(held, s.locals[name], s.Expr(opUntyped, name, 0))
 		}
@@ -280,7 +280,7 @@ func (s *scope) bind(target syntax.Node, held code.ExprID, statement syntax.Node
 
 func (s *scope) bindAttribute(target syntax.Node, held code.ExprID, statement syntax.Node) {
 	object, name := s.expr(target.Field("object")), target.Field("attribute")
-	s.refer(s.member(object, name.Text()), code.Defines)
+	s.refer(name, s.member(object, name.Text()), code.Defines)
 	receiver := s.File.Exprs[object]
 	if receiver.Op != opSelf && receiver.Op != opClass || receiver.N != s.block.entity.Index || name.Text() == "" {
 		return

@@ -11,14 +11,14 @@ func (x *extractor) typeOf(n node) code.ExprID {
 		if keyword, ok := x.keywordType(n.Text()); ok {
 			return keyword
 		}
-		return x.typeName(n.Text())
+		return x.typeName(n.Line(), n.Text())
 	case "predefined_type":
 		keyword, _ := x.keywordType(n.Text())
 		return keyword
 	case "nested_type_identifier":
-		return x.typeMember(x.namespaceOf(n.Field("module")), n.Field("name").Text())
+		return x.typeMember(n.EndLine(), x.namespaceOf(n.Field("module")), n.Field("name").Text())
 	case "member_expression":
-		return x.typeMember(x.namespaceOf(n.Field("object")), n.Field("property").Text())
+		return x.typeMember(n.EndLine(), x.namespaceOf(n.Field("object")), n.Field("property").Text())
 	case "generic_type":
 		return x.apply(x.typeOf(n.Field("name")), n.Field("type_arguments"))
 	case "literal_type":
@@ -112,11 +112,11 @@ func (x *extractor) operands(n node, into []code.ExprID) []code.ExprID {
 	return into
 }
 
-func (x *extractor) typeMember(namespace code.ExprID, name string) code.ExprID {
+func (x *extractor) typeMember(line int32, namespace code.ExprID, name string) code.ExprID {
 	if namespace == 0 {
 		return 0
 	}
-	return x.refer(x.Expr(opTypeMember, name, 0, namespace), code.Uses)
+	return x.refer(line, x.Expr(opTypeMember, name, 0, namespace), code.Uses)
 }
 
 // namespaceOf reads the part of a type's name before the last dot.

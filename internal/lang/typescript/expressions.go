@@ -157,12 +157,12 @@ func (x *extractor) reference(n node, relation code.Relation) code.ExprID {
 		if n.Text() == "exports" && x.localValue("exports") == nil {
 			return x.Expr(opModule, "", 1)
 		}
-		return x.name(n.Text(), relation)
+		return x.name(n.Line(), n.Text(), relation)
 	case "member_expression", "nested_identifier":
 		if n.Text() == "module.exports" {
 			return x.Expr(opModule, "", 1)
 		}
-		member := x.refer(x.memberOf(x.reference(n.Field("object"), code.Uses), n.Field("property").Text()), relation)
+		member := x.refer(n.EndLine(), x.memberOf(x.reference(n.Field("object"), code.Uses), n.Field("property").Text()), relation)
 		if path, root := pathOf(n); path != "" {
 			return x.narrowedAs(path, root, member)
 		}
@@ -185,7 +185,7 @@ func (x *extractor) entityName(n node) code.ExprID {
 func (x *extractor) subscript(n node, relation code.Relation) code.ExprID {
 	object, index := x.value(n.Field("object"), 0), n.Field("index")
 	if index.Kind() == "string" {
-		return x.refer(x.memberOf(object, nameOf(index)), relation)
+		return x.refer(index.Line(), x.memberOf(object, nameOf(index)), relation)
 	}
 	return x.index(object, x.value(index, 0))
 }
@@ -212,7 +212,7 @@ func (x *extractor) target(n node) code.ExprID {
 // assign gives a local that has no type yet that of its new value.
 func (x *extractor) assign(name node, value code.ExprID) {
 	x.forget(name.Text())
-	x.name(name.Text(), code.Defines)
+	x.name(name.Line(), name.Text(), code.Defines)
 	if l := x.localValue(name.Text()); l != nil && !l.annotated {
 		if op := x.File.Exprs[l.expr].Op; l.expr == 0 || op == opLiteral {
 			l.expr = value
@@ -289,7 +289,7 @@ func (x *extractor) call(n node, op uint8, function node, expected code.ExprID) 
 	}
 	callee := x.reference(function, code.Calls)
 	if function.Kind() == "super" && x.class != nil {
-		callee, op = x.refer(x.class.Type, code.Calls), opNew
+		callee, op = x.refer(n.Line(), x.class.Type, code.Calls), opNew
 	}
 	x.guards[n] = callee
 	callee = x.apply(callee, n.Field("type_arguments"))
@@ -357,7 +357,7 @@ func (x *extractor) jsxTag(n node) {
 	for attribute := range n.Children() {
 		switch attribute.Kind() {
 		case "jsx_attribute":
-			x.value(attribute.Last(), x.refer(x.memberOf(props, attribute.First().Text()), code.Uses))
+			x.value(attribute.Last(), x.refer(attribute.Line(), x.memberOf(props, attribute.First().Text()), code.Uses))
 		case "jsx_expression":
 			x.value(attribute, 0)
 		}

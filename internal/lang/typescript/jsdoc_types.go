@@ -20,6 +20,10 @@ func (x *extractor) typeIn(doc comment, t tag) *typeReader {
 	return &typeReader{x: x, doc: doc, text: doc.text[:t.typeTo], at: t.typeFrom}
 }
 
+func (p *typeReader) line() int32 {
+	return p.doc.line + int32(strings.Count(p.doc.text[:min(p.at, len(p.text))], "\n"))
+}
+
 // peek returns the next byte that matters, or zero at the end.
 func (p *typeReader) peek() byte {
 	if p.at = skipMargin(p.text, min(p.at, len(p.text))); p.at == len(p.text) {
@@ -165,10 +169,10 @@ func (p *typeReader) primary() code.ExprID {
 	case p.take("typeof"):
 		value := p.module()
 		if value == 0 {
-			value = x.name(p.word(), code.Uses)
+			value = x.name(p.line(), p.word(), code.Uses)
 		}
 		for p.take(".") {
-			value = x.refer(x.memberOf(value, p.word()), code.Uses)
+			value = x.refer(p.line(), x.memberOf(value, p.word()), code.Uses)
 		}
 		return value
 	}
@@ -203,9 +207,9 @@ func (p *typeReader) named() code.ExprID {
 		for name = p.word(); p.dot(); name = p.word() {
 			t = x.Expr(opTypeMember, name, 0, t)
 		}
-		t = x.typeMember(t, name)
+		t = x.typeMember(p.line(), t, name)
 	case t != 0:
-		t = x.typeMember(t, wholeExport)
+		t = x.typeMember(p.line(), t, wholeExport)
 	case name == "this":
 		return x.thisType()
 	case name == "true" || name == "false" || '0' <= name[0] && name[0] <= '9':
@@ -213,7 +217,7 @@ func (p *typeReader) named() code.ExprID {
 	case name == "Object":
 		t = x.builtin("Record")
 	default:
-		t = x.typeName(name)
+		t = x.typeName(p.line(), name)
 	}
 	if !p.take("<") && !p.take(".<") {
 		return t

@@ -84,30 +84,30 @@ func (x *extractor) forget(path string) {
 }
 
 // name returns the value of an identifier and records the reference.
-func (x *extractor) name(name string, relation code.Relation) code.ExprID {
+func (x *extractor) name(line int32, name string, relation code.Relation) code.ExprID {
 	var value code.ExprID
 	if found := x.localValue(name); found != nil {
 		value = found.resolve()
 		// A class expression's own name stands for its entity.
 		if expr := x.File.Exprs[value]; expr.Op == opEntity && !found.annotated && x.File.Entities[expr.N].Kind == code.Class {
-			x.refer(value, relation)
+			x.refer(line, value, relation)
 		}
 	} else {
 		x.mentioned[name] = true
-		value = x.refer(x.Expr(opName, name, x.namespace.Index), relation)
+		value = x.refer(line, x.Expr(opName, name, x.namespace.Index), relation)
 	}
 	return x.narrowedAs(name, name, value)
 }
 
 // typeName is like name for a type.
-func (x *extractor) typeName(name string) code.ExprID {
+func (x *extractor) typeName(line int32, name string) code.ExprID {
 	for s := x.scope; s != nil; s = s.parent {
 		if found := s.types[name]; found != nil {
 			return found.resolve()
 		}
 	}
 	x.mentioned[name] = true
-	return x.refer(x.Expr(opTypeName, name, x.namespace.Index), code.Uses)
+	return x.refer(line, x.Expr(opTypeName, name, x.namespace.Index), code.Uses)
 }
 
 func (x *extractor) qualifier(name string) code.ExprID {
@@ -115,9 +115,9 @@ func (x *extractor) qualifier(name string) code.ExprID {
 	return x.Expr(opQualifier, name, x.namespace.Index)
 }
 
-func (x *extractor) refer(expr code.ExprID, relation code.Relation) code.ExprID {
+func (x *extractor) refer(line int32, expr code.ExprID, relation code.Relation) code.ExprID {
 	if x.owner != nil {
-		x.Refer(x.owner, expr, relation)
+		x.Refer(x.owner, code.Ref{Expr: expr, Line: line, Relation: relation})
 	}
 	return expr
 }

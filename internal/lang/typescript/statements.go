@@ -228,7 +228,7 @@ func (x *extractor) localVariable(statement, declarator node, home *scope) {
 			l.expr, l.annotated = value, annotated
 		}
 		if required {
-			x.refer(value, code.Uses)
+			x.refer(name.Line(), value, code.Uses)
 		}
 	})
 }
@@ -298,7 +298,7 @@ func (x *extractor) patternPart(part node, object code.ExprID, bind func(name no
 		if key.Kind() == "computed_property_name" {
 			return 0
 		}
-		return x.refer(x.memberOf(object, nameOf(key)), code.Uses)
+		return x.refer(key.Line(), x.memberOf(object, nameOf(key)), code.Uses)
 	}
 	switch part.Kind() {
 	case "shorthand_property_identifier_pattern":
