@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"featlens/internal/engine"
+	"featlens/internal/llm"
 	"featlens/internal/llm/llmtest"
 )
 
@@ -116,7 +117,7 @@ func TestGenerateRepairsOnce(t *testing.T) {
 			g := r.generation(shopTarget)
 			mustAsk(t, server, 2)
 			mustContain(t, server.Requests()[1].Body, c.complaint)
-			if strings.Join(g.Invented, " ") != c.invented || g.Spent != (engine.Spent{Requests: 2, Input: 200, Output: 20}) || strings.Contains(g.Diff, "restock") != (c.invented == "") {
+			if strings.Join(g.Invented, " ") != c.invented || g.Spent != (llm.Spent{Requests: 2, Input: 200, Output: 20}) || strings.Contains(g.Diff, "restock") != (c.invented == "") {
 				t.Errorf("got %+v", g)
 			}
 		})

@@ -58,7 +58,7 @@ rights, in a scratch copy of the project. That is no sandbox.
 	flags.StringVar(&f.details, "json", "", "write each completion's result to this `file`, one JSON object a line")
 	flags.BoolVar(&f.byProject, "by-project", false, "give each project its own rows")
 	command.MarkFlagsOneRequired("completions", "out")
-	for _, name := range []string{"out", "method", "model", "limit", "budget", "repair", "max-tokens", "timeout"} {
+	for _, name := range []string{"out", "method", "model", "limit", "budget", "repair", "max-tokens", "timeout", "temperature"} {
 		command.MarkFlagsMutuallyExclusive("completions", name)
 	}
 	command.PreRunE = func(command *cobra.Command, _ []string) error {

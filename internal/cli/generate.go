@@ -12,6 +12,7 @@ import (
 
 	"featlens/internal/apply"
 	"featlens/internal/engine"
+	"featlens/internal/llm"
 	"featlens/internal/text"
 )
 
@@ -125,7 +126,7 @@ func generationReport(g *engine.Generation) string {
 	return report.String()
 }
 
-func spentReport(spent engine.Spent) string {
+func spentReport(spent llm.Spent) string {
 	estimated := ""
 	if spent.Estimated {
 		estimated = " (estimated: the server gave no counts)"

@@ -38,29 +38,25 @@ func Request(functions []Function) string {
 		"Use the words of the domain, and don't list the functions.\n"
 }
 
-// FromReply returns the description in a reply, on one line, or "". Of a reply
-// that was cut off only a finished sentence counts.
-func FromReply(reply string, isCutOff bool) string {
+// FromReply returns the description in a reply, on one line, or "".
+func FromReply(reply string) string {
 	const maxBytes = 400
 	var kept []string
 	for line := range strings.Lines(reply) {
 		line = strings.TrimSpace(line)
 		isPreamble := len(kept) == 0 && (strings.HasSuffix(line, ":") || strings.HasPrefix(line, "#"))
 		if isGap := line == "" || strings.HasPrefix(line, "```"); isGap && len(kept) > 0 {
-			isCutOff = false
 			break
 		} else if !isGap && !isPreamble {
 			kept = append(kept, line)
 		}
 	}
-	if len(kept) == 0 && !isCutOff && !strings.Contains(reply, "```") {
+	if len(kept) == 0 && !strings.Contains(reply, "```") {
 		kept = []string{strings.Trim(strings.TrimSpace(reply), "#:")}
 	}
 	description := strings.Trim(strings.Join(strings.Fields(strings.Join(kept, " ")), " "), `"*- `)
-	if first := text.FirstSentence(description); isCutOff && len(first) >= len(description) {
-		return ""
-	} else if isCutOff || len(description) > maxBytes {
-		description = cmp.Or(first, description)
+	if len(description) > maxBytes {
+		description = cmp.Or(text.FirstSentence(description), description)
 	}
 	return text.Clip(prompt.Safe(description), maxBytes)
 }

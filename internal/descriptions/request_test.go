@@ -4,19 +4,16 @@ import "testing"
 
 func TestFromReply(t *testing.T) {
 	for _, c := range []struct {
-		reply    string
-		isCutOff bool
-		want     string
+		reply string
+		want  string
 	}{
-		{"\"Sends mail\nto customers.\"\n", false, "Sends mail to customers."},
-		{"Here is the sentence:\n\n**Sends mail.**\n\nMore words.", false, "Sends mail."},
-		{"```\nSends mail.\n```", false, "Sends mail."},
-		{"Sends \x1b[2Jmail.", false, `Sends \x1b[2Jmail.`},
-		{"Sends mail. It also", true, "Sends mail."},
-		{"Sends mail and", true, ""},
-		{" \n", false, ""},
+		{"\"Sends mail\nto customers.\"\n", "Sends mail to customers."},
+		{"Here is the sentence:\n\n**Sends mail.**\n\nMore words.", "Sends mail."},
+		{"```\nSends mail.\n```", "Sends mail."},
+		{"Sends \x1b[2Jmail.", `Sends \x1b[2Jmail.`},
+		{" \n", ""},
 	} {
-		if got := FromReply(c.reply, c.isCutOff); got != c.want {
+		if got := FromReply(c.reply); got != c.want {
 			t.Errorf("FromReply(%q) = %q, want %q", c.reply, got, c.want)
 		}
 	}

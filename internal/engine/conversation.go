@@ -12,8 +12,6 @@ import (
 // DefaultReplyTokens leaves a reasoning model room to think before its function.
 const DefaultReplyTokens = 8192
 
-const cutOff = "the reply was cut off at its limit of tokens; raise --max-tokens, or use a model that is briefer or has a larger window"
-
 // GenerateOptions say how a model is asked.
 type GenerateOptions struct {
 	Model *llm.Client
@@ -39,7 +37,9 @@ type conversation struct {
 	*assignment
 	GenerateOptions
 	task  string
-	spent Spent
+	spent llm.Spent
+	// isHopeless is set after a reply whose problem another request would meet again.
+	isHopeless bool
 }
 
 func (a *assignment) converse(options GenerateOptions) *conversation {
@@ -54,7 +54,7 @@ func (a *assignment) converse(options GenerateOptions) *conversation {
 // firstDraft asks for the function, and for a repair if that may help.
 func (c *conversation) firstDraft(ctx context.Context) (*Generation, error) {
 	first, err := c.draft(ctx, c.task)
-	if err != nil || !c.Repair || first.Problem == cutOff || first.Problem == "" && len(first.Invented) == 0 {
+	if err != nil || !c.Repair || c.isHopeless || first.Problem == "" && len(first.Invented) == 0 {
 		return first, err
 	}
 	complaint := generate.RepairProblem(first.Problem)
@@ -83,12 +83,14 @@ func (c *conversation) repair(ctx context.Context, earlier *Generation, complain
 
 func (c *conversation) draft(ctx context.Context, turns ...string) (*Generation, error) {
 	instructions := generate.Instructions(c.language.Fence(c.Target.Path))
-	reply, err := ask(ctx, c.Model, instructions, turns, cmp.Or(c.MaxTokens, DefaultReplyTokens), &c.spent)
+	reply, err := c.Model.Ask(ctx, llm.Request{System: instructions, Turns: turns, MaxTokens: cmp.Or(c.MaxTokens, DefaultReplyTokens)})
 	if err != nil {
 		return nil, err
 	}
-	g := c.unusable(cutOff)
-	if !reply.Truncated {
+	c.spent.Add(reply.Spent)
+	c.isHopeless = reply.Problem != "" && !reply.Retry
+	g := c.unusable(reply.Problem)
+	if reply.Problem == "" {
 		if g, err = c.read(ctx, generate.Candidates(reply.Text, c.Masked.Name)); err != nil {
 			return nil, err
 		}

@@ -48,7 +48,7 @@ type DescribeOptions struct {
 // Described is what a job has done.
 type Described struct {
 	Described int
-	Spent     Spent
+	Spent     llm.Spent
 }
 
 // PlanDescriptions finds what is left to describe. It contacts and creates nothing.
@@ -188,15 +188,15 @@ func (d *describer) describe(ctx context.Context, id, request string) error {
 	if description, err := d.store.Get(id); err != nil || description != "" {
 		return err
 	}
-	var spent Spent
-	reply, err := ask(ctx, d.Model, descriptions.Instructions, []string{request}, cmp.Or(d.MaxTokens, DefaultDescriptionTokens), &spent)
-	description := descriptions.FromReply(generate.WithoutReasoning(generate.Normalised(reply.Text)), reply.Truncated)
+	maxTokens := cmp.Or(d.MaxTokens, DefaultDescriptionTokens)
+	reply, err := d.Model.Ask(ctx, llm.Request{System: descriptions.Instructions, Turns: []string{request}, MaxTokens: maxTokens})
+	description := descriptions.FromReply(generate.WithoutReasoning(generate.Normalised(reply.Text)))
 	switch {
 	case ctx.Err() != nil && err != nil:
 		return ctx.Err()
 	case err != nil:
-	case description == "" && reply.Truncated:
-		err = errors.New(cutOff)
+	case reply.Problem != "":
+		err = errors.New(reply.Problem)
 	case description == "":
 		err = errors.New("the reply is empty")
 	default:
@@ -207,7 +207,7 @@ func (d *describer) describe(ctx context.Context, id, request string) error {
 	d.note(err)
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.done.Spent.add(spent)
+	d.done.Spent.Add(reply.Spent)
 	if d.inARow++; err == nil {
 		d.inARow = 0
 	} else if d.inARow >= maxFailuresInARow {

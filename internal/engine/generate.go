@@ -7,6 +7,7 @@ import (
 
 	"featlens/internal/apply"
 	"featlens/internal/generate"
+	"featlens/internal/llm"
 )
 
 // Generation is a function that was written for a request. It is what
@@ -24,8 +25,8 @@ type Generation struct {
 	// Refers are all the repository's entities that it or its signature names, sorted.
 	Refers []string `json:"refers"`
 	// Invented are the names in it that certainly don't exist.
-	Invented []string `json:"invented"`
-	Spent    Spent    `json:"tokens"`
+	Invented []string  `json:"invented"`
+	Spent    llm.Spent `json:"tokens"`
 	// Written is set once the change is in the file to stay.
 	Written bool `json:"written"`
 

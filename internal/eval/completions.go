@@ -12,6 +12,7 @@ import (
 
 	"featlens/internal/engine"
 	"featlens/internal/lang"
+	"featlens/internal/llm"
 	"featlens/internal/retrieve"
 )
 
@@ -23,12 +24,12 @@ type completion struct {
 
 	// Edits make the whole change, with the imports and helpers that came with the
 	// body, to the blank file whose hash is Blank.
-	Edits    []udiff.Edit  `json:"edits,omitempty"`
-	Blank    string        `json:"blank,omitempty"`
-	Problem  string        `json:"problem,omitempty"`
-	Reply    string        `json:"reply,omitempty"`
-	Spent    *engine.Spent `json:"tokens,omitempty"`
-	Settings string        `json:"settings,omitempty"`
+	Edits    []udiff.Edit `json:"edits,omitempty"`
+	Blank    string       `json:"blank,omitempty"`
+	Problem  string       `json:"problem,omitempty"`
+	Reply    string       `json:"reply,omitempty"`
+	Spent    *llm.Spent   `json:"tokens,omitempty"`
+	Settings string       `json:"settings,omitempty"`
 }
 
 func hashOf(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content))[:32] }
@@ -93,7 +94,12 @@ type Writer struct {
 }
 
 func (w *Writer) settings(method retrieve.Method) string {
-	return fmt.Sprintf("--method %s --model %s --limit %d --budget %d --max-tokens %d --repair=%t", method, w.Model.Name(), w.Limit, w.Budget, w.MaxTokens, w.Repair)
+	settings := fmt.Sprintf("--method %s --model %s --limit %d --budget %d --max-tokens %d --repair=%t",
+		method, w.Model.Name(), w.Limit, w.Budget, w.MaxTokens, w.Repair)
+	if temperature := w.Model.Temperature(); temperature != 0 {
+		settings += fmt.Sprintf(" --temperature %v", temperature)
+	}
+	return settings
 }
 
 // Entrant returns the completions that the writer makes with a method. They are

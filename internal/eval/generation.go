@@ -11,6 +11,7 @@ import (
 	"featlens/internal/engine"
 	"featlens/internal/feature"
 	"featlens/internal/index"
+	"featlens/internal/llm"
 )
 
 // Generation is a run of the generation benchmark.
@@ -34,8 +35,8 @@ type Attempt struct {
 	Dependencies []Dependency `json:"dependencies"`
 	Reused       []string     `json:"reused"`
 	// Lines counts the body's lines that are neither blank nor comments.
-	Lines int           `json:"lines"`
-	Spent *engine.Spent `json:"tokens,omitempty"`
+	Lines int        `json:"lines"`
+	Spent *llm.Spent `json:"tokens,omitempty"`
 	// Passed is nil if the task doesn't count towards Pass@1.
 	Passed  *bool  `json:"passed"`
 	Failure string `json:"failure,omitempty"`

@@ -17,62 +17,34 @@ import (
 // DefaultTimeout suits a local model on a processor.
 const DefaultTimeout = 5 * time.Minute
 
-// retries is how often the SDKs repeat a request after a rate limit, a server's
-// error or a lost connection. They honour Retry-After.
-const retries = 3
-
 // Options tune a client.
 type Options struct {
 	// Timeout bounds one call with its retries, and is zero for DefaultTimeout.
 	Timeout time.Duration
+	// Temperature is the one that the user asked for. If it is nil, 0 is sent to
+	// the models that accept it, and none to the others.
+	Temperature *float64
 }
 
-// Role says who wrote a message.
-type Role string
-
-// The roles.
-const (
-	User      Role = "user"
-	Assistant Role = "assistant"
-)
-
-// Message is one turn of a conversation.
-type Message struct {
-	Role Role
-	Text string
-}
-
-// Request asks for the next turn, decoded greedily where the model allows it.
+// Request asks for the model's next turn.
 type Request struct {
-	System    string
-	Messages  []Message
+	System string
+	// Turns alternate between the user and the model, and begin and end with the user.
+	Turns     []string
 	MaxTokens int
-}
-
-// Usage is the tokens that a server counted. Both are zero if it didn't say.
-type Usage struct{ Input, Output int }
-
-// Reply is a model's turn, without the reasoning that the API keeps apart.
-type Reply struct {
-	Text string
-	// Truncated is set if the model was stopped before it had finished.
-	Truncated bool
-	Usage     Usage
-}
-
-// quirks are the parameters that a model has rejected.
-type quirks struct {
-	noTemperature atomic.Bool
-	// otherLimit is set to send max_completion_tokens and not max_tokens.
-	otherLimit atomic.Bool
 }
 
 // Client is one model. It is safe for concurrent use.
 type Client struct {
 	endpoint
 	model string
-	send  func(context.Context, *Client, Request) (Reply, error)
-	quirks
+	send  func(context.Context, *Client, Request) (answer, error)
+
+	temperature         float64
+	isTemperatureChosen bool
+	// These two follow what the model has rejected. The newer name of max_tokens
+	// is max_completion_tokens.
+	omitsTemperature, usesNewerLimit atomic.Bool
 }
 
 // ErrNotConfigured says how to choose a model.
@@ -85,10 +57,10 @@ var ErrNotConfigured = errors.New(`no model is configured. Name one with --model
 // empty name stands for FEATLENS_MODEL. It contacts nothing.
 func New(model string, options Options) (*Client, error) {
 	model = cmp.Or(model, os.Getenv("FEATLENS_MODEL"))
-	openAI := endpoint{variable: "OPENAI_BASE_URL", keyVariable: "OPENAI_API_KEY", url: os.Getenv("OPENAI_BASE_URL"), key: os.Getenv("OPENAI_API_KEY")}
-	anthropic := endpoint{variable: "ANTHROPIC_BASE_URL", keyVariable: "ANTHROPIC_API_KEY", url: os.Getenv("ANTHROPIC_BASE_URL"), key: os.Getenv("ANTHROPIC_API_KEY")}
-	if anthropic.key == "" {
-		anthropic.key, anthropic.isToken = os.Getenv("ANTHROPIC_AUTH_TOKEN"), true
+	openAI := endpointFromEnv("OPENAI_BASE_URL", "OPENAI_API_KEY")
+	anthropic := endpointFromEnv("ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY")
+	if bearer := endpointFromEnv("ANTHROPIC_BASE_URL", anthropicTokenVariable); anthropic.key == "" && bearer.key != "" {
+		anthropic = bearer
 	}
 
 	c := &Client{endpoint: openAI, model: model, send: sendToOpenAI}
@@ -104,36 +76,47 @@ func New(model string, options Options) (*Client, error) {
 		return nil, ErrNotConfigured
 	}
 	// Compatible servers know the older name of the limit, and OpenAI's own the newer.
-	c.otherLimit.Store(c.url == "")
+	c.usesNewerLimit.Store(c.url == "")
 	c.timeout = cmp.Or(options.Timeout, DefaultTimeout)
-	return c, c.check()
+	if options.Temperature != nil {
+		c.temperature, c.isTemperatureChosen = *options.Temperature, true
+	}
+	return c, c.checkURL()
 }
 
 // Name returns the model's name at its server.
 func (c *Client) Name() string { return c.model }
 
-// Complete returns the model's next turn.
-func (c *Client) Complete(ctx context.Context, request Request) (Reply, error) {
+// Temperature returns the temperature that the model is asked for.
+func (c *Client) Temperature() float64 { return c.temperature }
+
+// Ask returns the model's next turn. An error means that no turn came; one that
+// came but can't be trusted has a Problem.
+func (c *Client) Ask(ctx context.Context, request Request) (Reply, error) {
 	limited, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	for attempt := 1; ; attempt++ {
-		otherLimit := c.otherLimit.Load()
-		reply, err := c.send(limited, c, request)
-		var refused *refusal
-		if errors.As(err, &refused) && refused.isBadRequest() && attempt < 3 {
-			switch message := strings.ToLower(refused.message); {
-			case strings.Contains(message, "temperature"):
-				c.noTemperature.Store(true)
-				continue
-			case strings.Contains(message, "max_completion_tokens") && !strings.Contains(message, "too large"):
-				c.otherLimit.Store(!otherLimit)
-				continue
+		usedNewerLimit := c.usesNewerLimit.Load()
+		answer, err := c.send(limited, c, request)
+		if err == nil {
+			reply := answer.reply(request)
+			reply.Problem = c.withoutKey(reply.Problem)
+			// A key that is one plain word is a placeholder, which code may well contain.
+			if strings.TrimFunc(c.key, unicode.IsLower) != "" {
+				reply.Text = c.withoutKey(reply.Text)
 			}
+			return reply, nil
 		}
-		// A key that is one plain word is a placeholder, which code may well contain.
-		if strings.TrimFunc(c.key, unicode.IsLower) != "" {
-			reply.Text = c.withoutKey(reply.Text)
+		// Each of the two parameters may need one more attempt.
+		switch rejected, _ := errors.AsType[*serverError](err); {
+		case rejected == nil || attempt == 3:
+			return Reply{}, c.explain(ctx, err)
+		case rejected.isAbout("temperature") && !c.isTemperatureChosen:
+			c.omitsTemperature.Store(true)
+		case rejected.isAbout("max_completion_tokens") && !rejected.isAbout(tooManyTokens):
+			c.usesNewerLimit.Store(!usedNewerLimit)
+		default:
+			return Reply{}, c.explain(ctx, err)
 		}
-		return reply, c.explain(ctx, err)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -22,17 +21,15 @@ type Embedder struct {
 // EmbedderFromEnv returns the embedder that the user has named, or nil. The
 // OPENAI variables play no part: setting them must not send code anywhere.
 func EmbedderFromEnv() (*Embedder, error) {
-	e := &Embedder{model: os.Getenv("FEATLENS_EMBED_MODEL"), endpoint: endpoint{
-		variable: "FEATLENS_EMBED_URL", keyVariable: "FEATLENS_EMBED_KEY", timeout: DefaultTimeout,
-		url: strings.TrimSuffix(os.Getenv("FEATLENS_EMBED_URL"), "/embeddings"), key: os.Getenv("FEATLENS_EMBED_KEY"),
-	}}
+	e := &Embedder{model: os.Getenv("FEATLENS_EMBED_MODEL"), endpoint: endpointFromEnv("FEATLENS_EMBED_URL", "FEATLENS_EMBED_KEY")}
+	e.url, e.timeout, e.isEmbedder = strings.TrimSuffix(e.url, "/embeddings"), DefaultTimeout, true
 	switch {
 	case e.url == "" && e.model == "":
 		return nil, nil
 	case e.url == "" || e.model == "":
 		return nil, errors.New("an outside embedder needs both FEATLENS_EMBED_URL and FEATLENS_EMBED_MODEL; unset both to use the built-in vectors")
 	}
-	return e, e.check()
+	return e, e.checkURL()
 }
 
 // ID names the model and its server, without any credential.
@@ -71,16 +68,18 @@ func (e *Embedder) embedBatch(ctx context.Context, texts []string) ([][]float32,
 		// Servers refuse an empty input.
 		inputs[i] = strings.ToValidUTF8(text[:min(len(text), longestInput)], "") + " "
 	}
-	var response *http.Response
-	service := openai.NewEmbeddingService(e.openAIOptions(&response)...)
-	answer, err := service.New(ctx, openai.EmbeddingNewParams{
+	var x exchange
+	service := openai.NewEmbeddingService(e.openAIOptions(&x)...)
+	_, err := service.New(ctx, openai.EmbeddingNewParams{
 		Model: e.model, Input: openai.EmbeddingNewParamsInputUnion{OfArrayOfStrings: inputs}, EncodingFormat: "float",
 	})
 	if err != nil {
-		return nil, refusalIn(response, err)
+		return nil, x.cause(err)
 	}
+	var answer openai.CreateEmbeddingResponse
+	_ = answer.UnmarshalJSON(x.body)
 	malformed := fmt.Errorf("its answer is not %d vectors of one length", len(texts))
-	if answer == nil || len(answer.Data) != len(texts) {
+	if len(answer.Data) != len(texts) {
 		return nil, malformed
 	}
 	vectors := make([][]float32, len(texts))

@@ -4,6 +4,7 @@
 package llmtest
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -21,6 +22,12 @@ type Step struct {
 	Status int
 	// Truncated says that the reply hit its limit of tokens.
 	Truncated bool
+	// Finish is the finish reason, if it isn't the normal one.
+	Finish string
+	// Body is sent as it is, in place of an answer made from the other fields.
+	Body string
+	// RetryAfter is that header's value. Without it, clients are told to wait a millisecond.
+	RetryAfter string
 	// NoUsage leaves out the counts, which are otherwise 100 in and 10 out.
 	NoUsage bool
 	// Stall never answers.
@@ -67,9 +74,12 @@ func Serve(t testing.TB, respond func(number int, request Received) Step) *Serve
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
-		// Clients wait as long as they are told to, which keeps tests quick.
-		w.Header().Set("Retry-After-Ms", "1")
+		w.Header().Set("Retry-After", cmp.Or(step.RetryAfter, "0.001"))
 		w.WriteHeader(max(step.Status, http.StatusOK))
+		if step.Body != "" {
+			_, _ = io.WriteString(w, step.Body)
+			return
+		}
 		_ = json.NewEncoder(w).Encode(step.answer(strings.HasSuffix(request.Path, "/messages")))
 	}))
 	t.Cleanup(func() {
@@ -86,7 +96,7 @@ func (s Step) answer(isAnthropic bool) object {
 	if s.Status != 0 {
 		return object{"type": "error", "error": object{"type": "error", "message": s.Text}}
 	}
-	finish, stop := "stop", "end_turn"
+	finish, stop := cmp.Or(s.Finish, "stop"), cmp.Or(s.Finish, "end_turn")
 	if s.Truncated {
 		finish, stop = "length", "max_tokens"
 	}
