@@ -71,7 +71,7 @@ func (e *Engine) folderFromRoot(typed string) (prefix string, isInside bool) {
 }
 
 // targetNames returns nothing for a file that can't be read, as a shell has no place for errors.
-func targetNames(root, path string, language lang.Language) []string {
+func targetNames(root, path string, language *lang.Language) []string {
 	content, err := source.Read(root, path)
 	if err == nil {
 		content, err = lang.Decode(language, content)

@@ -22,7 +22,7 @@ type assignment struct {
 	*Answer
 	engine   *Engine
 	style    feature.Style
-	language lang.Language
+	language *lang.Language
 	// raw is the file's bytes, and blank a draft for it that has no code yet.
 	raw   []byte
 	blank lang.Draft

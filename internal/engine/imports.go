@@ -39,7 +39,7 @@ func (a *assignment) withImports(ctx context.Context, m Moment, d lang.Draft, r 
 			}
 		}
 	}
-	if late, ok := a.language.(lateImporter); ok {
+	if late, ok := a.language.Editor.(lateImporter); ok {
 		if lines := a.circularImports(r); len(lines) > 0 {
 			return a.revise(ctx, m, late.ImportLate(r.text, lines))
 		}

@@ -9,7 +9,6 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/index"
-	"featlens/internal/lang"
 	"featlens/internal/text"
 )
 
@@ -119,7 +118,7 @@ func plan(file *code.File, place *Place, owner *code.Entity, name string) *code.
 	target.Terms.Name = text.NewAnalyzer().Distinct(name)
 	if owner.Kind.IsType() {
 		target.Kind = code.Method
-		if lang.DeclaresMethodsApart(place.Language) {
+		if place.Language.MethodsApart {
 			target.Receiver = owner.Name
 		} else if twin := file.At(code.Place{Line: owner.Line, Name: owner.Name}); twin != nil {
 			target.Parent = twin.Index

@@ -61,7 +61,7 @@ func isNameRune(r rune) bool {
 
 // Place is where a function is or will be, in the real file.
 type Place struct {
-	Language lang.Language
+	Language *lang.Language
 	// File holds the real file's facts. For a file that doesn't exist yet, IsNew
 	// is set and it has only a module.
 	File  *code.File
@@ -126,7 +126,7 @@ func (m Moment) locate(view *index.View, target string) (*Place, error) {
 		err = place.findName(view, a.name)
 	}
 	if err == nil && place.Function == nil && place.Owner.Index == 0 {
-		place.Owner = cmp.Or(lang.MainClass(language, place.File), place.Owner)
+		place.Owner = cmp.Or(language.MainClass(place.File), place.Owner)
 	}
 	return place, err
 }
@@ -184,7 +184,7 @@ func (p *Place) findLine(line int) error {
 
 func (p *Place) findName(view *index.View, name string) error {
 	var exact, bySuffix []*code.Entity
-	main := lang.MainClass(p.Language, p.File)
+	main := p.Language.MainClass(p.File)
 	for _, e := range p.File.Entities[1:] {
 		switch local := e.LocalName(); {
 		case e.Canonical() != e:
@@ -224,7 +224,7 @@ func (p *Place) findType(view *index.View, name string) *code.Entity {
 		}
 	}
 	for _, hit := range view.Declared(name) {
-		if path.Dir(hit.Path) == path.Dir(p.File.Path) && view.Language(hit.Path) == p.Language && lang.DeclaresMethodsApart(p.Language) {
+		if path.Dir(hit.Path) == path.Dir(p.File.Path) && view.Language(hit.Path) == p.Language && p.Language.MethodsApart {
 			if e := view.Entity(hit); e.Kind.IsType() && e.Name == name {
 				return e
 			}

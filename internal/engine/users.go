@@ -67,7 +67,7 @@ func users(ctx context.Context, view *index.View, g *graph.Graph, used *code.Ent
 }
 
 // sourceFiles loads a language's files, until the context is done.
-func sourceFiles(ctx context.Context, view *index.View, language lang.Language) []*code.File {
+func sourceFiles(ctx context.Context, view *index.View, language *lang.Language) []*code.File {
 	var files []*code.File
 	for _, path := range view.Workspace(language).Paths {
 		if ctx.Err() != nil {

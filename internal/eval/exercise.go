@@ -20,7 +20,7 @@ import (
 // every completion goes into it, so nothing of the real body can help either.
 type exercise struct {
 	Task
-	language lang.Language
+	language *lang.Language
 	// raw is the real file's bytes.
 	raw []byte
 	// blank is the file without the function's body, its docstring and the
@@ -32,7 +32,7 @@ type exercise struct {
 
 func newExercise(m engine.Moment, task Task, function *code.Entity) (*exercise, error) {
 	language, _ := m.Languages.Of(task.Path)
-	mover, canMove := language.(lang.ImportMover)
+	mover, canMove := language.Editor.(lang.ImportMover)
 	if !canMove {
 		return nil, errors.New("generated code can't be scored in its language")
 	}

@@ -11,15 +11,15 @@ import (
 
 // Repository is what a graph is drawn from.
 type Repository interface {
-	Language(path string) lang.Language
-	Workspace(lang.Language) *lang.Workspace
+	Language(path string) *lang.Language
+	Workspace(*lang.Language) *lang.Workspace
 }
 
 // Graph serves one query on one goroutine. Its lists hold canonical entities,
 // so that overloads are one node, and must not be changed.
 type Graph struct {
 	repository Repository
-	byLanguage map[lang.Language]lang.Linker
+	byLanguage map[*lang.Language]lang.Linker
 	byFile     map[*code.File]lang.Linker
 	uses       map[*code.Entity][]code.Link
 	members    map[*code.Entity][]*code.Entity
@@ -31,7 +31,7 @@ type Graph struct {
 func New(repository Repository) *Graph {
 	return &Graph{
 		repository: repository,
-		byLanguage: map[lang.Language]lang.Linker{},
+		byLanguage: map[*lang.Language]lang.Linker{},
 		byFile:     map[*code.File]lang.Linker{},
 		uses:       map[*code.Entity][]code.Link{},
 		members:    map[*code.Entity][]*code.Entity{},

@@ -116,7 +116,7 @@ func (ix *Index) read(file *pendingFile) {
 }
 
 // findFacts takes the file's facts from the store, or else extracts them.
-func (ix *Index) findFacts(ctx context.Context, language lang.Language, file *pendingFile) {
+func (ix *Index) findFacts(ctx context.Context, language *lang.Language, file *pendingFile) {
 	state := file.state
 	if state.skip != "" {
 		return
@@ -142,7 +142,7 @@ func (ix *Index) findFacts(ctx context.Context, language lang.Language, file *pe
 }
 
 // Extract returns the whole facts of a text, waiting for a free parser.
-func (ix *Index) Extract(ctx context.Context, language lang.Language, path string, decoded []byte) (*code.File, error) {
+func (ix *Index) Extract(ctx context.Context, language *lang.Language, path string, decoded []byte) (*code.File, error) {
 	analyzer := <-ix.analyzers
 	defer func() { ix.analyzers <- analyzer }()
 	if err := ctx.Err(); err != nil {

@@ -29,7 +29,7 @@ const (
 // plan is the files that a region should have.
 type plan struct {
 	key      string
-	language lang.Language
+	language *lang.Language
 	isTest   bool
 	files    []source.File
 }
@@ -38,7 +38,7 @@ type plan struct {
 func partition(files []source.File, languages lang.Set) []*plan {
 	type folder struct {
 		dir      string
-		language lang.Language
+		language *lang.Language
 		isTest   bool
 	}
 	var order []folder

@@ -24,7 +24,7 @@ type Snapshot struct {
 	regions []*region
 	places  map[string]place
 	// paths holds each language's source and project files, sorted.
-	paths   map[lang.Language][]string
+	paths   map[*lang.Language][]string
 	skipped []source.Skip
 
 	projectFiles sync.Map
@@ -40,7 +40,7 @@ func (p place) state() *fileState { return p.region.states[p.position] }
 func newSnapshot(ix *Index, regions []*region, listing source.Listing) *Snapshot {
 	s := &Snapshot{
 		Index: ix, regions: regions, skipped: listing.Skipped,
-		places: make(map[string]place, len(listing.Files)), paths: map[lang.Language][]string{},
+		places: make(map[string]place, len(listing.Files)), paths: map[*lang.Language][]string{},
 	}
 	for _, r := range regions {
 		for position, state := range r.states {
@@ -92,7 +92,7 @@ type Counts struct {
 func (s *Snapshot) Counts() []Counts {
 	all := []Counts{}
 	for _, language := range s.Languages {
-		counts := Counts{Language: language.Name()}
+		counts := Counts{Language: language.Name}
 		for _, r := range s.regions {
 			if r.language != language {
 				continue

@@ -16,7 +16,7 @@ import (
 // Scope says which files a view searches. Resolution sees all of them.
 type Scope struct {
 	// Language is nil for every language.
-	Language  lang.Language
+	Language  *lang.Language
 	WithTests bool
 }
 
@@ -125,7 +125,7 @@ func (v *View) Err() error { return v.err }
 func (v *View) Space() feature.Space { return v.snapshot.Features.Space }
 
 // Language returns the language of a source file.
-func (v *View) Language(path string) lang.Language {
+func (v *View) Language(path string) *lang.Language {
 	language, _ := v.snapshot.Languages.Of(path)
 	return language
 }
@@ -182,7 +182,7 @@ func (v *View) Text(path string) []byte {
 }
 
 // Workspace returns the view as a language's linker needs it.
-func (v *View) Workspace(language lang.Language) *lang.Workspace {
+func (v *View) Workspace(language *lang.Language) *lang.Workspace {
 	paths := v.snapshot.paths[language]
 	if v.planned != nil && v.Language(v.planned.Path) == language {
 		i, _ := slices.BinarySearch(paths, v.planned.Path)
@@ -194,8 +194,8 @@ func (v *View) Workspace(language lang.Language) *lang.Workspace {
 	}
 }
 
-func (v *View) declaringPaths(language lang.Language, name string) []string {
-	key := language.Name() + " " + name
+func (v *View) declaringPaths(language *lang.Language, name string) []string {
+	key := language.Name + " " + name
 	paths, known := v.declaring[key]
 	if !known {
 		for _, hit := range v.Declared(name) {

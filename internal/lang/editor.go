@@ -4,6 +4,8 @@ import "featlens/internal/code"
 
 // Editor puts a function's code into a file.
 type Editor interface {
+	// Mask returns the text without the body and the documentation of target.
+	Mask(text []byte, target *code.Entity) []byte
 	// Body returns the lines of the callable's body as they stand in text,
 	// without the signature, the documentation and any enclosing braces.
 	Body(text []byte, callable *code.Entity) string
@@ -28,15 +30,6 @@ type ImportMover interface {
 	// MoveImports returns the text without the names in its unconditional imports,
 	// every line keeping its number, and the body with imports for them.
 	MoveImports(text []byte, names map[string]bool, body string) (rest []byte, importing string)
-}
-
-// MainClass returns the class that takes a new function of the file, in a
-// language that has no functions outside classes. Otherwise it returns nil.
-func MainClass(language Language, file *code.File) *code.Entity {
-	if classBound, ok := language.(interface{ MainClass(*code.File) *code.Entity }); ok {
-		return classBound.MainClass(file)
-	}
-	return nil
 }
 
 // SignatureExprs returns the expressions with the operator among those that make

@@ -18,30 +18,23 @@ const (
 	Project      // steers resolution, such as go.mod
 )
 
-// Language reads and edits one language's files. Its methods are safe for concurrent use.
-type Language interface {
-	// Name is the language's name in lower case.
-	Name() string
-	// Fence is the word that marks the file's code in Markdown.
-	Fence(path string) string
-	// Role judges a file by its base name.
-	Role(base string) Role
-	// IsTest reports whether the file is test code, by its path.
-	IsTest(path string) bool
-	// Encoding returns the encoding that the file's bytes declare, or "".
-	Encoding(raw []byte) string
+// Language is three plain parts: a reader, a linker and a value of traits. Its
+// functions are safe for concurrent use.
+type Language struct {
+	Reader
+	// Link returns a linker for one query.
+	Link func(*Workspace) Linker
+	Traits
+
+	Editor
+}
+
+// Reader turns one file's text into what featlens knows of it.
+type Reader struct {
 	// Extract returns the facts of a file, all but the entities' Terms. Broken
 	// syntax costs only the broken definitions; an error is the reason to skip
 	// the whole file.
-	Extract(path string, text []byte) (*code.File, error)
-	// Mask returns the text without the body, the comments in it and the
-	// documentation of target, a callable that Extract found in text. Every other
-	// line keeps its number, and target stays a callable on the same Line.
-	Mask(text []byte, target *code.Entity) []byte
-	// Link returns a linker for one query.
-	Link(*Workspace) Linker
-
-	Editor
+	Extract func(path string, text []byte) (*code.File, error)
 }
 
 // Linker resolves names across files, loading only those that it needs. It
@@ -97,11 +90,4 @@ type Unknown struct {
 	// out of sight may bind the name, such as a library's base class or wildcard
 	// import, so it is worth importing but is no reason to refuse the code.
 	Certain bool
-}
-
-// DeclaresMethodsApart reports whether the language's methods stand outside
-// their type, with a Receiver. Such a language has a method MethodsApart.
-func DeclaresMethodsApart(language Language) bool {
-	_, apart := language.(interface{ MethodsApart() })
-	return apart
 }

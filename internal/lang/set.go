@@ -9,10 +9,10 @@ import (
 )
 
 // Set is the languages that a program knows.
-type Set []Language
+type Set []*Language
 
 // Of returns the language that claims the file and its role there, or nil.
-func (s Set) Of(filePath string) (Language, Role) {
+func (s Set) Of(filePath string) (*Language, Role) {
 	base := path.Base(filePath)
 	for _, language := range s {
 		if role := language.Role(base); role != Foreign {
@@ -29,16 +29,16 @@ func (s Set) Wants(base string) bool {
 }
 
 // Decode turns a source file's bytes into text.
-func Decode(language Language, raw []byte) ([]byte, error) {
+func Decode(language *Language, raw []byte) ([]byte, error) {
 	return source.Decode(raw, language.Encoding(raw))
 }
 
 // Extract is language.Extract with a panic turned into an error, so that one
 // odd file never costs the index.
-func Extract(language Language, path string, text []byte) (file *code.File, err error) {
+func Extract(language *Language, path string, text []byte) (file *code.File, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			file, err = nil, fmt.Errorf("internal error in the %s reader: %v", language.Name(), cause)
+			file, err = nil, fmt.Errorf("internal error in the %s reader: %v", language.Name, cause)
 		}
 	}()
 	return language.Extract(path, text)

@@ -11,5 +11,5 @@ import (
 
 // Languages returns every language.
 func Languages() lang.Set {
-	return lang.Set{python.Language{}, golang.Language{}, typescript.Language{}, java.Language{}}
+	return lang.Set{python.Language, golang.Language, typescript.Language, java.Language}
 }

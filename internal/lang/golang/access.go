@@ -47,7 +47,7 @@ func (l *linker) judgeImport(viewer *code.File, target *folder) bool {
 	switch {
 	case own == target:
 		return target.packageName() != "main" || isTestFile(viewer.Path)
-	case target.packageName() == "main", (Language{}).IsTest(target.dir+"/") && !(Language{}).IsTest(viewer.Path):
+	case target.packageName() == "main", isTest(target.dir+"/") && !isTest(viewer.Path):
 		return false
 	}
 	importPath := l.importPathFrom(viewer, target)

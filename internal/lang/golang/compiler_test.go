@@ -31,7 +31,7 @@ func checkProject(t *testing.T, dir, references string) {
 	if _, err := os.Stat(references); err != nil {
 		run(t, ".", "../../../tools/oracle/go/run.sh", dir, references)
 	}
-	repo := langtest.ReadRepo(t, Language{}, dir)
+	repo := langtest.ReadRepo(t, Language, dir)
 	a := langtest.Compare(t, repo, references)
 	t.Logf("recall %.4f and precision %.4f, with %d references agreed", a.Recall(), a.Precision(), a.Agreed)
 	for fault, list := range map[string][]string{"missed": a.Missed, "spurious": a.Spurious} {
@@ -50,9 +50,9 @@ func checkProject(t *testing.T, dir, references string) {
 			sample[repo.Paths[i]] = text
 		}
 	}
-	repo = langtest.NewRepo(t, Language{}, sample)
+	repo = langtest.NewRepo(t, Language, sample)
 	langtest.CheckMasks(t, repo)
-	langtest.CheckRoundTrips(t, repo, Language{})
+	langtest.CheckRoundTrips(t, repo, Language)
 }
 
 func TestSplicedCodeCompiles(t *testing.T) {

@@ -32,8 +32,7 @@ type extractor struct {
 	tooDeep bool
 }
 
-// Extract implements lang.Language.
-func (Language) Extract(path string, text []byte) (*code.File, error) {
+func extractFacts(path string, text []byte) (*code.File, error) {
 	x, err := extract(path, text)
 	if err != nil {
 		return nil, err

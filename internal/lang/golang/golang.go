@@ -12,27 +12,22 @@ import (
 )
 
 // Language is Go.
-type Language struct{}
+var Language = &lang.Language{
+	Reader: lang.Reader{Extract: extractFacts},
+	Link:   link,
+	Traits: lang.Traits{
+		Name:         "go",
+		Fence:        func(string) string { return "go" },
+		Role:         role,
+		IsTest:       isTest,
+		MethodsApart: true,
+	},
+	Editor: editor{},
+}
 
-var (
-	_ lang.Language = Language{}
-	_ lang.Editor   = Language{}
-)
+type editor struct{}
 
-// Name implements lang.Language.
-func (Language) Name() string { return "go" }
-
-// Fence implements lang.Language.
-func (Language) Fence(string) string { return "go" }
-
-// Encoding implements lang.Language. Go source is always UTF-8.
-func (Language) Encoding([]byte) string { return "" }
-
-// MethodsApart marks Go for lang.DeclaresMethodsApart.
-func (Language) MethodsApart() {}
-
-// Role implements lang.Language.
-func (Language) Role(base string) lang.Role {
+func role(base string) lang.Role {
 	switch {
 	case base == "go.mod" || base == "go.work":
 		return lang.Project
@@ -42,8 +37,7 @@ func (Language) Role(base string) lang.Role {
 	return lang.Foreign
 }
 
-// IsTest implements lang.Language.
-func (Language) IsTest(path string) bool {
+func isTest(path string) bool {
 	return isTestFile(path) || strings.Contains("/"+path, "/testdata/")
 }
 

@@ -18,11 +18,11 @@ import (
 
 const fixtures = "testdata/*.txtar"
 
-func TestFixtures(t *testing.T) { langtest.CheckFixtures(t, Language{}, fixtures) }
+func TestFixtures(t *testing.T) { langtest.CheckFixtures(t, Language, fixtures) }
 
 func TestRoundTrips(t *testing.T) {
-	langtest.Fixtures(t, Language{}, fixtures, func(t *testing.T, repo *langtest.Repo, _ []string) {
-		langtest.CheckRoundTrips(t, repo, Language{})
+	langtest.Fixtures(t, Language, fixtures, func(t *testing.T, repo *langtest.Repo, _ []string) {
+		langtest.CheckRoundTrips(t, repo, Language)
 	})
 }
 
@@ -32,7 +32,7 @@ func repoOf(t testing.TB, files map[string]string) *langtest.Repo {
 	for path, text := range files {
 		texts[path] = []byte(text)
 	}
-	return langtest.NewRepo(t, Language{}, texts)
+	return langtest.NewRepo(t, Language, texts)
 }
 
 func usedNames(linker lang.Linker, e *code.Entity) string {
@@ -44,7 +44,7 @@ func usedNames(linker lang.Linker, e *code.Entity) string {
 }
 
 func TestAnswersIgnoreTheOrderOfQuestions(t *testing.T) {
-	langtest.Fixtures(t, Language{}, fixtures, func(t *testing.T, repo *langtest.Repo, _ []string) {
+	langtest.Fixtures(t, Language, fixtures, func(t *testing.T, repo *langtest.Repo, _ []string) {
 		entities := slices.Collect(repo.Entities)
 		answer := func(linker lang.Linker, e *code.Entity) []any {
 			return []any{linker.Uses(e), linker.Types(e), linker.Members(e), linker.Unresolved(e), linker.Usable(e, entities[len(entities)-1])}
@@ -96,7 +96,7 @@ func init() { print() }`})
 
 func TestTestFilesAndPeers(t *testing.T) {
 	for path, want := range map[string]bool{"a_test.go": true, "testdata/a.go": true, "x/testdata/a.go": true, "test/a.go": false, "test.go": false} {
-		if (Language{}).IsTest(path) != want {
+		if Language.IsTest(path) != want {
 			t.Errorf("IsTest(%s) is not %v", path, want)
 		}
 	}
@@ -112,7 +112,7 @@ func TestTestFilesAndPeers(t *testing.T) {
 func maskedFacts(t *testing.T, repo *langtest.Repo, name string) *code.File {
 	t.Helper()
 	target := repo.Find(t, name)
-	file, err := Language{}.Extract(target.File.Path, Language{}.Mask(repo.Texts[target.File.Path], target))
+	file, err := Language.Extract(target.File.Path, Language.Mask(repo.Texts[target.File.Path], target))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -152,7 +152,7 @@ func TestMaskedFileStillSeesAPackageNamedUnlikeItsPath(t *testing.T) {
 
 func TestPlannedMethodInANewFile(t *testing.T) {
 	repo := repoOf(t, map[string]string{"a.go": "package m\ntype T struct{ n int }"})
-	file, err := Language{}.Extract("new.go", nil)
+	file, err := Language.Extract("new.go", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -168,12 +168,12 @@ func TestNestingLimit(t *testing.T) {
 	for _, depth := range []int{20_000, 200_000} {
 		for _, pair := range [][2]string{{"(", ")"}, {"{", "}"}, {"[]T{", "}"}} {
 			text := "package m\nfunc f() { " + strings.Repeat(pair[0], depth) + "x" + strings.Repeat(pair[1], depth) + " }"
-			if _, err := (Language{}).Extract("a.go", []byte(text)); !errors.Is(err, errTooDeep) {
+			if _, err := Language.Extract("a.go", []byte(text)); !errors.Is(err, errTooDeep) {
 				t.Errorf("%d levels of %s gave %v", depth, pair[0], err)
 			}
 		}
 	}
-	if _, err := (Language{}).Extract("a.go", []byte("package m\nconst s = "+strings.Repeat(`"a" + `, 20_000)+`""`)); err != nil {
+	if _, err := Language.Extract("a.go", []byte("package m\nconst s = "+strings.Repeat(`"a" + `, 20_000)+`""`)); err != nil {
 		t.Errorf("a long sum gave %v", err)
 	}
 }
@@ -197,7 +197,7 @@ func TestLargeFolderIsNotLoadedWhole(t *testing.T) {
 		files[fmt.Sprintf("f%d.go", i)] = fmt.Sprintf("package m\nfunc F%d() { F%d() }", i, i+1)
 	}
 	repo, loaded := repoOf(t, files), 0
-	linker := Language{}.Link(&lang.Workspace{
+	linker := Language.Link(&lang.Workspace{
 		Paths:       repo.Paths,
 		File:        func(path string) *code.File { loaded++; return repo.Files[path] },
 		ProjectFile: func(path string) []byte { return repo.Texts[path] },
@@ -214,7 +214,7 @@ func TestLargeFolderIsNotLoadedWhole(t *testing.T) {
 }
 
 func FuzzExtract(f *testing.F) {
-	langtest.Fuzz(f, Language{}, "a.go",
+	langtest.Fuzz(f, Language, "a.go",
 		"package p\nimport \"slices\"\ntype T[E any] struct{ *T[E]; x struct{ y E } }\nfunc (t T[E]) f() { for _, v := range slices.Clone(t.x) { v.y() } }",
 		"package p\nconst (\n\tA T = iota // a\n\tB\n)\ntype I interface {\n\t// M.\n\tM() I\n}\nfunc f(i I) { switch v := i.(type) { case I: v.M() } }",
 		"//go:build a\n\npackage p\n/* c */ func f( {\n//line a:1\nvar a, b = T{k: {1}}, `\n")

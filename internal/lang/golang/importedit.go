@@ -66,7 +66,7 @@ func (s *splice) hasStrayQualifier(x *extractor, offered []code.Import) bool {
 	imports := slices.Concat(x.File.Imports, offered)
 	for name := range x.qualifiers {
 		binds := func(imp code.Import) bool { return imp.Local == name || otherName(imp) == name }
-		if !x.topLevel[name] && !s.elsewhere[name] && !slices.ContainsFunc(imports, binds) && (Language{}).WellKnownImport(name) == "" {
+		if !x.topLevel[name] && !s.elsewhere[name] && !slices.ContainsFunc(imports, binds) && (editor{}).WellKnownImport(name) == "" {
 			return true
 		}
 	}
@@ -74,7 +74,7 @@ func (s *splice) hasStrayQualifier(x *extractor, offered []code.Import) bool {
 }
 
 // AddImports implements lang.Editor.
-func (Language) AddImports(_ string, text []byte, lines []string) []byte {
+func (editor) AddImports(_ string, text []byte, lines []string) []byte {
 	for _, line := range lines {
 		if t, err := parse([]byte(anyPackage + line)); err == nil && len(t.problems) == 0 {
 			for _, spec := range t.importSpecs() {

@@ -33,8 +33,7 @@ type fileState struct {
 	importable map[*folder]bool
 }
 
-// Link implements lang.Language.
-func (Language) Link(workspace *lang.Workspace) lang.Linker {
+func link(workspace *lang.Workspace) lang.Linker {
 	return &linker{
 		Workspace: workspace, files: map[*code.File]*fileState{}, folders: map[string]*folder{}, modules: map[string]*module{},
 		importedFolders: map[importKey]*folder{}, independentOf: map[*folder]map[*folder]bool{},

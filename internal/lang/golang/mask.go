@@ -10,7 +10,7 @@ import (
 )
 
 // Mask implements lang.Language.
-func (Language) Mask(text []byte, target *code.Entity) []byte {
+func (editor) Mask(text []byte, target *code.Entity) []byte {
 	t, err := parse(text)
 	if err != nil {
 		return text

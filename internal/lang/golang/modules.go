@@ -153,7 +153,7 @@ func (l *linker) moduleDirs() map[string]string {
 	if l.dirsByModule == nil {
 		l.dirsByModule = map[string]string{}
 		for _, file := range slices.Backward(l.Paths) {
-			if strings.HasSuffix(file, "go.mod") && !(Language{}).IsTest(file) {
+			if strings.HasSuffix(file, "go.mod") && !isTest(file) {
 				m := l.moduleOf(path.Dir(file))
 				l.dirsByModule[m.path] = m.dir
 			}

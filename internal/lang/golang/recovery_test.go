@@ -39,8 +39,8 @@ func TestDamageStaysInItsFunction(t *testing.T) {
 			linker.Uses(e)
 		}
 		if target := file.CallableAt(int(intact.line(decl.Name.Pos()))); target != nil {
-			masked := Language{}.Mask(damaged, target)
-			after, err := Language{}.Extract("a.go", masked)
+			masked := Language.Mask(damaged, target)
+			after, err := Language.Extract("a.go", masked)
 			if err != nil || bytes.Count(masked, []byte("\n")) != bytes.Count(damaged, []byte("\n")) {
 				rt.Fatalf("masking moved lines (%v):\n%s", err, masked)
 			}

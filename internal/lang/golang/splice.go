@@ -16,7 +16,7 @@ import (
 )
 
 // Body implements lang.Editor.
-func (Language) Body(text []byte, callable *code.Entity) string {
+func (editor) Body(text []byte, callable *code.Entity) string {
 	t, err := parse(text)
 	if err != nil {
 		return ""
@@ -44,7 +44,7 @@ type splice struct {
 
 // Splice implements lang.Editor. The new code is formatted as gofmt would. An
 // import that only the old body used is removed, or the file would not compile.
-func (Language) Splice(draft lang.Draft) ([]byte, error) {
+func (editor) Splice(draft lang.Draft) ([]byte, error) {
 	s := splice{Draft: draft, elsewhere: map[string]bool{}}
 	var err error
 	if s.reply, err = readReply(draft.Code); err != nil {

@@ -36,7 +36,7 @@ func spliceCases() []spliceCase {
 		{name: "body that opens with a label", text: stub, target: "F", code: "again:\ngoto again", want: stubWith("", "again:\n\tgoto again")},
 		{name: "body after imports", text: stub, target: "F", code: "import (\n\"os\"\n\"strings\"\n)\nreturn strings.TrimSpace(s)", want: trimmed},
 		{name: "import added later", text: stub, target: "F", code: "return strings.TrimSpace(s)",
-			imports: []string{Language{}.WellKnownImport("strings"), `import "strings"`}, want: trimmed},
+			imports: []string{Language.WellKnownImport("strings"), `import "strings"`}, want: trimmed},
 		{name: "whole function", text: stub, target: "F", code: "  // Other words.\n  func F(s string) string { return s }", want: stubWith("", "\treturn s")},
 		{name: "whole file with echoes and a helper", text: stub, target: "F",
 			code: "package q\ntype T struct{}\nfunc known() int { return 2 }\n// twice doubles.\nfunc twice(s string) string { return s+s }\nfunc F(s string) string {\nreturn twice(s)\n}",
@@ -70,8 +70,8 @@ func (c spliceCase) apply(t *testing.T) (string, error) {
 	} else if draft.Owner = draft.File.Module(); c.owner != "" {
 		draft.Owner = repo.Find(t, "m."+c.owner)
 	}
-	text, err := Language{}.Splice(draft)
-	return string(Language{}.AddImports("a.go", text, c.imports)), err
+	text, err := Language.Splice(draft)
+	return string(Language.AddImports("a.go", text, c.imports)), err
 }
 
 func TestSplice(t *testing.T) {
@@ -113,7 +113,7 @@ func TestAddImports(t *testing.T) {
 		{"// #include <a.h>\nimport \"C\"", `"os"`, "// #include <a.h>\nimport \"C\"\n\nimport \"os\""},
 	} {
 		file := func(imports string) string { return "package p\n\n" + imports + "\n\nvar v int\n" }
-		if got := string(Language{}.AddImports("a.go", []byte(file(c.imports)), []string{"import " + c.line})); got != file(c.want) {
+		if got := string(Language.AddImports("a.go", []byte(file(c.imports)), []string{"import " + c.line})); got != file(c.want) {
 			t.Errorf("adding %s gave\n%s", c.line, got)
 		}
 	}
@@ -121,7 +121,7 @@ func TestAddImports(t *testing.T) {
 
 func TestWellKnownImport(t *testing.T) {
 	for name, want := range map[string]string{"json": `import "encoding/json"`, "os": `import "os"`, "rand": "", "text": "", "cobra": ""} {
-		if got := (Language{}).WellKnownImport(name); got != want {
+		if got := Language.WellKnownImport(name); got != want {
 			t.Errorf("%s gave %q", name, got)
 		}
 	}

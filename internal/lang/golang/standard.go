@@ -46,7 +46,7 @@ const nestedStandard = `archive/tar archive/zip compress/bzip2 compress/flate co
 	unicode/utf16 unicode/utf8`
 
 // WellKnownImport implements lang.Editor.
-func (Language) WellKnownImport(name string) string {
+func (editor) WellKnownImport(name string) string {
 	if isListed(" archive compress container database go index text ", name) {
 		return ""
 	}
@@ -71,7 +71,7 @@ var outlines = sync.OnceValue(func() map[string]*code.File {
 	files := map[string]*code.File{}
 	for _, section := range strings.Split("\n"+outlineText, "\n-- ")[1:] {
 		importPath, text, _ := strings.Cut(section, "\n")
-		files[importPath], _ = Language{}.Extract(outlinePrefix+importPath+"/outline.go", []byte(anyPackage+text))
+		files[importPath], _ = extractFacts(outlinePrefix+importPath+"/outline.go", []byte(anyPackage+text))
 	}
 	return files
 })

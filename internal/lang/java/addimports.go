@@ -10,7 +10,7 @@ import (
 )
 
 // WellKnownImport implements lang.Editor.
-func (Language) WellKnownImport(name string) string {
+func (editor) WellKnownImport(name string) string {
 	switch pkg := jdkPackage(name); pkg {
 	case "", "java.lang":
 		return ""
@@ -46,7 +46,7 @@ func rivalImport(file *code.File, line string) string {
 }
 
 // AddImports implements lang.Editor.
-func (Language) AddImports(_ string, text []byte, lines []string) []byte {
+func (editor) AddImports(_ string, text []byte, lines []string) []byte {
 	for _, line := range lines {
 		wanted, ok := parseImport(line)
 		x, err := outline(text)

@@ -28,7 +28,7 @@ func TestAgreesWithJavac(t *testing.T) {
 					t.Fatalf("running the oracle: %v\n%s", err, output)
 				}
 			}
-			repo := langtest.ReadRepo(t, Language{}, dir)
+			repo := langtest.ReadRepo(t, Language, dir)
 			agreement := langtest.Compare(t, repo, references)
 			t.Logf("recall %.4f, precision %.4f: %d agreed, %d missed, %d spurious",
 				agreement.Recall(), agreement.Precision(), agreement.Agreed, len(agreement.Missed), len(agreement.Spurious))
@@ -52,7 +52,7 @@ func TestAgreesWithJavac(t *testing.T) {
 
 			sample := sampleOf(t, repo)
 			langtest.CheckMasks(t, sample)
-			langtest.CheckRoundTrips(t, sample, Language{})
+			langtest.CheckRoundTrips(t, sample, Language)
 		})
 	}
 }
@@ -67,7 +67,7 @@ func sampleOf(t *testing.T, repo *langtest.Repo) *langtest.Repo {
 			texts[path] = repo.Texts[path]
 		}
 	}
-	return langtest.NewRepo(t, Language{}, texts)
+	return langtest.NewRepo(t, Language, texts)
 }
 
 func javac(t *testing.T, texts map[string][]byte) {
@@ -97,7 +97,7 @@ func TestSplicedCodeCompiles(t *testing.T) {
 		names := slices.Sorted(maps.Keys(c.repo.Texts))
 		c.draft.Code = string(c.repo.Texts[names[slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, "replies/") })]])
 		var err error
-		if texts[c.draft.File.Path], err = (Language{}).Splice(c.draft); err != nil {
+		if texts[c.draft.File.Path], err = Language.Splice(c.draft); err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -107,7 +107,7 @@ func TestSplicedCodeCompiles(t *testing.T) {
 func TestWellKnownImportsCompile(t *testing.T) {
 	var lines []string
 	for name := range jdkClasses() {
-		lines = append(lines, Language{}.WellKnownImport(name))
+		lines = append(lines, Language.WellKnownImport(name))
 	}
 	javac(t, map[string][]byte{"A.java": []byte(strings.Join(lines, "\n") + "\nclass A {}")})
 }

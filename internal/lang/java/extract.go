@@ -39,8 +39,7 @@ type mention struct {
 	ref    code.Ref
 }
 
-// Extract implements lang.Language.
-func (Language) Extract(path string, text []byte) (*code.File, error) {
+func extractFacts(path string, text []byte) (*code.File, error) {
 	x, err := read(path, text, false)
 	if err != nil {
 		return nil, err

@@ -17,23 +17,24 @@ import (
 )
 
 // Language is Java.
-type Language struct{}
+var Language = &lang.Language{
+	Reader: lang.Reader{Extract: extractFacts},
+	Link:   link,
+	Traits: lang.Traits{
+		Name:       "java",
+		Fence:      func(string) string { return "java" },
+		Role:       role,
+		IsTest:     isTest,
+		NeedsClass: true,
+	},
+	Editor: editor{},
+}
 
-var _ lang.Language = Language{}
+type editor struct{}
 
 var parser = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(grammar.Language()) })
 
-// Name implements lang.Language.
-func (Language) Name() string { return "java" }
-
-// Fence implements lang.Language.
-func (Language) Fence(string) string { return "java" }
-
-// Encoding implements lang.Language. A Java file cannot declare one.
-func (Language) Encoding([]byte) string { return "" }
-
-// Role implements lang.Language.
-func (Language) Role(base string) lang.Role {
+func role(base string) lang.Role {
 	switch {
 	case base == "pom.xml" || base == "build.gradle" || base == "build.gradle.kts":
 		return lang.Project
@@ -45,9 +46,9 @@ func (Language) Role(base string) lang.Role {
 
 func isSource(filePath string) bool { return strings.HasSuffix(filePath, ".java") }
 
-// IsTest implements lang.Language. In Maven's and Gradle's layout the source set
-// decides, since a library may well have a package or a class named for tests.
-func (Language) IsTest(filePath string) bool {
+// isTest lets the source set decide in the layout of Maven and Gradle,
+// since a library may well have a package or a class named for tests.
+func isTest(filePath string) bool {
 	if set := sourceSet(filePath); set != "" {
 		return isTestSet(set)
 	}

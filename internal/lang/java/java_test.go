@@ -23,7 +23,7 @@ func repoOf(t testing.TB, pathsAndTexts ...string) *langtest.Repo {
 	for pair := range slices.Chunk(pathsAndTexts, 2) {
 		texts[pair[0]] = []byte(pair[1])
 	}
-	return langtest.NewRepo(t, Language{}, texts)
+	return langtest.NewRepo(t, Language, texts)
 }
 
 func usesOf(linker lang.Linker, e *code.Entity) string {
@@ -34,10 +34,10 @@ func usesOf(linker lang.Linker, e *code.Entity) string {
 	return strings.Join(uses, ", ")
 }
 
-func TestFixtures(t *testing.T) { langtest.CheckFixtures(t, Language{}, fixtures) }
+func TestFixtures(t *testing.T) { langtest.CheckFixtures(t, Language, fixtures) }
 
 func TestAnswersDoNotDependOnOrder(t *testing.T) {
-	langtest.Fixtures(t, Language{}, fixtures, func(t *testing.T, repo *langtest.Repo, _ []string) {
+	langtest.Fixtures(t, Language, fixtures, func(t *testing.T, repo *langtest.Repo, _ []string) {
 		entities, alone := slices.Collect(repo.Entities), map[*code.Entity]string{}
 		for _, e := range entities {
 			alone[e] = usesOf(repo.Linker(), e)
@@ -97,7 +97,7 @@ func TestIsTest(t *testing.T) {
 		"src/test/java/a/Helper.java": true, "core/src/integrationTest/java/A.java": true, "test/a/A.java": true, "a/ParserTest.java": true,
 		"src/main/java/a/test/LoadTest.java": false, "src/a/src/main/java/ATest.java": false, "a/Contest.java": false,
 	} {
-		if got := (Language{}).IsTest(path); got != want {
+		if got := Language.IsTest(path); got != want {
 			t.Errorf("IsTest(%s) = %v", path, got)
 		}
 	}
@@ -118,7 +118,7 @@ func TestMaskHidesBodyAndItsImports(t *testing.T) {
 	var masked []string
 	for _, text := range []string{fmt.Sprintf(layout, "One.", "this(new Only(), Wild.N); // Why."), fmt.Sprintf(layout, "Another.", "if (n > ")} {
 		repo := repoOf(t, "A.java", text)
-		masked = append(masked, string(Language{}.Mask([]byte(text), repo.Find(t, "A.A"))))
+		masked = append(masked, string(Language.Mask([]byte(text), repo.Find(t, "A.A"))))
 	}
 	if masked[0] != masked[1] || !strings.Contains(masked[0], "Stays") {
 		t.Fatalf("the masked texts are\n%s\nand\n%s", masked[0], masked[1])
@@ -209,7 +209,7 @@ func fixtureTexts(tb testing.TB) (texts []string) {
 	return texts
 }
 
-func FuzzJava(f *testing.F) { langtest.Fuzz(f, Language{}, "p/A.java", fixtureTexts(f)...) }
+func FuzzJava(f *testing.F) { langtest.Fuzz(f, Language, "p/A.java", fixtureTexts(f)...) }
 
 func BenchmarkExtract(b *testing.B) {
 	var text []byte
@@ -220,7 +220,7 @@ func BenchmarkExtract(b *testing.B) {
 	}
 	for name, read := range map[string]func() error{
 		"parse":   func() error { _, err := parser().Parse(text); return err },
-		"extract": func() error { _, err := Language{}.Extract("A.java", text); return err },
+		"extract": func() error { _, err := Language.Extract("A.java", text); return err },
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
@@ -246,7 +246,7 @@ func BenchmarkScale(b *testing.B) {
 		repo, text := repoOf(b, files...), []byte("package p; class Big {\n"+methods.String()+"}")
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				file, err := Language{}.Extract("p/Big.java", text)
+				file, err := Language.Extract("p/Big.java", text)
 				if err != nil {
 					b.Fatal(err)
 				}

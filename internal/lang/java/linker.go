@@ -26,8 +26,7 @@ type linker struct {
 	reachable   map[[2]*code.File]bool
 }
 
-// Link implements lang.Language.
-func (Language) Link(workspace *lang.Workspace) lang.Linker {
+func link(workspace *lang.Workspace) lang.Linker {
 	return &linker{
 		workspace:   workspace,
 		declaring:   map[string][]string{},

@@ -9,7 +9,7 @@ import (
 )
 
 // Mask implements lang.Language.
-func (Language) Mask(text []byte, target *code.Entity) []byte {
+func (editor) Mask(text []byte, target *code.Entity) []byte {
 	d := locate(text, target)
 	comments, body := slices.Clone(d.comments), d.node.Field("body")
 	for n := range d.node.Descendants() {

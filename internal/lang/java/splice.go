@@ -14,7 +14,7 @@ import (
 )
 
 // Body implements lang.Editor.
-func (Language) Body(text []byte, callable *code.Entity) string {
+func (editor) Body(text []byte, callable *code.Entity) string {
 	return bodyLines(text, locate(text, callable).node.Field("body"))
 }
 
@@ -55,7 +55,7 @@ type splicer struct {
 }
 
 // Splice implements lang.Editor.
-func (l Language) Splice(draft lang.Draft) ([]byte, error) {
+func (l editor) Splice(draft lang.Draft) ([]byte, error) {
 	r, err := readReply(draft.Code)
 	if err != nil {
 		return nil, err
@@ -152,14 +152,6 @@ func (s *splicer) makeConcrete(method *code.Entity) {
 		}
 		s.insert(first.Start(), "default ")
 	}
-}
-
-// MainClass serves lang.MainClass.
-func (Language) MainClass(file *code.File) *code.Entity {
-	if main := mainDeclaration(file, file.Module().Name); main != nil && main.Kind.IsType() {
-		return main
-	}
-	return nil
 }
 
 // mainDeclaration prefers the type that the file is named after. It is a member

@@ -12,8 +12,8 @@ import (
 )
 
 func TestRoundTrips(t *testing.T) {
-	langtest.Fixtures(t, Language{}, fixtures, func(t *testing.T, repo *langtest.Repo, _ []string) {
-		langtest.CheckRoundTrips(t, repo, Language{})
+	langtest.Fixtures(t, Language, fixtures, func(t *testing.T, repo *langtest.Repo, _ []string) {
+		langtest.CheckRoundTrips(t, repo, Language)
 	})
 }
 
@@ -27,7 +27,7 @@ type spliceCase struct {
 
 func eachSpliceCase(t *testing.T, test func(*testing.T, spliceCase)) {
 	t.Helper()
-	langtest.Fixtures(t, Language{}, "testdata/splice/*.txtar", func(t *testing.T, repo *langtest.Repo, want []string) {
+	langtest.Fixtures(t, Language, "testdata/splice/*.txtar", func(t *testing.T, repo *langtest.Repo, want []string) {
 		var draft lang.Draft
 		switch order := strings.Fields(want[0]); order[0] {
 		case "replace":
@@ -35,7 +35,7 @@ func eachSpliceCase(t *testing.T, test func(*testing.T, spliceCase)) {
 			draft.File = draft.Target.File
 		default:
 			if draft.File = repo.Files[order[1]]; draft.File == nil {
-				draft.File, _ = Language{}.Extract(order[1], nil)
+				draft.File, _ = Language.Extract(order[1], nil)
 			}
 			if draft.Owner = draft.File.Module(); len(order) > 2 {
 				draft.Owner = repo.Find(t, order[2])
@@ -59,13 +59,13 @@ func TestSplice(t *testing.T) {
 			case "replies":
 				replies++
 				c.draft.Code = string(text)
-				if got, err := (Language{}).Splice(c.draft); err != nil || string(got) != string(c.repo.Texts["result"]) {
+				if got, err := Language.Splice(c.draft); err != nil || string(got) != string(c.repo.Texts["result"]) {
 					t.Errorf("%s gives (%v)\n%s", name, err, got)
 				}
 			case "refused":
 				var reason string
 				reason, c.draft.Code, _ = strings.Cut(string(text), "\n")
-				if got, err := (Language{}).Splice(c.draft); err == nil || !strings.Contains(err.Error(), reason) {
+				if got, err := Language.Splice(c.draft); err == nil || !strings.Contains(err.Error(), reason) {
 					t.Errorf("%s gives the error %v, want %q\n%s", name, err, reason, got)
 				}
 			}
@@ -89,7 +89,7 @@ func TestAddImports(t *testing.T) {
 		{"import java.util.*;\n", list, "import java.util.*;\n"},
 		{"import java.awt.List;\n", list, "import java.awt.List;\n"},
 	} {
-		if got := string(Language{}.AddImports("A.java", []byte(c.text), []string{c.line})); got != c.want {
+		if got := string(Language.AddImports("A.java", []byte(c.text), []string{c.line})); got != c.want {
 			t.Errorf("adding %s to\n%s\ngives\n%s", c.line, c.text, got)
 		}
 	}
@@ -97,7 +97,7 @@ func TestAddImports(t *testing.T) {
 
 func TestWellKnownImport(t *testing.T) {
 	for name, want := range map[string]string{"List": "import java.util.List;", "Path": "import java.nio.file.Path;", "String": "", "Widget": ""} {
-		if got := (Language{}).WellKnownImport(name); got != want {
+		if got := Language.WellKnownImport(name); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}
@@ -114,7 +114,7 @@ func FuzzSplice(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text, reply string) {
-		file, err := Language{}.Extract("A.java", []byte(text))
+		file, err := Language.Extract("A.java", []byte(text))
 		if err != nil {
 			return
 		}
@@ -125,8 +125,8 @@ func FuzzSplice(f *testing.F) {
 			} else if e.Kind.IsValue() {
 				continue
 			}
-			if spliced, err := (Language{}).Splice(draft); err == nil && len(file.Errors) == 0 {
-				if after, err := (Language{}).Extract("A.java", spliced); err != nil || len(after.Errors) > 0 || len(after.Entities) < len(file.Entities) {
+			if spliced, err := Language.Splice(draft); err == nil && len(file.Errors) == 0 {
+				if after, err := Language.Extract("A.java", spliced); err != nil || len(after.Errors) > 0 || len(after.Entities) < len(file.Entities) {
 					t.Errorf("the splice broke the file:\n%s", spliced)
 				}
 			}

@@ -59,7 +59,7 @@ func CheckRoundTrips(t *testing.T, repo *Repo, editor lang.Editor) {
 
 // Fuzz feeds the language arbitrary text, seeded with the samples. Nothing may
 // panic or hang, and the facts must be well formed.
-func Fuzz(f *testing.F, language lang.Language, path string, samples ...string) {
+func Fuzz(f *testing.F, language *lang.Language, path string, samples ...string) {
 	for _, sample := range samples {
 		f.Add(sample)
 	}

@@ -15,7 +15,7 @@ import (
 
 // Fixtures yields the repository in each txtar archive that the pattern
 // matches, as a subtest, with the lines of its file named "want".
-func Fixtures(t *testing.T, language lang.Language, pattern string, test func(t *testing.T, repo *Repo, want []string)) {
+func Fixtures(t *testing.T, language *lang.Language, pattern string, test func(t *testing.T, repo *Repo, want []string)) {
 	t.Helper()
 	paths, _ := filepath.Glob(pattern)
 	if len(paths) == 0 {
@@ -47,7 +47,7 @@ func Fixtures(t *testing.T, language lang.Language, pattern string, test func(t 
 // certain names) and doubtful (the others),
 // whose answers are whole lists in any order; and name, kind, lines, signature,
 // doc, usable and import, the last two from SUBJECT to OTHER.
-func CheckFixtures(t *testing.T, language lang.Language, pattern string) {
+func CheckFixtures(t *testing.T, language *lang.Language, pattern string) {
 	t.Helper()
 	Fixtures(t, language, pattern, func(t *testing.T, repo *Repo, want []string) {
 		if len(want) == 0 {

@@ -14,7 +14,7 @@ import (
 
 // Repo is a repository of one language, held in memory.
 type Repo struct {
-	Language lang.Language
+	Language *lang.Language
 	Name     string
 	// Paths is sorted, and Texts holds the text of each.
 	Paths []string
@@ -24,7 +24,7 @@ type Repo struct {
 
 // NewRepo extracts the facts of the texts, which are keyed by path. Files that
 // the language skips are logged and left out.
-func NewRepo(t testing.TB, language lang.Language, texts map[string][]byte) *Repo {
+func NewRepo(t testing.TB, language *lang.Language, texts map[string][]byte) *Repo {
 	t.Helper()
 	r := &Repo{Language: language, Name: "repo", Texts: texts, Files: map[string]*code.File{}}
 	for path, text := range texts {
@@ -42,14 +42,14 @@ func NewRepo(t testing.TB, language lang.Language, texts map[string][]byte) *Rep
 		r.Paths = append(r.Paths, path)
 	}
 	if len(r.Files) == 0 {
-		t.Fatalf("no %s source file was found", language.Name())
+		t.Fatalf("no %s source file was found", language.Name)
 	}
 	slices.Sort(r.Paths)
 	return r
 }
 
 // ReadRepo loads a folder.
-func ReadRepo(t testing.TB, language lang.Language, dir string) *Repo {
+func ReadRepo(t testing.TB, language *lang.Language, dir string) *Repo {
 	t.Helper()
 	listing, err := source.List(context.Background(), dir, lang.Set{language}.Wants)
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 const longestImport = 79
 
 // AddImports implements lang.Editor.
-func (Language) AddImports(_ string, text []byte, lines []string) []byte {
+func (editor) AddImports(_ string, text []byte, lines []string) []byte {
 	source := string(text)
 	var imports []code.Import
 	for _, imported := range parseImports(strings.Join(lines, "\n")) {
@@ -59,7 +59,7 @@ func addImports(source string, imports []code.Import) string {
 	if len(imports) == 0 {
 		return source
 	}
-	file, err := Language{}.Extract("edited.py", []byte(source))
+	file, err := extractFacts("edited.py", []byte(source))
 	if err != nil {
 		return source
 	}

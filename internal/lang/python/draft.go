@@ -258,7 +258,7 @@ func (d *draft) readsGlobal(name string) bool {
 		if err != nil || name == strings.ToUpper(name) {
 			return true
 		}
-		file, err := Language{}.Extract("draft.py", []byte(alone+"\n"))
+		file, err := extractFacts("draft.py", []byte(alone+"\n"))
 		return err == nil && slices.ContainsFunc(file.Exprs, func(e code.Expr) bool { return e.Op == opGlobal && e.Name == name })
 	})
 }

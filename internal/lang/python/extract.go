@@ -26,8 +26,7 @@ type block struct {
 	assigned []code.Entity
 }
 
-// Extract implements lang.Language.
-func (Language) Extract(path string, text []byte) (*code.File, error) {
+func extractFacts(path string, text []byte) (*code.File, error) {
 	root, errorLines, err := parseTolerantly(text)
 	if err != nil {
 		return nil, err

@@ -63,7 +63,7 @@ func (l *linker) fewFilesDeclaring(from *code.File, name string) []*code.File {
 	}
 	var files []*code.File
 	for _, path := range paths {
-		if path == from.Path || !(Language{}).IsTest(path) {
+		if path == from.Path || !isTest(path) {
 			files = append(files, l.File(path))
 		}
 	}

@@ -10,9 +10,9 @@ import (
 // ImportLate moves imports from the top of the file into the functions that use
 // them, which is how Python code breaks a cycle of imports. An import stays if
 // anything outside a function's block needs it.
-func (Language) ImportLate(text []byte, lines []string) []byte {
+func (editor) ImportLate(text []byte, lines []string) []byte {
 	source := string(text)
-	file, err := Language{}.Extract("edited.py", text)
+	file, err := extractFacts("edited.py", text)
 	if err != nil {
 		return text
 	}

@@ -19,8 +19,7 @@ type linker struct {
 	depth    int
 }
 
-// Link implements lang.Language.
-func (Language) Link(workspace *lang.Workspace) lang.Linker {
+func link(workspace *lang.Workspace) lang.Linker {
 	return &linker{
 		layout:   newLayout(workspace),
 		globals:  map[scopedName]found{},

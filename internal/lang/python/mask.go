@@ -10,7 +10,7 @@ import (
 
 // Mask implements lang.Language. It goes by indentation and not by the tree,
 // because the body that it hides is often half typed.
-func (Language) Mask(text []byte, target *code.Entity) []byte {
+func (editor) Mask(text []byte, target *code.Entity) []byte {
 	text = lang.WithoutConflicts(text)
 	source := string(text)
 	start := lineOffset(source, int(target.Line))

@@ -7,7 +7,7 @@ import (
 )
 
 // MoveImports implements lang.ImportMover.
-func (Language) MoveImports(text []byte, names map[string]bool, body string) (rest []byte, importing string) {
+func (editor) MoveImports(text []byte, names map[string]bool, body string) (rest []byte, importing string) {
 	kept, moved := withoutImports(string(text), names)
 	indent := ""
 	for line := range strings.Lines(body) {

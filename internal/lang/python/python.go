@@ -15,21 +15,27 @@ import (
 )
 
 // Language is Python.
-type Language struct{}
+var Language = &lang.Language{
+	Reader: lang.Reader{Extract: extractFacts},
+	Link:   link,
+	Traits: lang.Traits{
+		Name:             "python",
+		Fence:            func(string) string { return "python" },
+		Role:             role,
+		IsTest:           isTest,
+		DeclaredEncoding: declaredEncoding,
+	},
+	Editor: editor{},
+}
+
+type editor struct{}
 
 var pythonGrammar = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(grammar.Language()) })
-
-// Name implements lang.Language.
-func (Language) Name() string { return "python" }
-
-// Fence implements lang.Language.
-func (Language) Fence(string) string { return "python" }
 
 // rootMarkers are the files that stand where imports start.
 var rootMarkers = []string{"pyproject.toml", "setup.cfg", "requirements.txt", "setup.py", "manage.py"}
 
-// Role implements lang.Language.
-func (Language) Role(base string) lang.Role {
+func role(base string) lang.Role {
 	switch {
 	case strings.HasSuffix(base, ".py") || strings.HasSuffix(base, ".pyi"):
 		return lang.Source
@@ -39,9 +45,9 @@ func (Language) Role(base string) lang.Role {
 	return lang.Foreign
 }
 
-// IsTest follows the discovery rules of pytest and unittest. A folder named
+// isTest follows the discovery rules of pytest and unittest. A folder named
 // "testing" doesn't count: it is usually a library's public test support.
-func (Language) IsTest(filePath string) bool {
+func isTest(filePath string) bool {
 	dir, base := path.Split(filePath)
 	for folder := range strings.SplitSeq(dir, "/") {
 		if folder == "tests" || folder == "test" {
@@ -51,8 +57,8 @@ func (Language) IsTest(filePath string) bool {
 	return strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test.py") || base == "tests.py" || base == "conftest.py"
 }
 
-// Encoding reads the coding comment of PEP 263, which stands on line one or two.
-func (Language) Encoding(raw []byte) string {
+// declaredEncoding reads the coding comment of PEP 263, which stands on line one or two.
+func declaredEncoding(raw []byte) string {
 	for range 2 {
 		var line []byte
 		line, raw, _ = bytes.Cut(raw, []byte("\n"))

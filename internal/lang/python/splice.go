@@ -77,7 +77,7 @@ func endOf(source string, definition *code.Entity) int {
 }
 
 // Body implements lang.Editor.
-func (Language) Body(text []byte, callable *code.Entity) string {
+func (editor) Body(text []byte, callable *code.Entity) string {
 	return bodyOf(string(text), callable).code()
 }
 
@@ -109,7 +109,7 @@ type splicer struct {
 }
 
 // Splice implements lang.Editor.
-func (Language) Splice(d lang.Draft) ([]byte, error) {
+func (editor) Splice(d lang.Draft) ([]byte, error) {
 	s := &splicer{Draft: d, source: string(d.Text)}
 	s.statements = statementsOf(s.source)
 	s.unit = unitOf(s.statements)

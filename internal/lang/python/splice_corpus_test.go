@@ -13,8 +13,8 @@ import (
 )
 
 func TestCorpusRoundTrips(t *testing.T) {
-	repo := langtest.ReadRepo(t, Language{}, langtest.Work("deveval", "System", "mrjob"))
-	langtest.CheckRoundTrips(t, repo, Language{})
+	repo := langtest.ReadRepo(t, Language, langtest.Work("deveval", "System", "mrjob"))
+	langtest.CheckRoundTrips(t, repo, Language)
 
 	// The whole function, echoed with its decorators and docstring, is its body too.
 	checked := 0
@@ -24,7 +24,7 @@ func TestCorpusRoundTrips(t *testing.T) {
 		}
 		text := repo.Texts[target.File.Path]
 		whole := string(text[lineOffset(string(text), int(target.Start)):endOf(string(text), target)])
-		spliced, err := Language{}.Splice(lang.Draft{File: target.File, Text: text, Target: target, Code: strings.TrimSpace(whole)})
+		spliced, err := Language.Splice(lang.Draft{File: target.File, Text: text, Target: target, Code: strings.TrimSpace(whole)})
 		if checked++; err != nil || !bytes.Equal(spliced, text) {
 			t.Errorf("%s: echoing %s changed the file (%v)", target.File.Path, target.LocalName(), err)
 		}

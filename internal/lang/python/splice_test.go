@@ -20,7 +20,7 @@ import (
 
 // spliceInto aims a draft at a dotted name, which may be new or end with a dot.
 func spliceInto(text, name, draft string) (string, error) {
-	file, err := Language{}.Extract("m.py", []byte(text))
+	file, err := Language.Extract("m.py", []byte(text))
 	if err != nil {
 		return "", err
 	}
@@ -35,7 +35,7 @@ func spliceInto(text, name, draft string) (string, error) {
 			d.Owner = child
 		}
 	}
-	spliced, err := Language{}.Splice(d)
+	spliced, err := Language.Splice(d)
 	return string(spliced), err
 }
 
@@ -85,7 +85,7 @@ func TestFixturesRoundTrip(t *testing.T) {
 			texts[path+"/"+file.Name] = file.Data
 		}
 	}
-	langtest.CheckRoundTrips(t, langtest.NewRepo(t, Language{}, texts), Language{})
+	langtest.CheckRoundTrips(t, langtest.NewRepo(t, Language, texts), Language)
 }
 
 // In these, > stands for one unit of indentation and a line that starts with |
@@ -133,7 +133,7 @@ func TestOwnBodyLeavesTheBytesAlone(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		python := Language{}
+		python := Language
 		text, err := lang.Decode(python, raw)
 		if err != nil {
 			t.Fatal(err)
@@ -169,7 +169,7 @@ func TestAddImports(t *testing.T) {
 		{"x = datetime.datetime.now()\n", "import datetime", "import datetime\n\nx = datetime.datetime.now()\n"},
 		{"x = urllib.parse.quote(y)\n", "import urllib", "import urllib.parse\n\nx = urllib.parse.quote(y)\n"},
 	} {
-		if got := string(Language{}.AddImports("m.py", []byte(c.before), strings.Split(c.lines, "\n"))); got != c.after {
+		if got := string(Language.AddImports("m.py", []byte(c.before), strings.Split(c.lines, "\n"))); got != c.after {
 			t.Errorf("adding %q to %q gave %q, want %q", c.lines, c.before, got, c.after)
 		}
 	}
@@ -177,7 +177,7 @@ func TestAddImports(t *testing.T) {
 
 func TestWellKnownImport(t *testing.T) {
 	for name, want := range map[string]string{"re": "import re", "Path": "from pathlib import Path", "token": "", "invented": ""} {
-		if got := (Language{}).WellKnownImport(name); got != want {
+		if got := Language.WellKnownImport(name); got != want {
 			t.Errorf("WellKnownImport(%q) = %q, want %q", name, got, want)
 		}
 	}
@@ -192,7 +192,7 @@ func checkAnyDraft(t rapid.TB, draft string) {
 		if err != nil {
 			continue
 		}
-		file, err := Language{}.Extract("m.py", []byte(after))
+		file, err := Language.Extract("m.py", []byte(after))
 		if err != nil || len(file.Errors) > 0 || file.Module().Child("C").Child("other") == nil || file.Module().Child("f").Kind != code.Function {
 			t.Fatalf("splicing into %q broke the file (%v):\n%s", target, err, after)
 		}
@@ -235,8 +235,8 @@ func TestImportLate(t *testing.T) {
 		"from a import c\ndef f():\n\tb()\n\tb()\n":        "from a import c\ndef f():\n\tfrom a import b\n\n\tb()\n\tb()\n",
 		"def f(x=b):\n    return b\n":                      "from a import b\n\n\ndef f(x=b):\n    return b\n",
 	} {
-		python := Language{}
-		if got := python.ImportLate(python.AddImports("m.py", []byte(before), []string{line}), []string{line}); string(got) != want {
+		python := Language
+		if got := (editor{}).ImportLate(python.AddImports("m.py", []byte(before), []string{line}), []string{line}); string(got) != want {
 			t.Errorf("%q gave %q, want %q", before, got, want)
 		}
 	}

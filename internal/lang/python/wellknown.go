@@ -39,7 +39,7 @@ uuid UUID uuid4
 `
 
 // WellKnownImport implements lang.Editor.
-func (Language) WellKnownImport(name string) string {
+func (editor) WellKnownImport(name string) string {
 	if isStandardModule(name) && name != "__future__" && !slices.Contains(strings.Fields(variableLikeModules), name) {
 		return "import " + name
 	}

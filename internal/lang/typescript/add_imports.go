@@ -9,7 +9,7 @@ import (
 
 // AddImports implements lang.Editor. A name joins an import of the same module
 // where there is one, and a new line follows the style of the file's.
-func (Language) AddImports(filePath string, text []byte, lines []string) []byte {
+func (editor) AddImports(filePath string, text []byte, lines []string) []byte {
 	for _, line := range lines {
 		wanted, err := extract(filePath, []byte(line))
 		if err != nil {
@@ -139,7 +139,7 @@ func (x *extractor) lineAfter(at int, line string) edit {
 
 // WellKnownImport implements lang.Editor with Node's modules, and those of
 // their exports whose names are unmistakable.
-func (Language) WellKnownImport(name string) string {
+func (editor) WellKnownImport(name string) string {
 	module := ""
 	switch name {
 	case "assert":

@@ -30,7 +30,7 @@ func TestAgreesWithTheCompiler(t *testing.T) {
 					t.Fatalf("running the compiler: %v\n%s", err, output)
 				}
 			}
-			repo := langtest.ReadRepo(t, typescript.Language{}, folder)
+			repo := langtest.ReadRepo(t, typescript.Language, folder)
 			agreement := langtest.Compare(t, repo, references)
 			t.Logf("recall %.3f, precision %.3f, of %d references", agreement.Recall(), agreement.Precision(), agreement.Agreed+len(agreement.Missed))
 			report := "missed " + strings.Join(agreement.Missed, "\nmissed ") + "\nspurious " + strings.Join(agreement.Spurious, "\nspurious ") + "\n"
@@ -43,7 +43,7 @@ func TestAgreesWithTheCompiler(t *testing.T) {
 			}
 			sample := sampleOf(t, repo)
 			langtest.CheckMasks(t, sample)
-			langtest.CheckRoundTrips(t, sample, typescript.Language{})
+			langtest.CheckRoundTrips(t, sample, typescript.Language)
 		})
 	}
 }

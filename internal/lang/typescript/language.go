@@ -16,21 +16,24 @@ import (
 )
 
 // Language is TypeScript and JavaScript.
-type Language struct{}
+var Language = &lang.Language{
+	Reader: lang.Reader{Extract: extractFacts},
+	Link:   link,
+	Traits: lang.Traits{
+		Name:   "typescript",
+		Fence:  fence,
+		Role:   role,
+		IsTest: isTest,
+	},
+	Editor: editor{},
+}
 
-var (
-	_ lang.Language = Language{}
-	_ lang.Editor   = Language{}
-)
+type editor struct{}
 
 // extensions are in the order in which the compiler tries them.
 var extensions = []string{".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".d.mts", ".mjs", ".cts", ".d.cts", ".cjs"}
 
-// Name implements lang.Language.
-func (Language) Name() string { return "typescript" }
-
-// Fence implements lang.Language.
-func (Language) Fence(filePath string) string {
+func fence(filePath string) string {
 	switch extension := path.Ext(filePath); {
 	case extension == ".tsx" || extension == ".jsx":
 		return extension[1:]
@@ -40,8 +43,7 @@ func (Language) Fence(filePath string) string {
 	return "typescript"
 }
 
-// Role implements lang.Language.
-func (Language) Role(base string) lang.Role {
+func role(base string) lang.Role {
 	switch extension := path.Ext(base); {
 	case slices.Contains(extensions, extension):
 		return lang.Source
@@ -54,8 +56,7 @@ func (Language) Role(base string) lang.Role {
 	return lang.Foreign
 }
 
-// IsTest implements lang.Language.
-func (Language) IsTest(filePath string) bool {
+func isTest(filePath string) bool {
 	for folder := range strings.SplitSeq(path.Dir(filePath), "/") {
 		switch folder {
 		case "test", "tests", "__tests__", "__mocks__", "e2e", "cypress":
@@ -69,11 +70,7 @@ func (Language) IsTest(filePath string) bool {
 	return false
 }
 
-// Encoding implements lang.Language. A source file can't declare one.
-func (Language) Encoding([]byte) string { return "" }
-
-// Extract implements lang.Language.
-func (Language) Extract(filePath string, text []byte) (*code.File, error) {
+func extractFacts(filePath string, text []byte) (*code.File, error) {
 	x, err := extract(filePath, text)
 	if err != nil {
 		return nil, err

@@ -32,8 +32,7 @@ type linker struct {
 	question, steps, cuts int
 }
 
-// Link implements lang.Language.
-func (Language) Link(workspace *lang.Workspace) lang.Linker {
+func link(workspace *lang.Workspace) lang.Linker {
 	return &linker{
 		Workspace: workspace, specifiers: map[specifierKey]string{}, options: map[string]*options{},
 		manifests: map[string]*manifest{}, manifestTexts: map[string][]byte{}, packages: map[string][]*manifest{},

@@ -18,7 +18,7 @@ func locate(text []byte, callable *code.Entity) (*extractor, site, bool) {
 }
 
 // Mask implements lang.Language.
-func (Language) Mask(text []byte, target *code.Entity) []byte {
+func (editor) Mask(text []byte, target *code.Entity) []byte {
 	x, at, found := locate(text, target)
 	if !found {
 		return text

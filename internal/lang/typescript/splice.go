@@ -13,7 +13,7 @@ import (
 
 // Body implements lang.Editor. For an arrow function without braces it is the
 // expression.
-func (Language) Body(text []byte, callable *code.Entity) string {
+func (editor) Body(text []byte, callable *code.Entity) string {
 	x, at, found := locate(text, callable)
 	if !found {
 		return ""
@@ -42,7 +42,7 @@ type splicer struct {
 }
 
 // Splice implements lang.Editor.
-func (language Language) Splice(draft lang.Draft) ([]byte, error) {
+func (language editor) Splice(draft lang.Draft) ([]byte, error) {
 	file, err := extract(draft.File.Path, draft.Text)
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", draft.File.Path, err)

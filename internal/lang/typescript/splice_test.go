@@ -32,7 +32,7 @@ func spliceCases(t *testing.T) (cases []spliceCase) {
 			texts[file.Name] = file.Data
 		}
 	}
-	repo := langtest.NewRepo(t, typescript.Language{}, texts)
+	repo := langtest.NewRepo(t, typescript.Language, texts)
 	for i, file := range archive.Files {
 		if words := append(strings.Fields(file.Name), ""); words[0] == "reply" {
 			cases = append(cases, spliceCase{repo, words[1], words[2], words[3], words[4], string(file.Data), string(archive.Files[i+1].Data)})
@@ -48,14 +48,14 @@ func (c spliceCase) splice(t *testing.T) ([]byte, error) {
 	t.Helper()
 	draft := lang.Draft{File: c.repo.Files[c.path], Text: c.repo.Texts[c.path], Name: c.newName, Code: c.code}
 	if draft.File == nil {
-		draft.File, _ = typescript.Language{}.Extract(c.path, nil)
+		draft.File, _ = typescript.Language.Extract(c.path, nil)
 		draft.Owner = draft.File.Module()
 	} else if subject := c.repo.Find(t, c.subject); subject.Kind.Callable() {
 		draft.Target = subject
 	} else {
 		draft.Owner = subject
 	}
-	return typescript.Language{}.Splice(draft)
+	return typescript.Language.Splice(draft)
 }
 
 func TestSplice(t *testing.T) {
@@ -83,13 +83,13 @@ func TestAddImports(t *testing.T) {
 		{"already there", "a.ts", "import { a } from 'm'\n", `import type { a } from "m";`, "import { a } from 'm'\n"},
 		{"defined here", "a.ts", "const a = 1\n", `import { a } from "m";`, "const a = 1\n"},
 		{"a type becomes a value", "a.ts", "import type { A, B } from 'm'\n", `import { A } from "m";`, "import { A, type B } from 'm'\n"},
-		{"CommonJS", "a.js", "const b = require('b');\n", typescript.Language{}.WellKnownImport("path"), "const b = require('b');\nconst path = require('node:path');\n"},
+		{"CommonJS", "a.js", "const b = require('b');\n", typescript.Language.WellKnownImport("path"), "const b = require('b');\nconst path = require('node:path');\n"},
 		{"joins a require", "a.js", "const { b } = require('m');\n", `const { a } = require("m");`, "const { b, a } = require('m');\n"},
 		{"for its effect", "a.ts", "import b from 'b'\n", `import "./setup";`, "import b from 'b'\nimport \"./setup\";\n"},
 		{"a JSDoc type", "a.js", "const b = require('b');\n", `/** @import { T } from "./t" */`, "const b = require('b');\n/** @import { T } from './t' */\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if got := string(typescript.Language{}.AddImports(c.path, []byte(c.text), []string{c.line, c.line})); got != c.want {
+			if got := string(typescript.Language.AddImports(c.path, []byte(c.text), []string{c.line, c.line})); got != c.want {
 				t.Errorf("got:\n%s\nwant:\n%s", got, c.want)
 			}
 		})

@@ -29,7 +29,7 @@ var standardNames = sync.OnceValue(func() map[string]func() *code.File {
 	files := map[string]func() *code.File{}
 	for name, text := range texts {
 		files[name] = sync.OnceValue(func() *code.File {
-			file, err := Language{}.Extract(standardPath, []byte(text))
+			file, err := extractFacts(standardPath, []byte(text))
 			if err != nil {
 				panic(err)
 			}

@@ -19,7 +19,7 @@ import (
 
 const fixtures = "testdata/link/*.txtar"
 
-var language typescript.Language
+var language = typescript.Language
 
 func TestFixtures(t *testing.T) { langtest.CheckFixtures(t, language, fixtures) }
 
