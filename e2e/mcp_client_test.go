@@ -103,13 +103,18 @@ type mcpMessage struct {
 		IsError bool
 		Content []struct{ Text string }
 	}
-	Error *struct{ Message string }
+	Error *struct {
+		Code    int
+		Message string
+	}
 }
 
 // hangLimit only keeps a broken server from stalling the tests.
 const hangLimit = 2 * time.Minute
 
-func dialMCP(t *testing.T, r *repo) *mcpWire {
+func dialMCP(t *testing.T, r *repo) *mcpWire { return dialMCPWith(t, r, "{}") }
+
+func dialMCPWith(t *testing.T, r *repo, capabilities string) *mcpWire {
 	t.Helper()
 	command := r.command("mcp")
 	in, _ := command.StdinPipe()
@@ -124,7 +129,8 @@ func dialMCP(t *testing.T, r *repo) *mcpWire {
 		_ = command.Wait()
 	})
 	w := &mcpWire{t, command, in, bufio.NewReader(out)}
-	w.send(`"id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`)
+	w.send(`"id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18",` +
+		`"capabilities":` + capabilities + `,"clientInfo":{"name":"test","version":"1"}}`)
 	if first := w.receive(); first.ID != 1 || first.Error != nil {
 		t.Fatalf("initialize was answered with %+v", first)
 	}

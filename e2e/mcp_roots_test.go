@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -38,10 +39,14 @@ func TestMCPServesOnlyItsRepositoryAndItsClientsRoots(t *testing.T) {
 			}
 		}
 		c := connectMCP(r, mcpSetup{protocol: protocol, flags: []string{"--repo", "own"}, roots: []string{r.path("alias")}})
-		for repo, want := range map[string]string{"": "in own", ".": "in own", r.path("own"): "in own", r.path("my root"): "in root", r.path("alias/service"): "in service"} {
+		for repo, want := range map[string]string{
+			"": "in own", ".": "in own", r.path("own"): "in own", r.path("my root"): "in root", r.path("alias/service"): "in service",
+		} {
 			mustContain(t, c.call("show_entity", toolArgs{"name": "a.py", "repo": repo}), want)
 		}
-		for _, repo := range []string{r.dir, r.path("my root2"), r.path("my root/out"), r.path("my root") + "/../my root2", "out", "..", "inner", r.path("missing")} {
+		for _, repo := range []string{
+			r.dir, r.path("my root2"), r.path("my root/out"), r.path("my root") + "/../my root2", "out", "..", "inner", r.path("missing"),
+		} {
 			mustContain(t, c.refusal("show_entity", toolArgs{"name": "a.py", "repo": repo}), "is neither")
 		}
 		mustOmit(t, c.refusal("show_entity", toolArgs{"name": "out/a.py"}), "in private")
@@ -66,7 +71,7 @@ func TestMCPStartedInTheHomeFolderServesItsClientsRoots(t *testing.T) {
 
 		rootless := connectMCP(r, mcpSetup{protocol: protocol, options: &sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{}}})
 		mustContain(t, rootless.refusal("show_entity", marker), "home folder", "featlens mcp --repo")
-		mustContain(t, rootless.refusal("show_entity", toolArgs{"name": "a.py", "repo": r.path("own")}), "is neither")
+		mustContain(t, rootless.refusal("show_entity", toolArgs{"name": "a.py", "repo": r.path("own")}), "featlens mcp --repo")
 	})
 }
 
@@ -85,5 +90,32 @@ func TestMCPServesMoreRepositoriesThanItKeepsWarm(t *testing.T) {
 func TestMCPRefusesAMissingRepositoryAtOnce(t *testing.T) {
 	if out := newShop(t).try("mcp", "--repo", "missing"); out.code != 1 || out.stdout != "" {
 		t.Errorf("got %+v, want exit code 1 and no output", out)
+	}
+}
+
+func TestMCPServesAClientThatDeclaresRootsButListsNone(t *testing.T) {
+	t.Parallel()
+	for name, answer := range map[string]string{
+		"an error": `"error":{"code":-32601,"message":"Method not found"}`, "null": `"result":null`, "nonsense": `"result":7`, "silence": "",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newShop(t)
+			w := dialMCPWith(t, r, `{"roots":{}}`)
+			call := func(id int, repo string) string {
+				w.send(fmt.Sprintf(`"id":%d,"method":"tools/call","params":{"name":"list_features","arguments":{"repo":%q}}`, id, repo))
+				for {
+					switch message := w.receive(); {
+					case message.Method == "roots/list" && answer != "":
+						w.send(fmt.Sprintf(`"id":%d,%s`, message.ID, answer))
+					case message.Method == "":
+						return fmt.Sprint(message.Result.Content)
+					}
+				}
+			}
+			mustContain(t, call(2, t.TempDir()), "is neither", "these are served")
+			mustContain(t, call(3, ""), "send_mail")
+			mustContain(t, call(4, r.dir), "send_mail")
+		})
 	}
 }

@@ -11,7 +11,8 @@ import (
 const slowFiles = 400
 
 func callWithProgress(id int) string {
-	return fmt.Sprintf(`"id":%d,"method":"tools/call","params":{"name":"show_entity","arguments":{"name":"site0/hall0.py:1"},"_meta":{"progressToken":"t%d"}}`, id, id)
+	return fmt.Sprintf(`"id":%d,"method":"tools/call","params":{"name":"show_entity",`+
+		`"arguments":{"name":"site0/hall0.py:1"},"_meta":{"progressToken":"t%d"}}`, id, id)
 }
 
 func TestMCPWaitsForTheIndexWithProgressAndHonoursCancellation(t *testing.T) {
@@ -80,7 +81,8 @@ func TestMCPServesConcurrentCallsWhileAFileChanges(t *testing.T) {
 		r.write("notes/draft.py", fmt.Sprintf("def draft(): return %d\n", i))
 	}
 	calls.Wait()
-	if got, want := c.call("find_dependencies", toolArgs{"requirement": refundRequirement}), r.run("context", "-r", refundRequirement); got != want {
+	got := c.call("find_dependencies", toolArgs{"requirement": refundRequirement})
+	if want := r.run("context", "-r", refundRequirement); got != want {
 		t.Errorf("afterwards the server gave:\n%s\nwant:\n%s", got, want)
 	}
 }

@@ -17,8 +17,8 @@ import (
 // errorBudget has room for a message and the nearest names.
 const errorBudget = 500
 
-// guard holds every failed call to the rules of a reply. It wraps the SDK's own
-// checks of arguments too, whose messages repeat a value however long it is.
+// guard hides the secrets in a failed call's message and cuts it to the budget. It
+// also covers the SDK's checks of arguments, which quote a value however long it is.
 func (s *server) guard(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		call, isCall := request.(*sdk.CallToolRequest)
@@ -39,7 +39,8 @@ func (s *server) guard(next sdk.MethodHandler) sdk.MethodHandler {
 		if json.Unmarshal(call.Params.Arguments, &asked) != nil || asked.Budget < prompt.MinBudget {
 			asked.Budget = errorBudget
 		}
-		reply.Content = []sdk.Content{&sdk.TextContent{Text: prompt.Fit(prompt.Safe(reply.GetError().Error()), min(asked.Budget, errorBudget))}}
+		message := prompt.Fit(prompt.Safe(reply.GetError().Error()), min(asked.Budget, errorBudget))
+		reply.Content = []sdk.Content{&sdk.TextContent{Text: message}}
 		return reply, nil
 	}
 }

@@ -1,18 +1,22 @@
 package mcp
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"featlens/internal/prompt"
 )
 
-// The protocol has deprecated roots, but they are the only way in which a client
-// can vouch for a folder, as against a model that merely names one.
+// The protocol has deprecated roots, but only they show that the user has opened
+// a folder. A call's repo argument comes from a model, which may name any path.
 //
 //nolint:staticcheck // See above.
 type (
@@ -27,7 +31,28 @@ const rootsKey = "roots"
 var errNeedsRoots = errors.New("the client's roots are needed")
 
 func askForRoots() *sdk.CallToolResult {
-	return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{rootsKey: &rootsQuestion{}}}
+	return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{rootsKey: &rootsQuestion{}}, RequestState: rootsKey}
+}
+
+// rootsTimeout is how long a client may take to list its roots.
+const rootsTimeout = 3 * time.Second
+
+// tolerateMissingRoots is for a client that declares roots, but answers the request
+// for them with an error or not at all. It is served as one that has none.
+func (s *server) tolerateMissingRoots(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		if method != "roots/list" {
+			return next(ctx, method, request)
+		}
+		ctx, cancel := context.WithTimeout(ctx, rootsTimeout)
+		defer cancel()
+		answer, err := next(ctx, method, request)
+		if err != nil {
+			s.warn("the client didn't list its roots: " + prompt.Safe(err.Error()))
+			return &rootsAnswer{}, nil
+		}
+		return answer, nil
+	}
 }
 
 func offersRoots(client *sdk.ClientCapabilities) bool {
@@ -41,15 +66,16 @@ func (s *server) choose(request *sdk.CallToolRequest, repo string) (string, erro
 		return s.own, nil
 	}
 	answer, isAnswered := request.Params.InputResponses[rootsKey].(*rootsAnswer)
-	if !isAnswered && offersRoots(request.ClientCapabilities()) {
+	if wasAsked := request.Params.RequestState == rootsKey; !isAnswered && !wasAsked && offersRoots(request.ClientCapabilities()) {
 		return "", errNeedsRoots
 	}
 	roots := localFolders(answer)
 	switch {
 	case repo == "" && len(roots) == 1:
 		return roots[0], nil
-	case repo == "" && len(roots) == 0:
-		return "", fmt.Errorf("the client has no roots and the server has no repository; restart it as 'featlens mcp --repo FOLDER' (%w)", s.refusal)
+	case s.own == "" && len(roots) == 0:
+		return "", fmt.Errorf("the client has no roots and the server has no repository; "+
+			"restart it as 'featlens mcp --repo FOLDER' (%w)", s.refusal)
 	case repo == "":
 		return "", fmt.Errorf("the client has several roots; set repo to one of:\n  %s", strings.Join(roots, "\n  "))
 	case wanted != "" && slices.ContainsFunc(roots, func(root string) bool { return contains(root, wanted) }):
@@ -59,7 +85,8 @@ func (s *server) choose(request *sdk.CallToolRequest, repo string) (string, erro
 		roots = append(roots, s.own)
 	}
 	// A missing folder reads like a forbidden one, so that nothing can be learned of the rest of the disk.
-	return "", fmt.Errorf("repo must be the absolute path of the server's repository, or of a folder within the client's roots, and %q is neither; these are served:\n  %s", repo, strings.Join(roots, "\n  "))
+	return "", fmt.Errorf("repo must be the absolute path of the server's repository, or of a folder within the client's roots, "+
+		"and %q is neither; these are served:\n  %s", repo, strings.Join(roots, "\n  "))
 }
 
 // resolve returns the real path that a repo argument names, or "".
@@ -105,8 +132,9 @@ func localFolders(answer *rootsAnswer) []string {
 	return folders
 }
 
-// warmOnlyRoot starts on the index that a server with no repository of its own
-// will need. Clients of protocols without a handshake can't be asked this early.
+// warmOnlyRoot starts indexing the client's root, if it has just one and the server
+// has no repository of its own. From protocol 2026-07-28 on there is no handshake,
+// so indexing starts with the first call.
 func (s *server) warmOnlyRoot(request *sdk.InitializedRequest) {
 	if s.own != "" || !offersRoots(request.ClientCapabilities()) {
 		return

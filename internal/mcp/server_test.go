@@ -30,7 +30,8 @@ func TestAPanicCostsOnlyItsCall(t *testing.T) {
 	defer s.repositories.close()
 	defer stop()
 	protocol := s.protocol("test")
-	sdk.AddTool(protocol, readOnlyTool("faulty", "", "", properties{}), handle(s, func(context.Context, *engine.Engine, common) (string, error) { panic("out of cheese") }))
+	faulty := func(context.Context, *engine.Engine, common) (string, error) { panic("out of cheese") }
+	sdk.AddTool(protocol, readOnlyTool("faulty", "", "", properties{}), handle(s, faulty))
 	near, far := sdk.NewInMemoryTransports()
 	if _, err := protocol.Connect(ctx, far, nil); err != nil {
 		t.Fatal(err)
