@@ -13,6 +13,7 @@ import (
 	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/lang/all"
+	"featlens/internal/llm"
 	"featlens/internal/source"
 	"featlens/internal/store"
 )
@@ -63,7 +64,7 @@ func Open(options Options) (*Engine, error) {
 	if options.Warn == nil {
 		e.options.Warn = func(string) {}
 	}
-	if e.space, err = e.chooseSpace(); err != nil {
+	if e.space, err = llm.SpaceFromEnv(e.openVectors); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -86,6 +87,12 @@ func (e *Engine) openStore(name string) *store.Store {
 	opened := store.Open(e.root, name, e.options.Warn)
 	e.stores = append(e.stores, opened)
 	return opened
+}
+
+func (e *Engine) openVectors() *store.Store {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.openStore("vectors")
 }
 
 func (e *Engine) index(style feature.Style) *index.Index {
@@ -119,8 +126,10 @@ const maxAttempts = 50
 func At[T any](ctx context.Context, e *Engine, style feature.Style, ask func(Moment) (T, error)) (answer T, err error) {
 	for range maxAttempts {
 		snapshot, refreshErr := e.index(style).Refresh(ctx, e.options.Progress)
-		if refreshErr != nil {
-			return answer, fmt.Errorf("indexing %s: %w", e.root, refreshErr)
+		if err = refreshErr; errors.Is(err, index.ErrChanged) {
+			continue
+		} else if err != nil {
+			return answer, fmt.Errorf("indexing %s: %w", e.root, err)
 		}
 		if answer, err = ask(Moment{snapshot, e}); !errors.Is(err, index.ErrChanged) {
 			return answer, err

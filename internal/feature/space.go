@@ -57,31 +57,3 @@ func Vector(e *code.Entity) embed.Vector {
 }
 
 func firstOf(terms []code.Term, n int) []code.Term { return terms[:min(n, len(terms))] }
-
-// Outside is the space of an embedding model that the user runs.
-type Outside struct {
-	Name  string
-	Embed func(ctx context.Context, texts []string) ([][]float32, error)
-}
-
-// ID implements Space.
-func (o Outside) ID() string { return o.Name }
-
-// Entities implements Space.
-func (o Outside) Entities(ctx context.Context, entities []*code.Entity) ([]embed.Vector, error) {
-	texts := make([]string, len(entities))
-	for i, e := range entities {
-		texts[i] = LightDescription(e)
-	}
-	return o.Texts(ctx, texts)
-}
-
-// Texts implements Space.
-func (o Outside) Texts(ctx context.Context, texts []string) ([]embed.Vector, error) {
-	embedded, err := o.Embed(ctx, texts)
-	vectors := make([]embed.Vector, len(embedded))
-	for i, vector := range embedded {
-		vectors[i] = append(embed.Vector(nil), vector...).Normalize()
-	}
-	return vectors, err
-}

@@ -46,7 +46,6 @@ type Progress func(done, total int)
 func New(config Config) *Index {
 	ix := &Index{
 		Config:     config,
-		version:    fmt.Sprint(store.Build(), config.Features.Style, config.Features.Space.ID()),
 		refreshing: make(chan struct{}, 1),
 		analyzers:  make(chan *text.Analyzer, runtime.GOMAXPROCS(0)),
 	}
@@ -63,6 +62,10 @@ func (ix *Index) Refresh(ctx context.Context, progress Progress) (*Snapshot, err
 		defer func() { <-ix.refreshing }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
+	}
+	// The space changes when an outside embedder's server loads another model.
+	if version := fmt.Sprint(store.Build(), ix.Features.Style, ix.Features.Space.ID()); version != ix.version {
+		ix.version, ix.regions = version, nil
 	}
 	var loading sync.WaitGroup
 	if ix.regions == nil {

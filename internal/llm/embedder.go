@@ -1,39 +1,55 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/openai/openai-go/v3"
+	"github.com/tidwall/gjson"
+
+	"featlens/internal/embed"
 )
 
-// Embedder is a model behind an OpenAI-compatible embeddings API. It is safe for
+const (
+	// largestBatch is the default limit of Hugging Face's Text Embeddings Inference.
+	largestBatch = 32
+	// Small models take 512 tokens at most, and a token may be a single byte.
+	longestInput = 500
+)
+
+// embedder is a model behind an OpenAI-compatible embeddings API. It is safe for
 // concurrent use.
-type Embedder struct {
+type embedder struct {
 	endpoint
-	model string
+	model     string
+	batchSize atomic.Int32
 }
 
-// EmbedderFromEnv returns the embedder that the user has named, or nil. The
+// embedderFromEnv returns the embedder that the user has named, or nil. The
 // OPENAI variables play no part: setting them must not send code anywhere.
-func EmbedderFromEnv() (*Embedder, error) {
-	e := &Embedder{model: os.Getenv("FEATLENS_EMBED_MODEL"), endpoint: endpointFromEnv("FEATLENS_EMBED_URL", "FEATLENS_EMBED_KEY")}
+func embedderFromEnv() (*embedder, error) {
+	e := &embedder{model: os.Getenv("FEATLENS_EMBED_MODEL"), endpoint: endpointFromEnv("FEATLENS_EMBED_URL", "FEATLENS_EMBED_KEY")}
 	e.url, e.timeout, e.isEmbedder = strings.TrimSuffix(e.url, "/embeddings"), DefaultTimeout, true
+	e.batchSize.Store(largestBatch)
 	switch {
 	case e.url == "" && e.model == "":
 		return nil, nil
 	case e.url == "" || e.model == "":
-		return nil, errors.New("an outside embedder needs both FEATLENS_EMBED_URL and FEATLENS_EMBED_MODEL; unset both to use the built-in vectors")
+		return nil, errors.New("an outside embedder needs both FEATLENS_EMBED_URL and FEATLENS_EMBED_MODEL; " +
+			"unset both to use the built-in vectors")
 	}
 	return e, e.checkURL()
 }
 
-// ID names the model and its server, without any credential.
-func (e *Embedder) ID() string {
+// name is the model and its server, without any credential.
+func (e *embedder) name() string {
 	address, _, _ := strings.Cut(e.url, "?")
 	if scheme, rest, _ := strings.Cut(address, "://"); strings.Contains(rest, "@") {
 		address = scheme + "://" + rest[strings.LastIndexByte(rest, '@')+1:]
@@ -41,54 +57,55 @@ func (e *Embedder) ID() string {
 	return e.model + " at " + address
 }
 
-const (
-	batchSize = 64
-	// Small models take 512 tokens at most, and a token may be a single byte.
-	longestInput = 500
-)
-
-// Embed returns a vector for each text, of which only the start is sent.
-func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	vectors := make([][]float32, 0, len(texts))
-	for batch := range slices.Chunk(texts, batchSize) {
-		embedded, err := e.embedBatch(ctx, batch)
-		if err != nil {
+// embedFirst returns the vectors of the first texts: as many as the server takes
+// at once, and at least one.
+func (e *embedder) embedFirst(ctx context.Context, texts []string) ([]embed.Vector, error) {
+	for {
+		batch := texts[:min(len(texts), int(e.batchSize.Load()))]
+		vectors, err := e.send(ctx, batch)
+		if err == nil {
+			return vectors, nil
+		}
+		failure, _ := errors.AsType[*serverError](err)
+		if failure == nil || len(batch) == 1 || failure.status != http.StatusRequestEntityTooLarge && !failure.isAbout(`batch|too many`) {
 			return nil, e.explain(ctx, err)
 		}
-		vectors = append(vectors, embedded...)
+		e.batchSize.Store(int32(len(batch) / 2))
 	}
-	return vectors, nil
 }
 
-func (e *Embedder) embedBatch(ctx context.Context, texts []string) ([][]float32, error) {
+func (e *embedder) send(ctx context.Context, texts []string) ([]embed.Vector, error) {
 	ctx, cancel := context.WithTimeout(ctx, e.timeout)
 	defer cancel()
-	inputs := make([]string, len(texts))
-	for i, text := range texts {
-		// Servers refuse an empty input.
-		inputs[i] = strings.ToValidUTF8(text[:min(len(text), longestInput)], "") + " "
+	params := openai.EmbeddingNewParams{Model: e.model, EncodingFormat: "float"}
+	for _, text := range texts {
+		// The space is for servers that refuse an empty input.
+		input := strings.ToValidUTF8(text[:min(len(text), longestInput)], "") + " "
+		params.Input.OfArrayOfStrings = append(params.Input.OfArrayOfStrings, input)
 	}
 	var x exchange
 	service := openai.NewEmbeddingService(e.openAIOptions(&x)...)
-	_, err := service.New(ctx, openai.EmbeddingNewParams{
-		Model: e.model, Input: openai.EmbeddingNewParamsInputUnion{OfArrayOfStrings: inputs}, EncodingFormat: "float",
-	})
-	if err != nil {
+	if _, err := service.New(ctx, params); err != nil {
 		return nil, x.cause(err)
 	}
-	var answer openai.CreateEmbeddingResponse
-	_ = answer.UnmarshalJSON(x.body)
 	malformed := fmt.Errorf("its answer is not %d vectors of one length", len(texts))
-	if len(answer.Data) != len(texts) {
+	items := gjson.GetBytes(x.body, "data").Array()
+	if len(items) != len(texts) || !gjson.ValidBytes(x.body) {
 		return nil, malformed
 	}
-	vectors := make([][]float32, len(texts))
-	for _, item := range answer.Data {
-		if item.Index < 0 || int(item.Index) >= len(texts) || vectors[item.Index] != nil || len(item.Embedding) == 0 || len(item.Embedding) != len(answer.Data[0].Embedding) {
-			return nil, malformed
+	// Some servers send no index, and Gemini leaves out the one that is 0.
+	slices.SortStableFunc(items, func(a, b gjson.Result) int { return cmp.Compare(a.Get("index").Int(), b.Get("index").Int()) })
+	vectors := make([]embed.Vector, len(items))
+	for i, item := range items {
+		for _, component := range item.Get("embedding").Array() {
+			if component.Type != gjson.Number {
+				return nil, malformed
+			}
+			vectors[i] = append(vectors[i], float32(component.Num))
 		}
-		for _, component := range item.Embedding {
-			vectors[item.Index] = append(vectors[item.Index], float32(component))
+		index := item.Get("index")
+		if index.Type != gjson.Null && int(index.Int()) != i || len(vectors[i]) == 0 || len(vectors[i]) != len(vectors[0]) {
+			return nil, malformed
 		}
 	}
 	return vectors, nil

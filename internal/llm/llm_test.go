@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -162,7 +161,7 @@ func TestNothingConfigured(t *testing.T) {
 		}
 	}
 	t.Setenv("OPENAI_API_KEY", key)
-	if embedder, err := EmbedderFromEnv(); embedder != nil || err != nil {
+	if embedder, err := embedderFromEnv(); embedder != nil || err != nil {
 		t.Errorf("a chat key chose an embedder: %v", err)
 	}
 }
@@ -181,22 +180,25 @@ func TestCancelling(t *testing.T) {
 }
 
 func TestEmbedderOrdersAndChecksVectors(t *testing.T) {
+	const inOrder, malformed = "[[1 2] [3 4]] <nil>", "not 2 vectors"
 	for answer, want := range map[string]string{
-		`[{"index":1,"embedding":[3,4]},{"index":0,"embedding":[1,2]}]`: "[[1 2] [3 4]] <nil>",
-		`[{"index":0,"embedding":[1,2]}]`:                               "not 2 vectors",
-		`[{"index":0,"embedding":[1,2]},{"index":0,"embedding":[1,2]}]`: "not 2 vectors",
-		`[{"index":0,"embedding":[1,2]},{"index":1,"embedding":[1]}]`:   "not 2 vectors",
+		`[{"index":1,"embedding":[3,4]},{"index":0,"embedding":[1,2]}]`:       inOrder,
+		`[{"embedding":[1,2]},{"embedding":[3,4]}]`:                           inOrder,
+		`[{"index":null,"embedding":[1,2]},{"index":null,"embedding":[3,4]}]`: inOrder,
+		`[{"index":1,"embedding":[3,4]},{"embedding":[1,2]}]`:                 inOrder,
+		`[{"index":0,"embedding":[1,2]}]`:                                     malformed,
+		`[{"index":0,"embedding":[1,2]},{"index":0,"embedding":[1,2]}]`:       malformed,
+		`[{"index":0,"embedding":[1,2]},{"index":1,"embedding":[1]}]`:         malformed,
+		`[{"embedding":[1,null]},{"embedding":[3,4]}]`:                        malformed,
+		`[{"embedding":"AAAA"},{"embedding":"AAAA"}]`:                         malformed,
 	} {
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", "application/json")
-			_, _ = fmt.Fprintf(w, `{"data":%s}`, answer)
-		}))
-		t.Cleanup(server.Close)
+		server := llmtest.Script(t, step{Body: `{"data":` + answer + `}`})
 		t.Setenv("FEATLENS_EMBED_URL", strings.Replace(server.URL, "://", "://user:"+key+"@", 1))
 		t.Setenv("FEATLENS_EMBED_MODEL", "m")
-		embedder, _ := EmbedderFromEnv()
-		if got := fmt.Sprintln(embedder.Embed(context.Background(), []string{"a", ""})); !strings.Contains(got, want) || strings.Contains(got+embedder.ID(), key) {
-			t.Errorf("%s gives %s from %s", answer, got, embedder.ID())
+		embedder, _ := embedderFromEnv()
+		got := fmt.Sprintln(embedder.embedFirst(t.Context(), []string{"a", ""}))
+		if !strings.Contains(got, want) || strings.Contains(got+embedder.name(), key) {
+			t.Errorf("%s gives %s from %s", answer, got, embedder.name())
 		}
 	}
 }
