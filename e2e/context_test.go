@@ -7,54 +7,55 @@ import (
 	"strings"
 	"testing"
 
-	"featlens/internal/engine"
+	"featlens/internal/answer"
+	"featlens/internal/browse"
 	"featlens/internal/prompt"
 )
 
-func mustOffer(t *testing.T, answer *engine.Answer, names ...string) {
+func mustOffer(t *testing.T, got *answer.Answer, names ...string) {
 	t.Helper()
 	for _, name := range names {
-		if !slices.Contains(entityNames(answer), name) {
-			t.Errorf("%s is not among %v", name, entityNames(answer))
+		if !slices.Contains(entityNames(got), name) {
+			t.Errorf("%s is not among %v", name, entityNames(got))
 		}
 	}
 }
 
-func entity(t *testing.T, answer *engine.Answer, name string) engine.Ranked {
+func entity(t *testing.T, got *answer.Answer, name string) answer.Ranked {
 	t.Helper()
-	i := slices.Index(entityNames(answer), name)
+	i := slices.Index(entityNames(got), name)
 	if i < 0 {
-		t.Fatalf("%s is not among %v", name, entityNames(answer))
+		t.Fatalf("%s is not among %v", name, entityNames(got))
 	}
-	return answer.Entities[i]
+	return got.Entities[i]
 }
 
 func TestContextOfTheExample(t *testing.T) {
-	answer := newShop(t).context(shopTarget)
-	mustOffer(t, answer, "shop.checkout.Checkout._require", "shop.checkout.Checkout.warehouse", "shop.stock.Warehouse.restock", "shop.orders.Status.REFUNDED")
-	if want := (engine.Target{Name: "shop.checkout.Checkout.refund", Path: "shop/checkout.py", StartLine: 35, Exists: true}); *answer.Target != want {
-		t.Errorf("the target is %+v, want %+v", *answer.Target, want)
+	got := newShop(t).context(shopTarget)
+	mustOffer(t, got, "shop.checkout.Checkout._require", "shop.checkout.Checkout.warehouse", "shop.stock.Warehouse.restock", "shop.orders.Status.REFUNDED")
+	if want := (answer.Target{Name: "shop.checkout.Checkout.refund", Path: "shop/checkout.py", StartLine: 35, Exists: true}); *got.Target != want {
+		t.Errorf("the target is %+v, want %+v", *got.Target, want)
 	}
 	mail := entity(t, newShop(t).context(shopTarget, "-n", "40"), "shop.mail.send_mail")
-	if want := (engine.Entity{Name: mail.Name, Kind: "function", Path: "shop/mail.py", StartLine: 16, EndLine: 19,
+	if want := (answer.Entity{Name: mail.Name, Kind: "function", Path: "shop/mail.py", StartLine: 16, EndLine: 19,
 		Signature: "def send_mail(recipient: str, subject: str, body: str) -> None"}); mail.Entity != want || mail.Import != "" {
 		t.Errorf("got %+v, want %+v with no import", mail, want)
 	}
-	if len(answer.Entities) != 15 || !slices.IsSortedFunc(answer.Entities, func(a, b engine.Ranked) int { return int(1e4 * (b.Score - a.Score)) }) {
-		t.Errorf("want 15 entities, best first: %+v", answer.Entities)
+	if len(got.Entities) != 15 || !slices.IsSortedFunc(got.Entities, func(a, b answer.Ranked) int { return int(1e4 * (b.Score - a.Score)) }) {
+		t.Errorf("want 15 entities, best first: %+v", got.Entities)
 	}
-	for _, e := range answer.Entities {
-		if len(e.Why) == 0 || e.Name == answer.Target.Name {
+	for _, e := range got.Entities {
+		if len(e.Why) == 0 || e.Name == got.Target.Name {
 			t.Errorf("%+v has no reason, or is the target", e)
 		}
 	}
-	for _, relation := range answer.Relations {
-		mustOffer(t, answer, relation.From, relation.To)
+	for _, relation := range got.Relations {
+		mustOffer(t, got, relation.From, relation.To)
 	}
-	if len(answer.Features) == 0 || len(answer.Relations) == 0 || answer.Tokens != prompt.Tokens(answer.Context) {
-		t.Errorf("features, relations or the token count are wrong: %+v", answer)
+	if len(got.Features) == 0 || len(got.Relations) == 0 || got.Tokens != prompt.Tokens(got.Context) {
+		t.Errorf("features, relations or the token count are wrong: %+v", got)
 	}
-	mustContain(t, answer.Context, "def refund(self, order: Order) -> None", "## `shop/stock.py`", "class Warehouse\n")
+	mustContain(t, got.Context, "def refund(self, order: Order) -> None", "## `shop/stock.py`", "class Warehouse\n")
 }
 
 func TestNothingIsPrintedTwice(t *testing.T) {
@@ -69,7 +70,7 @@ func TestNothingIsPrintedTwice(t *testing.T) {
 func TestFormsOfTarget(t *testing.T) {
 	r := newShop(t)
 	const requirement = "Email the customer the total price of the order."
-	for target, want := range map[string]engine.Target{
+	for target, want := range map[string]answer.Target{
 		"shop/checkout.py:37":               {Name: "shop.checkout.Checkout.refund", Path: "shop/checkout.py", StartLine: 35, Exists: true},
 		"./shop/checkout.py:35:9":           {Name: "shop.checkout.Checkout.refund", Path: "shop/checkout.py", StartLine: 35, Exists: true},
 		r.path("shop/checkout.py") + ":36":  {Name: "shop.checkout.Checkout.refund", Path: "shop/checkout.py", StartLine: 35, Exists: true},
@@ -79,15 +80,15 @@ func TestFormsOfTarget(t *testing.T) {
 		"shop/receipts.py":                  {Name: "shop.receipts", Path: "shop/receipts.py", StartLine: 1},
 		"shop/post/receipts.py::send":       {Name: "shop.post.receipts.send", Path: "shop/post/receipts.py", StartLine: 1},
 	} {
-		answer := r.context(target, "-r", requirement, "-n", "30")
-		if *answer.Target != want {
-			t.Errorf("%s is %+v, want %+v", target, *answer.Target, want)
+		got := r.context(target, "-r", requirement, "-n", "30")
+		if *got.Target != want {
+			t.Errorf("%s is %+v, want %+v", target, *got.Target, want)
 		}
 		wantImport := "from shop.mail import send_mail"
 		if want.Path == "shop/checkout.py" {
 			wantImport = ""
 		}
-		if got := entity(t, answer, "shop.mail.send_mail").Import; got != wantImport {
+		if got := entity(t, got, "shop.mail.send_mail").Import; got != wantImport {
 			t.Errorf("%s: the import is %q, want %q", target, got, wantImport)
 		}
 	}
@@ -172,8 +173,8 @@ func TestTheBudgetHolds(t *testing.T) {
 	r := newShop(t)
 	everything := strings.Repeat(r.read("shop/orders.py")+r.read("shop/checkout.py")+"订单退款 ", 10)
 	for _, budget := range []int{50, 120, 400, 1500} {
-		answer := r.context(shopTarget, "-r", everything, "-n", "200", "--budget", fmt.Sprint(budget))
-		if tokens := prompt.Tokens(answer.Context); tokens > budget || tokens < budget/2 {
+		got := r.context(shopTarget, "-r", everything, "-n", "200", "--budget", fmt.Sprint(budget))
+		if tokens := prompt.Tokens(got.Context); tokens > budget || tokens < budget/2 {
 			t.Errorf("a budget of %d gives %d tokens", budget, tokens)
 		}
 	}
@@ -186,9 +187,9 @@ func TestListsAreNeverNull(t *testing.T) {
 
 func TestFeaturesAndStatus(t *testing.T) {
 	r := newShop(t)
-	var page engine.FeaturePage
+	var page browse.FeaturePage
 	must(t, json.Unmarshal([]byte(r.run("features", "email", "-n", "1", "--format", "json")), &page))
-	if len(page.Features) != 1 || !slices.ContainsFunc(page.Features[0].Functions, func(e engine.Entity) bool { return e.Name == "shop.mail.send_mail" }) {
+	if len(page.Features) != 1 || !slices.ContainsFunc(page.Features[0].Functions, func(e answer.Entity) bool { return e.Name == "shop.mail.send_mail" }) {
 		t.Errorf("the feature for email is %+v", page)
 	}
 	mustContain(t, r.run("index"), "Indexed 9 files")

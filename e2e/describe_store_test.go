@@ -12,8 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"featlens/internal/answer"
+	"featlens/internal/browse"
 	"featlens/internal/descriptions"
-	"featlens/internal/engine"
 	"featlens/internal/llm/llmtest"
 )
 
@@ -27,7 +28,7 @@ func numbered(number int, _ llmtest.Received) llmtest.Step {
 // described returns the model's descriptions by feature ID, and how many features there are.
 func (r *repo) described() (map[string]string, int) {
 	r.t.Helper()
-	var page engine.FeaturePage
+	var page browse.FeaturePage
 	must(r.t, json.Unmarshal([]byte(r.run("features", "--format", "json")), &page))
 	found := map[string]string{}
 	for _, f := range page.Features {
@@ -130,13 +131,13 @@ func TestRetrievalUsesDescriptions(t *testing.T) {
 	r := newArcade(t, 10)
 	const requirement = "Feed the parrots their seeds and fresh water."
 	isSeed := func() bool {
-		return slices.ContainsFunc(r.context("-r", requirement).Features, func(f engine.Feature) bool { return strings.Contains(f.Description, "parrots") })
+		return slices.ContainsFunc(r.context("-r", requirement).Features, func(f answer.Feature) bool { return strings.Contains(f.Description, "parrots") })
 	}
 	seeds := r.context("-r", requirement).Features
-	var page engine.FeaturePage
+	var page browse.FeaturePage
 	must(t, json.Unmarshal([]byte(r.run("features", "--format", "json")), &page))
-	last := page.Features[slices.IndexFunc(page.Features, func(f engine.Feature) bool {
-		return strings.HasPrefix(f.Functions[0].Path, "stall") && !slices.ContainsFunc(seeds, func(seed engine.Feature) bool { return seed.ID == f.ID })
+	last := page.Features[slices.IndexFunc(page.Features, func(f browse.Feature) bool {
+		return strings.HasPrefix(f.Functions[0].Path, "stall") && !slices.ContainsFunc(seeds, func(seed answer.Feature) bool { return seed.ID == f.ID })
 	})]
 	source := strings.Split(r.read(last.Functions[0].Path), "\n")[1] + `\n`
 	r.withServer(llmtest.Serve(t, func(number int, request llmtest.Received) llmtest.Step {

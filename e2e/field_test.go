@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
+	"featlens/internal/answer"
 	"featlens/internal/engine"
 )
 
@@ -62,13 +63,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	must(t, err)
 	latin1, err := charmap.ISO8859_1.NewEncoder().String(strings.Replace(clean, "a café", "coding: latin-1", 1))
 	must(t, err)
-	entities := func(content string) []engine.Ranked {
+	entities := func(content string) []answer.Ranked {
 		r := newRepo(t, "")
 		r.write("my code/商店/café.py", content)
 		return r.context("my code/商店/café.py::Café.doppelt").Entities
 	}
 	want := entities(clean)
-	if !slices.ContainsFunc(want, func(e engine.Ranked) bool {
+	if !slices.ContainsFunc(want, func(e answer.Ranked) bool {
 		return e.Name == "商店.café.Café.größe" && e.StartLine == 3 && e.EndLine == 5
 	}) {
 		t.Fatalf("the clean file gives %+v", want)
@@ -77,7 +78,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"byte-order mark": "\ufeff" + clean, "CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "tabs": strings.ReplaceAll(clean, "    ", "\t"),
 		"UTF-16": utf16, "Latin-1": latin1, "no final line end": strings.TrimSpace(clean),
 	} {
-		if got := entities(content); !slices.EqualFunc(got, want, func(a, b engine.Ranked) bool { return a.Entity == b.Entity }) {
+		if got := entities(content); !slices.EqualFunc(got, want, func(a, b answer.Ranked) bool { return a.Entity == b.Entity }) {
 			t.Errorf("%s gives %+v, want %+v", name, got, want)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"featlens/internal/engine"
+	"featlens/internal/answer"
 	"featlens/internal/source"
 )
 
@@ -83,7 +83,7 @@ func TestLimitOnRequestSize(t *testing.T) {
 		return command
 	}
 	for _, unit := range []string{"refund. ", "a", "aB", "(", "1", "退款ab"} {
-		longest := "x" + strings.Repeat(unit, engine.MaxRequirement/len(unit))[len(unit):] + strings.Repeat("x", len(unit)-1)
+		longest := "x" + strings.Repeat(unit, answer.MaxRequirement/len(unit))[len(unit):] + strings.Repeat("x", len(unit)-1)
 		if out := r.finish(piped(longest)); out.code != 0 {
 			t.Errorf("the longest requirement of %q exits with %d: %.1000s", unit, out.code, out.stderr)
 		}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"featlens/internal/engine"
+	"featlens/internal/answer"
 	"featlens/internal/lang/langtest"
 )
 
@@ -146,18 +146,18 @@ func (r *repo) run(args ...string) string {
 }
 
 // context runs "featlens context" and decodes its answer.
-func (r *repo) context(args ...string) *engine.Answer {
+func (r *repo) context(args ...string) *answer.Answer {
 	r.t.Helper()
-	var answer engine.Answer
-	if err := json.Unmarshal([]byte(r.run(append([]string{"context", "--format", "json"}, args...)...)), &answer); err != nil {
+	var got answer.Answer
+	if err := json.Unmarshal([]byte(r.run(append([]string{"context", "--format", "json"}, args...)...)), &got); err != nil {
 		r.t.Fatal(err)
 	}
-	return &answer
+	return &got
 }
 
-func entityNames(answer *engine.Answer) []string {
-	names := make([]string, len(answer.Entities))
-	for i, entity := range answer.Entities {
+func entityNames(got *answer.Answer) []string {
+	names := make([]string, len(got.Entities))
+	for i, entity := range got.Entities {
 		names[i] = entity.Name
 	}
 	return names

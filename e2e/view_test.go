@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"featlens/internal/engine"
+	"featlens/internal/browse"
 )
 
 // pageData decodes the JSON that a page is drawn from.
@@ -25,7 +25,7 @@ func TestViewHoldsTheSameAnswerAsContext(t *testing.T) {
 	r := newShop(t)
 	for _, args := range [][]string{{shopTarget}, {"-r", refundRequirement, "-n", "5"}, {"shop/new.py", "-r", refundRequirement}, {shopTarget, "--method", "paper"}} {
 		page := r.run(append([]string{"view", "-o", "-"}, args...)...)
-		reasoning := pageData[engine.Reasoning](t, page)
+		reasoning := pageData[browse.Reasoning](t, page)
 		var picks []string
 		for _, node := range reasoning.Nodes[:reasoning.Picks] {
 			picks = append(picks, node.Name)
@@ -42,11 +42,11 @@ func TestViewHoldsTheSameAnswerAsContext(t *testing.T) {
 
 func TestViewMapsEveryFeature(t *testing.T) {
 	r := newShop(t)
-	var listed engine.FeaturePage
+	var listed browse.FeaturePage
 	if err := json.Unmarshal([]byte(r.run("features", "--format", "json")), &listed); err != nil {
 		t.Fatal(err)
 	}
-	mapped := pageData[engine.FeatureMap](t, r.run("view", "-o", "-"))
+	mapped := pageData[browse.FeatureMap](t, r.run("view", "-o", "-"))
 	if len(mapped.Features) != listed.Total || listed.Total == 0 {
 		t.Fatalf("the map has %d features, and the list %d", len(mapped.Features), listed.Total)
 	}

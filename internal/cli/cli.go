@@ -18,6 +18,7 @@ import (
 
 	"featlens/internal/engine"
 	"featlens/internal/text"
+	"featlens/internal/usage"
 )
 
 // The exit codes.
@@ -54,12 +55,11 @@ func Main() int {
 		return exitInterrupted
 	}
 	warn(err.Error())
-	var refused *engine.RequestError
 	switch {
 	case !started || errors.As(err, &usageError{}):
 		_, _ = fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
 		return exitUsage
-	case errors.As(err, &refused):
+	case usage.Is(err):
 		return exitUsage
 	}
 	return exitFailure
@@ -129,9 +129,9 @@ func (c *choice) Set(value string) error {
 	return nil
 }
 
-func addChoice(command *cobra.Command, name, usage, initial string, choices ...string) *choice {
+func addChoice(command *cobra.Command, name, help, initial string, choices ...string) *choice {
 	c := &choice{initial, choices}
-	command.Flags().Var(c, name, usage)
+	command.Flags().Var(c, name, help)
 	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 	return c
 }

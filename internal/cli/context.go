@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"featlens/internal/answer"
 	"featlens/internal/engine"
 )
 
@@ -31,25 +32,25 @@ with reasons, and otherwise as a prompt for a model.
 			return err
 		}
 		return a.withEngine(func(e *engine.Engine) error {
-			answer, err := e.Context(command.Context(), request)
+			found, err := e.Context(command.Context(), request)
 			if err != nil {
 				return err
 			}
-			return writeAnswer(command.OutOrStdout(), answer, format.value)
+			return writeAnswer(command.OutOrStdout(), found, format.value)
 		})
 	}
 	return command
 }
 
-func writeAnswer(out io.Writer, answer *engine.Answer, format string) error {
-	content := answer.Context
+func writeAnswer(out io.Writer, found *answer.Answer, format string) error {
+	content := found.Context
 	switch {
 	case format == "json":
-		return writeJSON(out, answer)
+		return writeJSON(out, found)
 	case format == "mermaid":
-		content = mermaid(answer)
+		content = mermaid(found)
 	case format == "list", format == "" && isTerminal(os.Stdout):
-		content = rankedList(answer, standardScreen())
+		content = rankedList(found, standardScreen())
 	}
 	_, err := io.WriteString(out, content)
 	return err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"featlens/internal/describe"
 	"featlens/internal/engine"
 )
 
@@ -23,7 +24,7 @@ that was stopped resumes, and only changed features are paid for again.
 		Args: cobra.NoArgs,
 	}
 	const maxJobs = 256
-	model := addModelFlags(command, engine.DefaultDescriptionTokens)
+	model := addModelFlags(command, describe.DefaultTokens)
 	dryRun := command.Flags().Bool("dry-run", false, "only state the size of the job")
 	jobs := command.Flags().IntP("jobs", "j", 4, "how many requests run at once")
 
@@ -32,7 +33,7 @@ that was stopped resumes, and only changed features are paid for again.
 			return usagef("--jobs must be from 1 to %d, not %d", maxJobs, *jobs)
 		}
 		bar := newProgress("describing")
-		options := engine.DescribeOptions{MaxTokens: model.maxTokens, Jobs: *jobs, Progress: bar.report}
+		options := describe.Options{MaxTokens: model.maxTokens, Jobs: *jobs, Progress: bar.report}
 		return a.withEngine(func(e *engine.Engine) error {
 			job, err := e.PlanDescriptions(command.Context())
 			if err != nil {

@@ -15,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"featlens/internal/eval"
-	"featlens/internal/feature"
 	"featlens/internal/retrieve"
 	"featlens/internal/source"
 )
@@ -96,9 +95,7 @@ answer. With --tasks they come from a benchmark in DevEval's format.`,
 
 func (f *evalFlags) retrieval() (run eval.Retrieval, err error) {
 	run.MaxTasks, run.Without = f.maxTasks, retrieve.Part(f.without.value)
-	if f.adjacent {
-		run.Style = feature.Adjacent
-	}
+	run.Adjacent = f.adjacent
 	if run.Methods, err = eval.Choose("method", f.methods, retrieve.Methods()); err != nil {
 		return run, usageError{err}
 	}

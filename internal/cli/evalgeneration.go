@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"featlens/internal/answer"
 	"featlens/internal/engine"
 	"featlens/internal/eval"
 	"featlens/internal/prompt"
@@ -49,8 +50,8 @@ rights, in a scratch copy of the project. That is no sandbox.
 	flags.StringSliceVar(&f.completions, "completions", nil, "score these `files` and ask no model")
 	flags.StringVar(&f.out, "out", "", "ask a model, and keep its completions in this `folder` as METHOD.jsonl")
 	flags.StringSliceVar(&f.methods, "method", []string{string(retrieve.Default)}, "the `methods` that give the context: "+strings.Join(names(retrieve.Methods()), ", "))
-	flags.IntVarP(&f.writer.Limit, "limit", "n", engine.DefaultLimit, "the most entities in the context")
-	flags.IntVar(&f.writer.Budget, "budget", engine.DefaultBudget, "the most `tokens` in the context")
+	flags.IntVarP(&f.writer.Limit, "limit", "n", answer.DefaultLimit, "the most entities in the context")
+	flags.IntVar(&f.writer.Budget, "budget", answer.DefaultBudget, "the most `tokens` in the context")
 	flags.BoolVar(&f.writer.Repair, "repair", false, "allow a second request for code that doesn't parse or invents names, as generate does")
 	flags.IntVar(&f.maxTasks, "max-tasks", 0, "run a fixed sample of at most this many tasks a project (default: all)")
 	flags.StringVar(&f.testing.Environments, "run-tests", "", "run the generated code's tests with the Python environments in this `folder`, each under its project_path")
@@ -91,8 +92,8 @@ func (f *evalGenerationFlags) entrants() (entrants []*eval.Entrant, err error) {
 		return nil, usageError{err}
 	case f.out == "":
 		return nil, usagef("--out needs a folder")
-	case w.Limit < 1 || w.Limit > engine.MaxLimit || w.Budget < prompt.MinBudget || w.Budget > engine.MaxBudget:
-		return nil, usagef("-n must be from 1 to %d, and --budget from %d to %d", engine.MaxLimit, prompt.MinBudget, engine.MaxBudget)
+	case w.Limit < 1 || w.Limit > answer.MaxLimit || w.Budget < prompt.MinBudget || w.Budget > answer.MaxBudget:
+		return nil, usagef("-n must be from 1 to %d, and --budget from %d to %d", answer.MaxLimit, prompt.MinBudget, answer.MaxBudget)
 	}
 	if f.writer.Model, err = f.model.client(); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"featlens/internal/browse"
 	"featlens/internal/engine"
 )
 
@@ -22,7 +23,7 @@ func (a *app) featuresCommand() *cobra.Command {
 	limit := command.Flags().IntP("limit", "n", 0, fmt.Sprintf("the most features to list (default: all, or %d with a query)", featuresPerQuery))
 	format := addChoice(command, "format", "what to print", "text", "text", "json")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		query := engine.FeatureQuery{Query: strings.Join(args, " "), Limit: *limit}
+		query := browse.FeatureQuery{Query: strings.Join(args, " "), Limit: *limit}
 		if len(args) > 0 && query.Limit == 0 {
 			query.Limit = featuresPerQuery
 		}

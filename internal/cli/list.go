@@ -8,8 +8,8 @@ import (
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
+	"featlens/internal/answer"
 	"featlens/internal/code"
-	"featlens/internal/engine"
 	"featlens/internal/text"
 )
 
@@ -62,23 +62,23 @@ func oneLine(s string) string {
 
 // rankedList writes an answer for a person: a line for each entity where the
 // screen is wide enough for its reasons too, else two.
-func rankedList(answer *engine.Answer, s screen) string {
+func rankedList(found *answer.Answer, s screen) string {
 	const gap = "  "
 	var out strings.Builder
-	out.WriteString("Code to reuse for " + s.paint(bold, oneLine(answer.TargetLabel())))
-	if target := answer.Target; target != nil {
+	out.WriteString("Code to reuse for " + s.paint(bold, oneLine(found.TargetLabel())))
+	if target := found.Target; target != nil {
 		out.WriteString(gap + s.paint(green, oneLine(fmt.Sprintf("%s:%d", target.Path, target.StartLine))))
 	}
 	out.WriteString("\n\n")
-	if len(answer.Entities) == 0 {
+	if len(found.Entities) == 0 {
 		return out.String() + "Nothing was found.\n"
 	}
 
 	type row struct{ name, place, why string }
-	rows := make([]row, len(answer.Entities))
+	rows := make([]row, len(found.Entities))
 	var nameWidth, placeWidth, whyWidth int
-	for i, e := range answer.Entities {
-		r := row{oneLine(engine.Label(answer.Result.Picks[i].Entity)), oneLine(fmt.Sprintf("%s:%d", e.Path, e.StartLine)), oneLine(strings.Join(e.Why, "; "))}
+	for i, e := range found.Entities {
+		r := row{oneLine(answer.Label(found.Result.Picks[i].Entity)), oneLine(fmt.Sprintf("%s:%d", e.Path, e.StartLine)), oneLine(strings.Join(e.Why, "; "))}
 		rows[i] = r
 		nameWidth, placeWidth, whyWidth = max(nameWidth, uniseg.StringWidth(r.name)), max(placeWidth, uniseg.StringWidth(r.place)), max(whyWidth, uniseg.StringWidth(r.why))
 	}
@@ -94,7 +94,7 @@ func rankedList(answer *engine.Answer, s screen) string {
 	}
 	for i, r := range rows {
 		out.WriteString(s.paint(faint, fmt.Sprintf("%*d", rankWidth, i+1)) + gap)
-		out.WriteString(s.paint(kindStyle(answer.Result.Picks[i].Entity.Kind), r.name) + padding(r.name, nameWidth) + s.paint(green, r.place))
+		out.WriteString(s.paint(kindStyle(found.Result.Picks[i].Entity.Kind), r.name) + padding(r.name, nameWidth) + s.paint(green, r.place))
 		if isWide {
 			out.WriteString(padding(r.place, placeWidth) + s.paint(faint, r.why) + "\n")
 			continue
@@ -105,5 +105,5 @@ func rankedList(answer *engine.Answer, s screen) string {
 		}
 		out.WriteString("\n" + margin + s.paint(faint, r.why) + "\n")
 	}
-	return out.String() + "\n" + s.paint(faint, fmt.Sprintf("For the prompt (%d tokens), pipe this or add --format markdown.", answer.Tokens)) + "\n"
+	return out.String() + "\n" + s.paint(faint, fmt.Sprintf("For the prompt (%d tokens), pipe this or add --format markdown.", found.Tokens)) + "\n"
 }

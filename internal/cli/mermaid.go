@@ -6,31 +6,31 @@ import (
 	"strings"
 	"unicode"
 
+	"featlens/internal/answer"
 	"featlens/internal/code"
-	"featlens/internal/engine"
 )
 
 // mermaid writes the reasoning graph as a flowchart, with a box for each file.
-func mermaid(answer *engine.Answer) string {
+func mermaid(found *answer.Answer) string {
 	var files []*code.File
 	ranks := map[*code.Entity]int{}
-	for i, pick := range answer.Result.Picks {
+	for i, pick := range found.Result.Picks {
 		if ranks[pick.Entity] = i + 1; !slices.Contains(files, pick.Entity.File) {
 			files = append(files, pick.Entity.File)
 		}
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "flowchart LR\n  target([%s])\n", mermaidText(answer.TargetLabel()))
+	fmt.Fprintf(&out, "flowchart LR\n  target([%s])\n", mermaidText(found.TargetLabel()))
 	for number, file := range files {
 		fmt.Fprintf(&out, "  subgraph f%d [%s]\n", number+1, mermaidText(file.Path))
-		for i, pick := range answer.Result.Picks {
+		for i, pick := range found.Result.Picks {
 			if pick.Entity.File == file {
-				fmt.Fprintf(&out, "    n%d[%s]\n", i+1, mermaidText(fmt.Sprintf("(%d) %s", i+1, engine.Label(pick.Entity))))
+				fmt.Fprintf(&out, "    n%d[%s]\n", i+1, mermaidText(fmt.Sprintf("(%d) %s", i+1, answer.Label(pick.Entity))))
 			}
 		}
 		fmt.Fprintf(&out, "  end\n  target -.->|may reuse| f%d\n", number+1)
 	}
-	for _, edge := range answer.Result.Edges {
+	for _, edge := range found.Result.Edges {
 		fmt.Fprintf(&out, "  n%d -->|%s| n%d\n", ranks[edge.From], edge.Relation, ranks[edge.To])
 	}
 	return out.String()

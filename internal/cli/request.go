@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"featlens/internal/engine"
+	"featlens/internal/answer"
 	"featlens/internal/retrieve"
 	"featlens/internal/source"
 )
@@ -35,15 +35,15 @@ func addRequestFlags(command *cobra.Command) *requestFlags {
 	f := &requestFlags{}
 	command.ValidArgsFunction = completeTarget
 	command.Flags().StringVarP(&f.requirement, "requirement", "r", "", "what the function should do, or - to read that `text` from standard input (default: its doc comment)")
-	command.Flags().IntVarP(&f.limit, "limit", "n", engine.DefaultLimit, "the most entities to return")
-	command.Flags().IntVar(&f.budget, "budget", engine.DefaultBudget, "the most `tokens` in the prompt")
+	command.Flags().IntVarP(&f.limit, "limit", "n", answer.DefaultLimit, "the most entities to return")
+	command.Flags().IntVar(&f.budget, "budget", answer.DefaultBudget, "the most `tokens` in the prompt")
 	f.method = addChoice(command, "method", "how to rank; all but the default are baselines", string(retrieve.Default), names(retrieve.Methods())...)
 	return f
 }
 
 // request builds the request for a command whose only argument is the target.
-func (f *requestFlags) request(command *cobra.Command, args []string) (engine.Request, error) {
-	request := engine.Request{Requirement: f.requirement, Limit: f.limit, Budget: f.budget, Method: retrieve.Method(f.method.value)}
+func (f *requestFlags) request(command *cobra.Command, args []string) (answer.Request, error) {
+	request := answer.Request{Requirement: f.requirement, Limit: f.limit, Budget: f.budget, Method: retrieve.Method(f.method.value)}
 	if len(args) > 0 {
 		request.Target = args[0]
 	}
@@ -52,7 +52,7 @@ func (f *requestFlags) request(command *cobra.Command, args []string) (engine.Re
 	}
 	if f.requirement == "-" {
 		// UTF-16 takes twice the room, and one byte more shows that the text is too long.
-		raw, err := io.ReadAll(io.LimitReader(command.InOrStdin(), 2*engine.MaxRequirement+4))
+		raw, err := io.ReadAll(io.LimitReader(command.InOrStdin(), 2*answer.MaxRequirement+4))
 		if err == nil {
 			raw, err = source.DecodeText(raw)
 		}

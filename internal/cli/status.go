@@ -30,7 +30,7 @@ func (a *app) statusCommand() *cobra.Command {
 	})
 }
 
-func (a *app) reportStatus(describe func(*engine.Status) string, command *cobra.Command) *cobra.Command {
+func (a *app) reportStatus(report func(*engine.Status) string, command *cobra.Command) *cobra.Command {
 	format := addChoice(command, "format", "what to print", "text", "text", "json")
 	command.Args = cobra.NoArgs
 	command.RunE = func(command *cobra.Command, _ []string) error {
@@ -42,7 +42,7 @@ func (a *app) reportStatus(describe func(*engine.Status) string, command *cobra.
 			if format.value == "json" {
 				return writeJSON(command.OutOrStdout(), status)
 			}
-			return writeColumns(command.OutOrStdout(), describe(status))
+			return writeColumns(command.OutOrStdout(), report(status))
 		})
 	}
 	return command

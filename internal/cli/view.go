@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"featlens/internal/answer"
 	"featlens/internal/engine"
 	"featlens/internal/view"
 )
@@ -57,11 +58,11 @@ the repository's features. The page holds the source that it shows.
 	return command
 }
 
-func asksForMap(request engine.Request) bool {
+func asksForMap(request answer.Request) bool {
 	return request.Target == "" && request.Requirement == ""
 }
 
-func renderPage(ctx context.Context, e *engine.Engine, request engine.Request) ([]byte, error) {
+func renderPage(ctx context.Context, e *engine.Engine, request answer.Request) ([]byte, error) {
 	if asksForMap(request) {
 		features, err := e.FeatureMap(ctx)
 		if err != nil {
@@ -69,7 +70,7 @@ func renderPage(ctx context.Context, e *engine.Engine, request engine.Request) (
 		}
 		return view.Map(features)
 	}
-	reasoning, err := e.Reason(ctx, request)
+	reasoning, err := e.Explain(ctx, request)
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ type File struct {
 	Imports  []Import
 	// Exprs is indexed by ExprID.
 	Exprs []Expr
-	// Errors are the lines that don't parse. The index doesn't keep them.
+	// Errors are the lines that don't parse.
 	Errors []int32
 
 	indexed  sync.Once

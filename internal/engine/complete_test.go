@@ -8,11 +8,14 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"featlens/internal/answer"
 )
 
 // In each archive, "code TARGET" is given for the target, and the "expect" after
 // it has lines such as "adds TEXT". All other files make the repository.
 func TestComplete(t *testing.T) {
+	t.Setenv("FEATLENS_CACHE", t.TempDir())
 	paths, _ := filepath.Glob("testdata/complete/*.txtar")
 	if len(paths) == 0 {
 		t.Fatal("no fixtures")
@@ -27,12 +30,12 @@ func TestComplete(t *testing.T) {
 		if err := txtar.Write(&txtar.Archive{Files: archive.Files[:cases]}, dir); err != nil {
 			t.Fatal(err)
 		}
-		e, err := Open(Options{Repo: dir, InMemory: true})
+		e, err := Open(Options{Repo: dir})
 		if err != nil {
 			t.Fatal(err)
 		}
 		for pair := range slices.Chunk(archive.Files[cases:], 2) {
-			request := Request{Target: strings.TrimPrefix(pair[0].Name, "code "), Requirement: string(archive.Comment)}
+			request := answer.Request{Target: strings.TrimPrefix(pair[0].Name, "code "), Requirement: string(archive.Comment)}
 			g, err := e.Complete(t.Context(), request, string(pair[0].Data))
 			if err != nil {
 				t.Fatalf("%s, %s: %v", path, request.Target, err)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"featlens/internal/answer"
 	"featlens/internal/generate"
 	"featlens/internal/llm"
 )
@@ -24,8 +25,17 @@ type GenerateOptions struct {
 
 // Generate has a model write the function, and changes no file. A reply that
 // can't be used is no error, but a generation with a Problem.
-func (e *Engine) Generate(ctx context.Context, request Request, options GenerateOptions) (*Generation, error) {
+func (e *Engine) Generate(ctx context.Context, request answer.Request, options GenerateOptions) (*Generation, error) {
 	a, err := e.assign(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return a.converse(options).firstDraft(ctx)
+}
+
+// GenerateFor is Generate with the context already retrieved.
+func (e *Engine) GenerateFor(ctx context.Context, found *answer.Answer, options GenerateOptions) (*Generation, error) {
+	a, err := e.newAssignment(found)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +58,7 @@ func (a *assignment) converse(options GenerateOptions) *conversation {
 	if owner := target.Enclosing(); owner.Kind.IsType() {
 		function.Owner = owner.Name
 	}
-	return &conversation{assignment: a, GenerateOptions: options, task: generate.Request(a.Context, a.Requirement, function)}
+	return &conversation{assignment: a, GenerateOptions: options, task: generate.Request(a.Context, a.Request.Requirement, function)}
 }
 
 // firstDraft asks for the function, and for a repair if that may help.

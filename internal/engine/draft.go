@@ -7,21 +7,21 @@ import (
 	"fmt"
 	"slices"
 
+	"featlens/internal/answer"
 	"featlens/internal/apply"
 	"featlens/internal/code"
-	"featlens/internal/feature"
 	"featlens/internal/generate"
 	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/lang"
 	"featlens/internal/source"
+	"featlens/internal/usage"
 )
 
 // assignment is a function to write: the context for it, and its file as it was then.
 type assignment struct {
-	*Answer
+	*answer.Answer
 	engine   *Engine
-	style    feature.Style
 	language *lang.Language
 	// raw is the file's bytes, and blank a draft for it that has no code yet.
 	raw   []byte
@@ -30,42 +30,35 @@ type assignment struct {
 	unresolved []lang.Unknown
 }
 
-func (e *Engine) assign(ctx context.Context, request Request) (*assignment, error) {
-	if request.Target == "" || request.Disguise != Undisguised {
-		return nil, badRequest("a function needs a place; give a target such as path:line or path::Class.method")
+func (e *Engine) assign(ctx context.Context, request answer.Request) (*assignment, error) {
+	if request.Target == "" {
+		return nil, usage.Errorf("a function needs a place; give a target such as path:line or path::Class.method")
 	}
-	if err := request.check(); err != nil {
+	return withAnswer(ctx, e, request, e.newAssignment)
+}
+
+func (e *Engine) newAssignment(found *answer.Answer) (a *assignment, err error) {
+	place := found.Place
+	a = &assignment{Answer: found, engine: e, language: place.Language}
+	a.blank = lang.Draft{File: place.File, Target: place.Function, Owner: place.Owner, Name: place.Name}
+	for _, sibling := range a.View.Beside(place.File.Path) {
+		a.blank.Siblings = append(a.blank.Siblings, a.View.File(sibling))
+	}
+	if place.IsNew {
+		return a, a.View.Err()
+	}
+	if a.raw, err = a.Snapshot.Raw(place.File.Path); err != nil {
 		return nil, err
 	}
-	request.WithoutPrompt = false
-	return At(ctx, e, request.Method.Style(), func(m Moment) (*assignment, error) {
-		answer, err := m.Context(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		place := answer.Place
-		a := &assignment{Answer: answer, engine: e, style: request.Method.Style(), language: place.Language}
-		a.blank = lang.Draft{File: place.File, Target: place.Function, Owner: place.Owner, Name: place.Name}
-		for _, sibling := range answer.View.Beside(place.File.Path) {
-			a.blank.Siblings = append(a.blank.Siblings, answer.View.File(sibling))
-		}
-		if place.IsNew {
-			return a, answer.View.Err()
-		}
-		if a.raw, err = m.Raw(place.File.Path); err != nil {
-			return nil, err
-		}
-		content, err := lang.Decode(place.Language, a.raw)
-		if err != nil {
-			return nil, err
-		}
-		if place.Function != nil {
-			a.unresolved = answer.Graph.Linker(answer.Masked.File).Unresolved(answer.Masked)
-		}
-		// The index doesn't keep the lines that don't parse.
-		a.blank, err = a.onto(a.blank, content)
-		return a, cmp.Or(err, answer.View.Err())
-	})
+	content, err := lang.Decode(place.Language, a.raw)
+	if err != nil {
+		return nil, err
+	}
+	if place.Function != nil {
+		a.unresolved = a.Graph.Linker(a.Masked.File).Unresolved(a.Masked)
+	}
+	a.blank, err = a.onto(a.blank, content)
+	return a, cmp.Or(err, a.View.Err())
 }
 
 // onto aims a draft at another text of its file, which has the same definitions.
@@ -132,7 +125,7 @@ type revision struct {
 	invented []string
 }
 
-func (a *assignment) splice(ctx context.Context, m Moment, d lang.Draft) (*revision, error) {
+func (a *assignment) splice(ctx context.Context, m *index.Snapshot, d lang.Draft) (*revision, error) {
 	content, err := a.language.Splice(d)
 	if err != nil {
 		return nil, unusableError{err}
@@ -141,23 +134,18 @@ func (a *assignment) splice(ctx context.Context, m Moment, d lang.Draft) (*revis
 }
 
 // revise resolves the names in a new text of the file.
-func (a *assignment) revise(ctx context.Context, m Moment, content []byte) (*revision, error) {
+func (a *assignment) revise(ctx context.Context, m *index.Snapshot, content []byte) (*revision, error) {
 	old, r := a.blank, &revision{text: content}
-	var err error
-	if r.file, err = m.Extract(ctx, a.language, old.File.Path, content); err != nil {
-		return nil, cmp.Or[error](ctx.Err(), unusableError{fmt.Errorf("the code doesn't parse: %w", err)})
+	laid, err := m.With(ctx, index.Overlay{Path: old.File.Path, Text: content})
+	if err != nil {
+		return nil, err
+	}
+	r.view = laid.View(index.Scope{Language: a.language, WithTests: true})
+	if r.file = r.view.File(old.File.Path); r.file == nil {
+		return nil, unusableError{errors.New("the code doesn't parse")}
 	}
 	if len(r.file.Errors) > 0 && len(old.File.Errors) == 0 {
 		return nil, unusableError{errors.New("the code doesn't parse once it is in its file")}
-	}
-	scope := index.Scope{Language: a.language, WithTests: true}
-	if m.Has(r.file.Path) {
-		r.view, err = m.View(ctx, scope, &index.Overlay{File: r.file, Text: content})
-	} else if r.view, err = m.View(ctx, scope, nil); err == nil {
-		r.view.Plan(r.file)
-	}
-	if err != nil {
-		return nil, err
 	}
 	r.graph = graph.New(r.view)
 	if r.findWritten(old); r.function == nil || r.function.Is(code.Stub) {
@@ -203,7 +191,7 @@ func (r *revision) findWritten(old lang.Draft) {
 // read returns the first candidate that makes a function. If none does, the
 // result has a Problem.
 func (a *assignment) read(ctx context.Context, candidates []generate.Candidate) (*Generation, error) {
-	return At(ctx, a.engine, a.style, func(m Moment) (*Generation, error) {
+	return index.Ask(ctx, a.Snapshot.Index, func(m *index.Snapshot) (*Generation, error) {
 		problem := ""
 		for _, candidate := range candidates {
 			g, err := a.place(ctx, m, candidate.Code)
@@ -227,7 +215,7 @@ func (a *assignment) unusable(problem string) *Generation {
 }
 
 // place puts code in the file, with the imports that it needs.
-func (a *assignment) place(ctx context.Context, m Moment, written string) (*Generation, error) {
+func (a *assignment) place(ctx context.Context, m *index.Snapshot, written string) (*Generation, error) {
 	d := a.blank
 	d.Code = written
 	r, err := a.splice(ctx, m, d)
@@ -245,7 +233,7 @@ func (a *assignment) place(ctx context.Context, m Moment, written string) (*Gene
 	if g.Diff, err = g.Change.Diff(a.engine.rootIsWorkTree()); err != nil {
 		return nil, err
 	}
-	g.Target = &Target{r.graph.Name(r.function), r.file.Path, int(r.function.Line), a.Target.Exists}
+	g.Target = &answer.Target{Name: r.graph.Name(r.function), Path: r.file.Path, StartLine: int(r.function.Line), Exists: a.Target.Exists}
 	g.Body, g.Invented = a.language.Body(r.text, r.function), append(g.Invented, r.invented...)
 	inBody := map[string]bool{}
 	for _, e := range r.written {

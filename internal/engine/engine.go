@@ -1,19 +1,21 @@
-// Package engine is the one door that every front end uses.
+// Package engine opens a repository and hands requests on. It is the one door that
+// every front end uses.
 package engine
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"sync"
 
+	"featlens/internal/apply"
+	"featlens/internal/descriptions"
 	"featlens/internal/feature"
-	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/lang/all"
 	"featlens/internal/llm"
+	"featlens/internal/retrieve"
 	"featlens/internal/source"
 	"featlens/internal/store"
 )
@@ -27,12 +29,6 @@ type Options struct {
 	Warn func(message string)
 	// Progress hears of indexing.
 	Progress index.Progress
-
-	// InMemory keeps the index out of the cache, and WithoutTests keeps test code
-	// out of the index, as benchmarks do.
-	InMemory, WithoutTests bool
-	// Style overrides how the methods' features are clustered.
-	Style feature.Style
 }
 
 // Engine answers questions about one repository. It is safe for concurrent use,
@@ -40,12 +36,14 @@ type Options struct {
 type Engine struct {
 	options Options
 	root    string
-	// base is what a target's path is relative to.
-	base  string
-	space feature.Space
+	// dir is the folder from which a target's path starts.
+	dir          string
+	space        feature.Space
+	descriptions *descriptions.Reader
 
-	mu      sync.Mutex
-	indexes map[feature.Style]*index.Index
+	mu sync.Mutex
+	// indexes go by the names of their stores.
+	indexes map[string]*index.Index
 	stores  []*store.Store
 }
 
@@ -55,15 +53,18 @@ func Open(options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{options: options, root: root, base: root, indexes: map[feature.Style]*index.Index{}}
+	e := &Engine{options: options, root: root, dir: root, indexes: map[string]*index.Index{}}
 	if options.Repo == "" {
-		if e.base, err = filepath.Abs("."); err != nil {
+		if e.dir, err = filepath.Abs("."); err != nil {
 			return nil, fmt.Errorf("finding the current folder: %w", err)
 		}
 	}
 	if options.Warn == nil {
 		e.options.Warn = func(string) {}
 	}
+	// With no data folder there are no descriptions to read.
+	data, _ := apply.DataFolder()
+	e.descriptions = &descriptions.Reader{Data: data, Warn: e.options.Warn}
 	if e.space, err = llm.SpaceFromEnv(e.openVectors); err != nil {
 		return nil, err
 	}
@@ -80,6 +81,7 @@ func (e *Engine) Close() {
 	for _, s := range e.stores {
 		s.Close()
 	}
+	e.descriptions.Close()
 }
 
 // openStore opens one of the repository's stores. The caller holds e.mu.
@@ -95,63 +97,32 @@ func (e *Engine) openVectors() *store.Store {
 	return e.openStore("vectors")
 }
 
-func (e *Engine) index(style feature.Style) *index.Index {
-	style = cmp.Or(e.options.Style, style)
+// IndexConfig returns how the repository is indexed for a method, all but the store.
+func (e *Engine) IndexConfig(method retrieve.Method) index.Config {
+	languages := all.Languages()
+	config := index.Config{
+		Root: e.root, Languages: languages, Descriptions: e.descriptions, Progress: e.options.Progress,
+		List:     func(ctx context.Context) (source.Listing, error) { return source.List(ctx, e.root, languages.Wants) },
+		Features: feature.Builder{Clustering: feature.Default, Space: e.space},
+	}
+	if method == retrieve.Paper {
+		config.Features.Clustering = feature.Paper
+	}
+	return config
+}
+
+// index returns the cached index that a method ranks from.
+func (e *Engine) index(method retrieve.Method) *index.Index {
+	name := "index0"
+	if method == retrieve.Paper {
+		name = "index1"
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.indexes[style] == nil {
-		cache := store.InMemory()
-		if !e.options.InMemory {
-			cache = e.openStore(fmt.Sprint("index", style))
-		}
-		e.indexes[style] = index.New(index.Config{
-			Root: e.root, Languages: all.Languages(), Store: cache, WithoutTests: e.options.WithoutTests,
-			Features: feature.Builder{Style: style, Space: e.space},
-		})
+	if e.indexes[name] == nil {
+		config := e.IndexConfig(method)
+		config.Store = e.openStore(name)
+		e.indexes[name] = index.New(config)
 	}
-	return e.indexes[style]
+	return e.indexes[name]
 }
-
-// Moment is the repository as it was at one time. It is safe for concurrent use.
-// Its methods fail with index.ErrChanged if a file that they need has changed since.
-type Moment struct {
-	*index.Snapshot
-	engine *Engine
-}
-
-// maxAttempts bounds how often a query starts over while files keep changing.
-const maxAttempts = 50
-
-// At refreshes the index and asks a question of it, again if files change meanwhile.
-func At[T any](ctx context.Context, e *Engine, style feature.Style, ask func(Moment) (T, error)) (answer T, err error) {
-	for range maxAttempts {
-		snapshot, refreshErr := e.index(style).Refresh(ctx, e.options.Progress)
-		if err = refreshErr; errors.Is(err, index.ErrChanged) {
-			continue
-		} else if err != nil {
-			return answer, fmt.Errorf("indexing %s: %w", e.root, err)
-		}
-		if answer, err = ask(Moment{snapshot, e}); !errors.Is(err, index.ErrChanged) {
-			return answer, err
-		}
-	}
-	return answer, fmt.Errorf("%w; ask again when whatever is writing it has finished", err)
-}
-
-// Now refreshes the index and returns the moment, for a repository that won't change.
-func (e *Engine) Now(ctx context.Context, style feature.Style) (Moment, error) {
-	return At(ctx, e, style, func(m Moment) (Moment, error) { return m, nil })
-}
-
-// Whole returns a view with nothing masked, and its graph.
-func (m Moment) Whole(ctx context.Context, scope index.Scope) (*index.View, *graph.Graph, error) {
-	view, err := m.View(ctx, scope, nil)
-	return view, graph.New(view), err
-}
-
-// RequestError is a mistake in what was asked. Its text names the remedy.
-type RequestError struct{ message string }
-
-func (e *RequestError) Error() string { return e.message }
-
-func badRequest(format string, args ...any) error { return &RequestError{fmt.Sprintf(format, args...)} }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"featlens/internal/answer"
 	"featlens/internal/apply"
 	"featlens/internal/generate"
 	"featlens/internal/llm"
@@ -13,7 +14,7 @@ import (
 // Generation is a function that was written for a request. It is what
 // "featlens generate --format json" prints.
 type Generation struct {
-	Target *Target `json:"target"`
+	Target *answer.Target `json:"target"`
 	// Problem says why no usable code came. There is then no change, diff or body.
 	Problem string `json:"problem,omitempty"`
 	// Change holds the file's bytes before and after.
@@ -31,13 +32,13 @@ type Generation struct {
 	Written bool `json:"written"`
 
 	// Answer is the context that was retrieved, and Reply what the model made of it.
-	Answer *Answer `json:"-"`
-	Reply  string  `json:"reply"`
+	Answer *answer.Answer `json:"-"`
+	Reply  string         `json:"reply"`
 }
 
 // Complete is Generate with the code given: a body, a whole function or a
 // model's reply. It asks no model and writes nothing.
-func (e *Engine) Complete(ctx context.Context, request Request, written string) (*Generation, error) {
+func (e *Engine) Complete(ctx context.Context, request answer.Request, written string) (*Generation, error) {
 	a, err := e.assign(ctx, request)
 	if err != nil {
 		return nil, err

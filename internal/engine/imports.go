@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/index"
 	"featlens/internal/lang"
 )
 
@@ -20,7 +21,7 @@ type lateImporter interface {
 }
 
 // withImports returns the revision of a draft with the imports that it needs.
-func (a *assignment) withImports(ctx context.Context, m Moment, d lang.Draft, r *revision) (*revision, error) {
+func (a *assignment) withImports(ctx context.Context, m *index.Snapshot, d lang.Draft, r *revision) (*revision, error) {
 	// An editor drops what a draft repeats of the file, so with the right imports
 	// in place first, the draft's copies and wrong imports go.
 	if lines := a.displaced(r); len(lines) > 0 {

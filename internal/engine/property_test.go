@@ -13,7 +13,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"featlens/internal/answer"
+	"featlens/internal/index"
 	"featlens/internal/prompt"
+	"featlens/internal/retrieve"
+	"featlens/internal/store"
 )
 
 func TestMain(m *testing.M) {
@@ -84,27 +88,32 @@ func (s sandbox) write(name, content string) {
 	}
 }
 
-func (s sandbox) open(inMemory bool) *Engine {
-	e, err := Open(Options{Repo: s.dir, InMemory: inMemory, Warn: func(message string) { s.Error(message) }})
+func (s sandbox) open(isFresh bool) *Engine {
+	e, err := Open(Options{Repo: s.dir, Warn: func(message string) { s.Error(message) }})
 	if err != nil {
 		s.Fatal(err)
+	}
+	if isFresh {
+		config := e.IndexConfig(retrieve.Default)
+		config.Store = store.InMemory()
+		e.indexes["index0"] = index.New(config)
 	}
 	s.Cleanup(e.Close)
 	return e
 }
 
-func (s sandbox) ask(e *Engine, request Request) *Answer {
-	answer, err := e.Context(context.Background(), request)
+func (s sandbox) ask(e *Engine, request answer.Request) *answer.Answer {
+	found, err := e.Context(context.Background(), request)
 	if err != nil {
 		s.Fatal(err)
 	}
-	return answer
+	return found
 }
 
 func TestAnyBodyRanksAsAStub(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		s, rest, name := newSandbox(t, rt), drawModule(rt), "do_"+drawName(rt)
-		request := Request{Target: modulePath(0) + "::Store." + name, Requirement: drawName(rt), Limit: MaxLimit}
+		request := answer.Request{Target: modulePath(0) + "::Store." + name, Requirement: drawName(rt), Limit: answer.MaxLimit}
 		ranking := func(imports, body string) (ranking []string) {
 			s.write(modulePath(0), imports+rest+"    def "+name+"(self):\n"+body+"    def last(self): self.limit\n")
 			for _, e := range s.ask(s.open(true), request).Entities {
@@ -126,7 +135,7 @@ func TestAnUpdatedIndexAnswersAsAFreshOne(t *testing.T) {
 		s := newSandbox(t, rt)
 		running := s.open(false)
 		for range 4 {
-			request := Request{Target: "app/part0/new.py", Requirement: drawName(rt), Budget: rapid.IntRange(prompt.MinBudget, 900).Draw(rt, "budget")}
+			request := answer.Request{Target: "app/part0/new.py", Requirement: drawName(rt), Budget: rapid.IntRange(prompt.MinBudget, 900).Draw(rt, "budget")}
 			fresh := s.ask(s.open(true), request)
 			want, _ := json.Marshal(fresh)
 			// Either may be the first to see the change, and write it for the other.
@@ -143,18 +152,6 @@ func TestAnUpdatedIndexAnswersAsAFreshOne(t *testing.T) {
 			} else {
 				s.write(path, drawModule(rt))
 			}
-		}
-	})
-}
-
-func FuzzParseAddress(f *testing.F) {
-	for _, seed := range []string{"a.py", "a.py:3:4", "a b/c.ts::C.#m", ":", "::", "a:-1", "a::b::c()"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, target string) {
-		a, err := parseAddress(target)
-		if err == nil && (!strings.HasPrefix(target, a.path) || a.line < 0 || a.line > 0 && a.name != "") {
-			t.Errorf("%q is read as %+v", target, a)
 		}
 	})
 }

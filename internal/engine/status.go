@@ -4,8 +4,8 @@ import (
 	"context"
 	"os"
 
-	"featlens/internal/feature"
 	"featlens/internal/index"
+	"featlens/internal/retrieve"
 )
 
 // Status says what the index holds.
@@ -27,13 +27,13 @@ type Skipped struct {
 
 // Status brings the index up to date and describes it.
 func (e *Engine) Status(ctx context.Context) (*Status, error) {
-	return At(ctx, e, feature.Default, func(m Moment) (*Status, error) {
-		status := &Status{Root: e.root, Index: m.Store.Path(), Embeddings: e.space.ID(), Languages: m.Counts(), Skipped: []Skipped{}}
-		m.Store.Checkpoint()
+	return index.Ask(ctx, e.index(retrieve.Default), func(s *index.Snapshot) (*Status, error) {
+		status := &Status{Root: e.root, Index: s.Store.Path(), Embeddings: e.space.ID(), Languages: s.Counts(), Skipped: []Skipped{}}
+		s.Store.Checkpoint()
 		if info, err := os.Stat(status.Index); err == nil {
 			status.IndexBytes = info.Size()
 		}
-		for _, skip := range m.Skipped() {
+		for _, skip := range s.Skipped() {
 			status.Skipped = append(status.Skipped, Skipped(skip))
 		}
 		return status, nil

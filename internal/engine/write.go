@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 
+	"featlens/internal/answer"
 	"featlens/internal/apply"
 	"featlens/internal/generate"
+	"featlens/internal/usage"
 )
 
 // WriteOptions say how a generation gets into its file.
@@ -20,13 +22,13 @@ type WriteOptions struct {
 // Write is Generate, and then puts the function in its file. A failing test
 // gets one repair request. Once a model has replied, the generation is returned
 // even with an error, and the file is then as it was.
-func (e *Engine) Write(ctx context.Context, request Request, options GenerateOptions, write WriteOptions) (*Generation, error) {
+func (e *Engine) Write(ctx context.Context, request answer.Request, options GenerateOptions, write WriteOptions) (*Generation, error) {
 	a, err := e.assign(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	if !write.Replace && a.hasRealBody() {
-		return nil, badRequest("%s already has a body; add --replace to overwrite it, or leave out --write to get a diff", a.Target.Name)
+		return nil, usage.Errorf("%s already has a body; add --replace to overwrite it, or leave out --write to get a diff", a.Target.Name)
 	}
 	writer, err := e.writer()
 	if err == nil {

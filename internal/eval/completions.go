@@ -10,6 +10,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"featlens/internal/answer"
 	"featlens/internal/engine"
 	"featlens/internal/lang"
 	"featlens/internal/llm"
@@ -120,10 +121,17 @@ func (w *Writer) Entrant(method retrieve.Method, dir string) (*Entrant, error) {
 }
 
 // write has the model do an exercise, whose blank file is in the engine's repository.
-func (e *Entrant) write(ctx context.Context, repository *engine.Engine, x *exercise) error {
-	request := Full.Request(x.Task)
-	request.Method, request.Limit, request.Budget, request.MaskImports = e.method, e.writer.Limit, e.writer.Budget, true
-	g, err := repository.Generate(ctx, request, e.writer.GenerateOptions)
+func (e *Entrant) write(ctx context.Context, repository *Opened, x *exercise) error {
+	snapshot, err := repository.Snapshot(ctx, e.method)
+	if err != nil {
+		return err
+	}
+	request := answer.Request{Method: e.method, Limit: e.writer.Limit, Budget: e.writer.Budget}
+	found, err := Full.Answer(ctx, snapshot, x.Task, request, retrieve.Tuning{})
+	if err != nil {
+		return err
+	}
+	g, err := repository.GenerateFor(ctx, found, e.writer.GenerateOptions)
 	if err != nil {
 		return err
 	}

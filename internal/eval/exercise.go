@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"featlens/internal/code"
-	"featlens/internal/engine"
 	"featlens/internal/generate"
 	"featlens/internal/graph"
 	"featlens/internal/index"
@@ -30,7 +29,7 @@ type exercise struct {
 	reference string
 }
 
-func newExercise(m engine.Moment, task Task, function *code.Entity) (*exercise, error) {
+func newExercise(m *index.Snapshot, task Task, function *code.Entity) (*exercise, error) {
 	language, _ := m.Languages.Of(task.Path)
 	mover, canMove := language.Editor.(lang.ImportMover)
 	if !canMove {
@@ -90,8 +89,8 @@ func (x *exercise) encode(content []byte) ([]byte, error) {
 }
 
 // reused returns the task's dependencies that the function's body refers to.
-func (x *exercise) reused(ctx context.Context, m engine.Moment, filled lang.Draft) ([]string, error) {
-	view, err := m.View(ctx, index.Scope{Language: x.language}, &index.Overlay{File: filled.File, Text: filled.Text})
+func (x *exercise) reused(ctx context.Context, m *index.Snapshot, filled lang.Draft) ([]string, error) {
+	view, err := m.MaskedView(ctx, index.Scope{Language: x.language}, filled.File, filled.Text)
 	if err != nil {
 		return nil, fmt.Errorf("resolving the body: %w", err)
 	}

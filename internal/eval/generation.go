@@ -2,16 +2,15 @@ package eval
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
-	"featlens/internal/engine"
-	"featlens/internal/feature"
 	"featlens/internal/index"
 	"featlens/internal/llm"
+	"featlens/internal/retrieve"
+	"featlens/internal/usage"
 )
 
 // Generation is a run of the generation benchmark.
@@ -77,9 +76,9 @@ type sitting struct {
 	project Project
 	report  *GenerationReport
 	// original is the project as it is, and copied an engine for the scratch copy.
-	original engine.Moment
+	original *index.Snapshot
 	copy     *scratch
-	copied   *engine.Engine
+	copied   *Opened
 	// tester is nil if the project's tests aren't run.
 	tester *tester
 }
@@ -105,19 +104,19 @@ func (s *sitting) run(ctx context.Context, advance func()) error {
 	if len(tasks) == 0 {
 		return nil
 	}
-	original, err := openProject(s.project.Dir, feature.Default)
+	original, err := Open(s.project.Dir)
 	if err != nil {
 		return err
 	}
 	defer original.Close()
-	if s.original, err = original.Now(ctx, feature.Default); err != nil {
+	if s.original, err = original.Snapshot(ctx, retrieve.Default); err != nil {
 		return err
 	}
 	if s.copy, err = newScratch(s.project.Dir); err != nil {
 		return err
 	}
 	defer s.copy.remove()
-	if s.copied, err = openProject(s.copy.root, feature.Default); err != nil {
+	if s.copied, err = Open(s.copy.root); err != nil {
 		return err
 	}
 	defer s.copied.Close()
@@ -126,10 +125,7 @@ func (s *sitting) run(ctx context.Context, advance func()) error {
 			return err
 		}
 	}
-	view, err := s.original.View(ctx, index.Scope{}, nil)
-	if err != nil {
-		return err
-	}
+	view := s.original.View(index.Scope{})
 	for _, task := range tasks {
 		if function := task.Find(view); function == nil {
 			s.leaveOut(task, "its function wasn't found")
@@ -144,9 +140,8 @@ func (s *sitting) run(ctx context.Context, advance func()) error {
 }
 
 func (s *sitting) sit(ctx context.Context, x *exercise) error {
-	var refused *engine.RequestError
-	if err := s.writeMissing(ctx, x); errors.As(err, &refused) {
-		s.leaveOut(x.Task, refused.Error())
+	if err := s.writeMissing(ctx, x); usage.Is(err) {
+		s.leaveOut(x.Task, err.Error())
 		return nil
 	} else if err != nil {
 		return err

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"featlens/internal/answer"
 	"featlens/internal/code"
-	"featlens/internal/engine"
 	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/text"
@@ -29,28 +29,27 @@ type Mining struct {
 }
 
 // Mine returns the repository's tasks in the order of its files.
-func (mining Mining) Mine(ctx context.Context, m engine.Moment) ([]Task, error) {
-	view, g, err := m.Whole(ctx, index.Scope{})
-	if err != nil {
-		return nil, err
-	}
-	answer := func(function *code.Entity) []Dependency { return Resolved(g, function) }
+func (mining Mining) Mine(ctx context.Context, snapshot *index.Snapshot) ([]Task, error) {
+	view := snapshot.View(index.Scope{})
+	g := graph.New(view)
+	dependenciesOf := func(function *code.Entity) []Dependency { return Resolved(g, function) }
 	if mining.References != "" {
-		if answer, err = compiled(view, g, mining.References); err != nil {
+		var err error
+		if dependenciesOf, err = compiled(view, g, mining.References); err != nil {
 			return nil, err
 		}
 	}
 	var tasks []Task
-	for _, path := range slices.DeleteFunc(m.Paths(), func(path string) bool { return !view.InScope(path) }) {
+	for _, path := range slices.DeleteFunc(snapshot.Paths(), func(path string) bool { return !view.InScope(path) }) {
 		for _, e := range view.File(path).Entities {
 			isDocumented := len(strings.Fields(text.Summary(e.Doc))) >= minDocWords
 			// A target is given by its line, so a function must have one to itself.
 			if !e.Kind.Callable() || e.Is(code.Stub) || !isDocumented && !mining.Undocumented || e.File.CallableAt(int(e.Line)) != e {
 				continue
 			}
-			if dependencies := answer(e); len(dependencies) > 0 {
+			if dependencies := dependenciesOf(e); len(dependencies) > 0 {
 				tasks = append(tasks, Task{
-					Name: g.Name(e), Path: path, Line: int(e.Line), Requirement: text.Clip(e.Doc, engine.MaxRequirement/2),
+					Name: g.Name(e), Path: path, Line: int(e.Line), Requirement: text.Clip(e.Doc, answer.MaxRequirement/2),
 					Dependencies: dependencies, IsMethod: e.Kind != code.Function,
 				})
 			}

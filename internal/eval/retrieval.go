@@ -3,7 +3,6 @@ package eval
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -12,12 +11,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"featlens/internal/answer"
 	"featlens/internal/code"
-	"featlens/internal/engine"
-	"featlens/internal/feature"
 	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/retrieve"
+	"featlens/internal/usage"
 )
 
 // Retrieval is a run of the retrieval benchmark.
@@ -25,8 +24,8 @@ type Retrieval struct {
 	Methods []retrieve.Method
 	Forms   []Form
 	retrieve.Tuning
-	// Style overrides how features are clustered.
-	Style feature.Style
+	// Adjacent replaces each feature with a run of adjacent functions.
+	Adjacent bool
 	// MaxTasks bounds the tasks of each project; zero means all.
 	MaxTasks int
 	// Progress hears how many projects are done.
@@ -114,22 +113,21 @@ func (r Retrieval) runProject(ctx context.Context, project Project, report *Repo
 		}
 		return nil
 	}
-	e, err := openProject(project.Dir, r.Style)
+	e, err := Open(project.Dir)
 	if err != nil {
 		return err
 	}
 	defer e.Close()
-	m, err := e.Now(ctx, r.Methods[0].Style())
+	e.Adjacent = r.Adjacent
+	snapshot, err := e.Snapshot(ctx, r.Methods[0])
 	if err == nil && project.Tasks == nil {
-		tasks, err = Mining{References: project.References, Limit: r.MaxTasks}.Mine(ctx, m)
+		tasks, err = Mining{References: project.References, Limit: r.MaxTasks}.Mine(ctx, snapshot)
 	}
 	if err != nil {
 		return err
 	}
-	view, g, err := m.Whole(ctx, index.Scope{})
-	if err != nil {
-		return err
-	}
+	view := snapshot.View(index.Scope{})
+	g := graph.New(view)
 	var found []Task
 	var resolved []map[string]bool
 	for _, task := range tasks {
@@ -140,7 +138,7 @@ func (r Retrieval) runProject(ctx context.Context, project Project, report *Repo
 		}
 	}
 	for _, method := range r.Methods {
-		if m, err = e.Now(ctx, method.Style()); err != nil {
+		if snapshot, err = e.Snapshot(ctx, method); err != nil {
 			return err
 		}
 		for _, form := range r.Forms {
@@ -150,17 +148,16 @@ func (r Retrieval) runProject(ctx context.Context, project Project, report *Repo
 			for i, task := range found {
 				if form.Suits(task) {
 					workers.Go(func() error {
-						scores[i], failures[i] = r.score(ctx, m, task, method, form, resolved[i])
+						scores[i], failures[i] = r.score(ctx, snapshot, task, method, form, resolved[i])
 						return nil
 					})
 				}
 			}
 			_ = workers.Wait()
 			for i, score := range scores {
-				var refused *engine.RequestError
 				switch score.Project = project.Name; {
-				case errors.As(failures[i], &refused):
-					leaveOut(found[i], refused.Error())
+				case usage.Is(failures[i]):
+					leaveOut(found[i], failures[i].Error())
 				case failures[i] != nil:
 					return fmt.Errorf("%s: %w", found[i].Name, failures[i])
 				case score.Task != "":
@@ -181,32 +178,30 @@ func Referenced(g *graph.Graph, function *code.Entity) map[string]bool {
 	return names
 }
 
-func (r Retrieval) score(ctx context.Context, m engine.Moment, task Task, method retrieve.Method, form Form, resolved map[string]bool) (Score, error) {
-	request := form.Request(task)
-	request.Method, request.Tuning, request.MaskImports = method, r.Tuning, true
+func (r Retrieval) score(ctx context.Context, snapshot *index.Snapshot, task Task, method retrieve.Method, form Form, resolved map[string]bool) (Score, error) {
 	start := time.Now()
-	answer, err := m.Context(ctx, request)
+	a, err := form.Answer(ctx, snapshot, task, answer.Request{Method: method}, r.Tuning)
 	if err != nil {
 		return Score{}, err
 	}
 	score := Score{
 		Task: task.Name, Target: task.Target(), Method: method, Form: form, Entities: []string{},
-		Edges: len(answer.Relations), Tokens: answer.Tokens, Milliseconds: float64(time.Since(start).Microseconds()) / 1000,
+		Edges: len(a.Relations), Tokens: a.Tokens, Milliseconds: float64(time.Since(start).Microseconds()) / 1000,
 	}
-	for _, entity := range answer.Entities {
+	for _, entity := range a.Entities {
 		score.Entities = append(score.Entities, entity.Name)
 	}
 	// The pool is in the order of the picks, so it gives the ranks past the limit.
 	ranks := func(entities []*code.Entity) map[string]int {
 		ranks := make(map[string]int, len(entities))
 		for _, e := range entities {
-			if name := answer.Graph.Name(e); answer.Target == nil || name != answer.Graph.Name(answer.Masked) {
+			if name := a.Graph.Name(e); a.Target == nil || name != a.Graph.Name(a.Masked) {
 				ranks[name] = cmp.Or(ranks[name], len(ranks)+1)
 			}
 		}
 		return ranks
 	}
-	seeds, pool := ranks(answer.Result.Seeds), ranks(answer.Result.Pool)
+	seeds, pool := ranks(a.Result.Seeds), ranks(a.Result.Pool)
 	score.Seeds.Size, score.Expansion.Size, score.Final.Size = len(seeds), len(pool), len(score.Entities)
 	for _, dependency := range task.Dependencies {
 		score.Dependencies = append(score.Dependencies, Outcome{dependency, pool[dependency.Name], resolved[dependency.Name]})

@@ -1,5 +1,5 @@
-// Package eval measures featlens on benchmark tasks, through the same door as
-// every other front end.
+// Package eval measures featlens on benchmark tasks. It wraps the product from
+// outside, and owns every switch that exists only for measuring.
 package eval
 
 import (
@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"featlens/internal/engine"
-	"featlens/internal/feature"
 	"featlens/internal/text"
 )
 
@@ -49,53 +47,6 @@ type Task struct {
 
 // Target returns the task's function as a target.
 func (t Task) Target() string { return fmt.Sprintf("%s:%d", t.Path, t.Line) }
-
-// Project is a repository and its tasks.
-type Project struct {
-	Name, Dir string
-	// Tasks is nil to mine them from the repository.
-	Tasks []Task
-	// References names a file of a compiler's references to use as the answers of
-	// mined tasks, in place of featlens's own.
-	References string
-}
-
-// openProject opens a project as every benchmark sees it: without its tests, and
-// with no index left in the cache.
-func openProject(dir string, style feature.Style) (*engine.Engine, error) {
-	return engine.Open(engine.Options{Repo: dir, InMemory: true, WithoutTests: true, Style: style})
-}
-
-// Form is a way of asking.
-type Form string
-
-// The forms.
-const (
-	Full     Form = "full"     // the whole requirement, the signature and the place
-	Sentence Form = "sentence" // only the requirement's first sentence
-	Name     Form = "name"     // a name with no signature
-	Unnamed  Form = "unnamed"  // a new function at the end of its class or file
-	NewFile  Form = "new-file" // a new file in its folder; not for methods
-	Nowhere  Form = "nowhere"  // no place at all
-)
-
-// Forms lists every form.
-func Forms() []Form { return []Form{Full, Sentence, Name, Unnamed, NewFile, Nowhere} }
-
-// Suits reports whether the task can be asked in this form.
-func (f Form) Suits(task Task) bool { return f != NewFile || !task.IsMethod }
-
-// Request returns the request that asks the task in this form.
-func (f Form) Request(task Task) engine.Request {
-	request := engine.Request{Target: task.Target(), Requirement: task.Requirement}
-	request.Disguise = map[Form]engine.Disguise{
-		Name: engine.AsName, Unnamed: engine.AsUnnamed, NewFile: engine.AsNewFile, Nowhere: engine.AsNowhere,
-	}[f]
-	if f == Sentence {
-		request.Requirement = text.FirstSentence(task.Requirement)
-	}
-	return request
-}
 
 // Choose checks that each name is one of the choices.
 func Choose[T ~string](what string, names []string, choices []T) ([]T, error) {

@@ -8,6 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/graph/community"
 	"gonum.org/v1/gonum/graph/simple"
+
+	"featlens/internal/code"
+	"featlens/internal/embed"
 )
 
 // limits says when agglomeration stops.
@@ -21,7 +24,8 @@ type limits struct {
 	sizePenalty float32
 }
 
-func agglomerateFunctions(similarity matrix) [][]int {
+func agglomerateFunctions(functions []*code.Entity, vectors []embed.Vector) [][]int {
+	similarity := functionSimilarity(functions, vectors)
 	return agglomerate(similarity, limits{
 		sizes: slices.Repeat([]int{1}, similarity.n), maxSize: 9, minSimilarity: -1,
 		clusters: int(math.Round(float64(similarity.n) / meanSize)), sizePenalty: 0.015,
@@ -90,8 +94,9 @@ func inOrder(clusters [][]int) [][]int {
 
 // leiden clusters the graph of nearest neighbours, raising the resolution until
 // the clusters average no more than meanSize.
-func leiden(similarity matrix) [][]int {
+func leiden(functions []*code.Entity, vectors []embed.Vector) [][]int {
 	const neighbours = 5
+	similarity := paperSimilarity(functions, vectors)
 	nearest := simple.NewWeightedUndirectedGraph(0, 0)
 	others := make([]int, similarity.n)
 	for a := range similarity.n {
@@ -108,7 +113,8 @@ func leiden(similarity matrix) [][]int {
 		}
 	}
 	var clusters [][]int
-	for resolution := 1.0; resolution <= 16 && float64(len(clusters)) < math.Floor(float64(similarity.n)/meanSize+0.5) || clusters == nil; resolution *= 2 {
+	wanted := int(math.Round(float64(similarity.n) / meanSize))
+	for resolution := 1.0; resolution <= 16 && len(clusters) < wanted || clusters == nil; resolution *= 2 {
 		clusters = nil
 		for _, nodes := range community.Leiden(nearest, resolution, rand.NewPCG(1, 1)).Communities() {
 			var cluster []int

@@ -11,19 +11,19 @@ import (
 	"featlens/internal/embed"
 )
 
-// Style is a way to cluster.
-type Style uint8
+// Clustering is a way to divide a group's functions into features.
+type Clustering struct {
+	// Name tells the indexes of different clusterings apart.
+	Name string
+	// Cluster returns each feature as positions in functions.
+	Cluster func(functions []*code.Entity, vectors []embed.Vector) [][]int
+}
 
-// The styles.
-const (
-	// Default merges the most similar clusters until they average meanSize.
-	Default Style = iota
-	// Paper runs Leiden on a nearest-neighbour graph with the paper's weights.
-	Paper
-	// Adjacent is the control that features must beat: runs of adjacent
-	// functions, of the same sizes as Default's features.
-	Adjacent
-)
+// Default merges the most similar clusters until they average meanSize.
+var Default = Clustering{"default", agglomerateFunctions}
+
+// Paper runs Leiden on a nearest-neighbour graph with the paper's weights.
+var Paper = Clustering{"paper", leiden}
 
 const (
 	meanSize = 5.5
@@ -60,9 +60,9 @@ type Group struct {
 	Features []Feature
 }
 
-// Builder clusters in one style and one vector space.
+// Builder clusters in one way and one vector space.
 type Builder struct {
-	Style Style
+	Clustering
 	Space Space
 }
 
@@ -89,7 +89,7 @@ func (b Builder) Build(ctx context.Context, sources []Source, previous []Group) 
 		runs := (len(functions) + maxGroup - 1) / maxGroup
 		for run := range runs {
 			from, to := run*len(functions)/runs, (run+1)*len(functions)/runs
-			for _, cluster := range b.cluster(functions[from:to], vectors[from:to]) {
+			for _, cluster := range b.Cluster(functions[from:to], vectors[from:to]) {
 				group.Features = append(group.Features, newFeature(group.Paths, cluster, functions[from:to], vectors[from:to]))
 			}
 		}
@@ -114,23 +114,6 @@ func functionsOf(file *code.File) []*code.Entity {
 		}
 	}
 	return functions
-}
-
-func (b Builder) cluster(functions []*code.Entity, vectors []embed.Vector) [][]int {
-	if b.Style == Paper {
-		return leiden(paperSimilarity(functions, vectors))
-	}
-	clusters := agglomerateFunctions(functionSimilarity(functions, vectors))
-	if b.Style == Adjacent {
-		next := 0
-		for _, cluster := range clusters {
-			for i := range cluster {
-				cluster[i] = next
-				next++
-			}
-		}
-	}
-	return clusters
 }
 
 func newFeature(paths []string, cluster []int, functions []*code.Entity, vectors []embed.Vector) Feature {

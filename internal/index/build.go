@@ -78,22 +78,32 @@ func (ix *Index) buildRegion(ctx context.Context, p *plan, previous priorState) 
 		return nil, nil, err
 	}
 	var items []store.Item
-	var sources []feature.Source
 	facts := make([]*code.File, len(files))
 	for i, file := range files {
-		if facts[i] = file.facts; file.facts != nil {
-			sources = append(sources, feature.Source{File: file.facts, Hash: file.state.hash})
-		}
-		if file.packed != nil {
+		if facts[i] = file.facts; file.packed != nil {
 			items = append(items, store.Item{Shelf: store.Facts, Key: file.state.Path, Version: factsVersion(file.state.hash), Blob: file.packed})
 		}
 	}
-	groups, err := ix.Features.Build(ctx, sources, groups)
+	r, err := ix.assemble(ctx, p, states, facts, groups)
 	if err != nil {
-		return nil, nil, fmt.Errorf("finding the features near %s: %w", p.key, err)
+		return nil, nil, err
 	}
-	r := newRegion(p, states, buildShard(facts), encodeGroups(groups))
 	return r, append(items, ix.regionItem(r)), nil
+}
+
+// assemble makes a region of its files' facts, which are nil for a skipped file.
+func (ix *Index) assemble(ctx context.Context, p *plan, states []*fileState, facts []*code.File, old []feature.Group) (*region, error) {
+	var sources []feature.Source
+	for i, file := range facts {
+		if file != nil {
+			sources = append(sources, feature.Source{File: file, Hash: states[i].hash})
+		}
+	}
+	groups, err := ix.Features.Build(ctx, sources, old)
+	if err != nil {
+		return nil, fmt.Errorf("finding the features near %s: %w", p.key, err)
+	}
+	return newRegion(p, states, buildShard(facts), encodeGroups(groups)), nil
 }
 
 func (ix *Index) regionItem(r *region) store.Item {

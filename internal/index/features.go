@@ -13,7 +13,7 @@ import (
 type Feature struct {
 	// Similarity is the cosine to the vector that found it.
 	Similarity float32
-	// Redone is set for a feature in the overlay's region.
+	// Redone is set for a feature in the masked file's region.
 	Redone bool
 
 	region *region
@@ -89,8 +89,8 @@ func (v *View) NearestFeatures(vector embed.Vector, limit int) []Feature {
 
 // FeaturesIn returns the features that have a member in the file.
 func (v *View) FeaturesIn(path string) []Feature {
-	r := v.snapshot.places[path].region
-	if v.overlay != nil && r == v.snapshot.places[v.overlay.File.Path].region {
+	r := v.snapshot.slots[path].region
+	if v.masked != nil && r == v.snapshot.slots[v.masked.Path].region {
 		r = v.redone
 	}
 	if r == nil {

@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"featlens/internal/descriptions"
 	"featlens/internal/feature"
 	"featlens/internal/lang"
 	"featlens/internal/source"
@@ -21,10 +23,13 @@ import (
 type Config struct {
 	Root      string
 	Languages lang.Set
-	Store     *store.Store
-	Features  feature.Builder
-	// WithoutTests leaves test code out altogether.
-	WithoutTests bool
+	// List returns the repository's files, sorted by path.
+	List     func(context.Context) (source.Listing, error)
+	Store    *store.Store
+	Features feature.Builder
+	// Descriptions and Progress may be nil.
+	Descriptions *descriptions.Reader
+	Progress     Progress
 }
 
 // Index is safe for concurrent use.
@@ -55,8 +60,28 @@ func New(config Config) *Index {
 	return ix
 }
 
+// maxAttempts bounds how often a query starts over while files keep changing.
+const maxAttempts = 50
+
+// Ask refreshes the index and puts a question to it, again if the answer is
+// ErrChanged because a file was saved meanwhile.
+func Ask[T any](ctx context.Context, ix *Index, question func(*Snapshot) (T, error)) (answer T, err error) {
+	for range maxAttempts {
+		snapshot, refreshErr := ix.Refresh(ctx)
+		if err = refreshErr; errors.Is(err, ErrChanged) {
+			continue
+		} else if err != nil {
+			return answer, fmt.Errorf("indexing %s: %w", ix.Root, err)
+		}
+		if answer, err = question(snapshot); !errors.Is(err, ErrChanged) {
+			return answer, err
+		}
+	}
+	return answer, fmt.Errorf("%w; ask again when whatever is writing it has finished", err)
+}
+
 // Refresh brings the index up to date with the files and returns its state.
-func (ix *Index) Refresh(ctx context.Context, progress Progress) (*Snapshot, error) {
+func (ix *Index) Refresh(ctx context.Context) (*Snapshot, error) {
 	select {
 	case ix.refreshing <- struct{}{}:
 		defer func() { <-ix.refreshing }()
@@ -64,21 +89,18 @@ func (ix *Index) Refresh(ctx context.Context, progress Progress) (*Snapshot, err
 		return nil, ctx.Err()
 	}
 	// The space changes when an outside embedder's server loads another model.
-	if version := fmt.Sprint(store.Build(), ix.Features.Style, ix.Features.Space.ID()); version != ix.version {
+	if version := fmt.Sprint(store.Build(), ix.Features.Name, ix.Features.Space.ID()); version != ix.version {
 		ix.version, ix.regions = version, nil
 	}
 	var loading sync.WaitGroup
 	if ix.regions == nil {
 		loading.Go(ix.load)
 	}
-	listing, err := source.List(ctx, ix.Root, ix.Languages.Wants)
+	listing, err := ix.List(ctx)
 	plans := partition(listing.Files, ix.Languages)
 	loading.Wait()
 	if err != nil {
 		return nil, err
-	}
-	if ix.WithoutTests {
-		plans = slices.DeleteFunc(plans, func(p *plan) bool { return p.isTest })
 	}
 
 	var stale []*plan
@@ -90,7 +112,7 @@ func (ix *Index) Refresh(ctx context.Context, progress Progress) (*Snapshot, err
 		}
 	}
 	lostFiles := len(stale) > 0 && ix.hasLostFiles(stale, listing)
-	if err := ix.rebuild(ctx, stale, progress); err != nil {
+	if err := ix.rebuild(ctx, stale); err != nil {
 		return nil, err
 	}
 	regions := make([]*region, len(plans))
@@ -121,10 +143,14 @@ func (ix *Index) hasLostFiles(stale []*plan, listing source.Listing) bool {
 			return wasStored
 		}
 		return slices.ContainsFunc(r.states, func(state *fileState) bool {
-			_, found := slices.BinarySearchFunc(listing.Files, state.Path, func(f source.File, path string) int { return cmp.Compare(f.Path, path) })
+			_, found := findFile(listing.Files, state.Path)
 			return !found
 		})
 	})
+}
+
+func findFile(sorted []source.File, path string) (position int, found bool) {
+	return slices.BinarySearchFunc(sorted, path, func(f source.File, path string) int { return cmp.Compare(f.Path, path) })
 }
 
 // sweep forgets the regions and the facts that the snapshot doesn't have.
@@ -134,14 +160,14 @@ func (ix *Index) sweep(snapshot *Snapshot) {
 		ix.regions[r.key] = r
 	}
 	ix.Store.Retain(store.Regions, func(key string) bool { return ix.regions[key] != nil })
-	ix.Store.Retain(store.Facts, func(path string) bool { return snapshot.places[path].region != nil })
+	ix.Store.Retain(store.Facts, func(path string) bool { return snapshot.slots[path].region != nil })
 }
 
 // flushBytes is how much is written in one transaction. Finished regions
 // survive a kill, and no other process waits long for the lock.
 const flushBytes = 1 << 20
 
-func (ix *Index) rebuild(ctx context.Context, stale []*plan, progress Progress) error {
+func (ix *Index) rebuild(ctx context.Context, stale []*plan) error {
 	if len(stale) == 0 {
 		return nil
 	}
@@ -181,8 +207,8 @@ func (ix *Index) rebuild(ctx context.Context, stale []*plan, progress Progress) 
 				ix.Store.Put(pending)
 				pending, pendingBytes = nil, 0
 			}
-			if done += len(p.files); progress != nil {
-				progress(done, total)
+			if done += len(p.files); ix.Progress != nil {
+				ix.Progress(done, total)
 			}
 			return nil
 		})

@@ -16,6 +16,8 @@ type Query struct {
 
 	view   *View
 	boosts []float32
+	// averageLength is the mean number of terms in an entity.
+	averageLength float32
 	// lists holds each part's postings for each term.
 	lists []postings
 	// scores holds each part's BM25 score for each entity, once Best has run.
@@ -24,7 +26,8 @@ type Query struct {
 
 // Query prepares a search for distinct terms, each with a weight.
 func (v *View) Query(terms []code.Term, boosts []float32) *Query {
-	q := &Query{Terms: terms, Rarity: make([]float32, len(terms)), view: v, boosts: boosts, lists: make([]postings, 0, len(terms)*len(v.parts))}
+	q := &Query{Terms: terms, Rarity: make([]float32, len(terms)), view: v, boosts: boosts}
+	q.lists, q.averageLength = make([]postings, 0, len(terms)*len(v.parts)), float32(v.terms+1)/float32(v.entities+1)
 	counts := make([]int, len(terms))
 	for i := range v.parts {
 		p := &v.parts[i]
@@ -63,7 +66,7 @@ var frequency = [4]float32{InName: 3, InSignature: 1.2, InDoc: 1, InBody: 0.7}
 func (q *Query) Score(position int, field Field, length int) float32 {
 	const k1, b = 1.2, 0.6
 	tf := frequency[field]
-	return q.boosts[position] * q.Rarity[position] * tf * (k1 + 1) / (tf + k1*(1-b+b*float32(length)/q.view.averageLength))
+	return q.boosts[position] * q.Rarity[position] * tf * (k1 + 1) / (tf + k1*(1-b+b*float32(length)/q.averageLength))
 }
 
 // Matches are the best entities for a query, in three ways.

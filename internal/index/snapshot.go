@@ -21,38 +21,42 @@ var ErrChanged = errors.New("the file changed while it was being read")
 // Snapshot is the repository at one moment. It is safe for concurrent use.
 type Snapshot struct {
 	*Index
+	listing source.Listing
 	regions []*region
-	places  map[string]place
+	slots   map[string]slot
 	// paths holds each language's source and project files, sorted.
 	paths   map[*lang.Language][]string
 	skipped []source.Skip
 
+	// overlaid holds the texts that stand in for files on disk.
+	overlaid     map[string][]byte
 	projectFiles sync.Map
 }
 
-type place struct {
+// slot is where an indexed file is kept.
+type slot struct {
 	region   *region
 	position int
 }
 
-func (p place) state() *fileState { return p.region.states[p.position] }
+func (p slot) state() *fileState { return p.region.states[p.position] }
 
 func newSnapshot(ix *Index, regions []*region, listing source.Listing) *Snapshot {
 	s := &Snapshot{
-		Index: ix, regions: regions, skipped: listing.Skipped,
-		places: make(map[string]place, len(listing.Files)), paths: map[*lang.Language][]string{},
+		Index: ix, listing: listing, regions: regions, skipped: slices.Clone(listing.Skipped),
+		slots: make(map[string]slot, len(listing.Files)), paths: map[*lang.Language][]string{},
 	}
 	for _, r := range regions {
 		for position, state := range r.states {
 			if state.skip == "" {
-				s.places[state.Path] = place{r, position}
+				s.slots[state.Path] = slot{r, position}
 			} else {
 				s.skipped = append(s.skipped, source.Skip{Path: state.Path, Reason: state.skip})
 			}
 		}
 	}
 	for _, file := range listing.Files {
-		if r := s.places[file.Path].region; r != nil {
+		if r := s.slots[file.Path].region; r != nil {
 			s.paths[r.language] = append(s.paths[r.language], file.Path)
 		} else if language, role := ix.Languages.Of(file.Path); role == lang.Project {
 			s.paths[language] = append(s.paths[language], file.Path)
@@ -63,12 +67,12 @@ func newSnapshot(ix *Index, regions []*region, listing source.Listing) *Snapshot
 }
 
 // Has reports whether the file is indexed.
-func (s *Snapshot) Has(path string) bool { return s.places[path].region != nil }
+func (s *Snapshot) Has(path string) bool { return s.slots[path].region != nil }
 
 // Paths returns the indexed source files, sorted.
 func (s *Snapshot) Paths() []string {
-	paths := make([]string, 0, len(s.places))
-	for path := range s.places {
+	paths := make([]string, 0, len(s.slots))
+	for path := range s.slots {
 		paths = append(paths, path)
 	}
 	slices.Sort(paths)
@@ -113,9 +117,13 @@ func (s *Snapshot) Counts() []Counts {
 }
 
 // Raw returns an indexed file's bytes as the snapshot saw them, or ErrChanged.
+// An overlay has only its text.
 func (s *Snapshot) Raw(path string) ([]byte, error) {
+	if overlaid, found := s.overlaid[path]; found {
+		return overlaid, nil
+	}
 	raw, err := source.Read(s.Root, path)
-	if err != nil || contentHash(raw) != s.places[path].state().hash {
+	if err != nil || contentHash(raw) != s.slots[path].state().hash {
 		return nil, fmt.Errorf("%s: %w", path, ErrChanged)
 	}
 	return raw, nil
@@ -124,16 +132,15 @@ func (s *Snapshot) Raw(path string) ([]byte, error) {
 // Text is Raw, decoded.
 func (s *Snapshot) Text(path string) ([]byte, error) {
 	raw, err := s.Raw(path)
-	if err != nil {
-		return nil, err
+	if _, isOverlaid := s.overlaid[path]; err != nil || isOverlaid {
+		return raw, err
 	}
-	return lang.Decode(s.places[path].region.language, raw)
+	return lang.Decode(s.slots[path].region.language, raw)
 }
 
 // facts loads a file's facts once. If the store has lost them, to damage or to a
 // process that saw a later version, they are extracted again.
-func (s *Snapshot) facts(p place) (*code.File, error) {
-	state := p.state()
+func (s *Snapshot) facts(state *fileState, language *lang.Language) (*code.File, error) {
 	state.loaded.Lock()
 	defer state.loaded.Unlock()
 	if state.facts != nil {
@@ -146,7 +153,7 @@ func (s *Snapshot) facts(p place) (*code.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		file, err := s.Extract(context.Background(), p.region.language, state.Path, decoded)
+		file, err := s.Extract(context.Background(), language, state.Path, decoded)
 		if err != nil {
 			return nil, fmt.Errorf("reading %s: %w", state.Path, err)
 		}
@@ -161,8 +168,8 @@ func (s *Snapshot) projectFile(path string) []byte {
 	if content, known := s.projectFiles.Load(path); known {
 		return content.([]byte)
 	}
-	var content []byte
-	if _, role := s.Languages.Of(path); role == lang.Project {
+	content, isOverlaid := s.overlaid[path]
+	if _, role := s.Languages.Of(path); role == lang.Project && !isOverlaid {
 		if raw, err := source.Read(s.Root, path); err == nil {
 			content, _ = source.Decode(raw, "")
 		}

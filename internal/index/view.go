@@ -24,12 +24,6 @@ func (s Scope) includes(r *region) bool {
 	return (s.Language == nil || r.language == s.Language) && (!r.isTest || s.WithTests)
 }
 
-// Overlay stands in for an indexed file within a view.
-type Overlay struct {
-	File *code.File
-	Text []byte
-}
-
 // View is one query's window on a snapshot. It serves one goroutine.
 //
 // Its look-ups return nothing for a file that can't be loaded, and Err then
@@ -37,17 +31,18 @@ type Overlay struct {
 type View struct {
 	snapshot *Snapshot
 	scope    Scope
-	overlay  *Overlay
+	// masked stands in for an indexed file, or is nil.
+	masked     *code.File
+	maskedText []byte
 	// planned is a file that doesn't exist yet.
 	planned *code.File
 	parts   []part
 	// featured are the regions whose features count.
 	featured []*region
-	// redone holds the features of the overlay's region.
+	// redone holds the features of the masked file's region.
 	redone *region
-	// Entities and averageLength are BM25's statistics.
-	entities      int
-	averageLength float32
+	// entities and terms are the totals that BM25 needs.
+	entities, terms int
 
 	declaring map[string][]string
 	err       error
@@ -61,62 +56,55 @@ type part struct {
 
 func (p *part) has(number int) bool { return number < p.skipFrom || number >= p.skipTo }
 
-// View returns a view in which the overlay, if any, has replaced its file in the
-// facts, the shards, the statistics and the features.
-func (s *Snapshot) View(ctx context.Context, scope Scope, overlay *Overlay) (*View, error) {
-	v := &View{snapshot: s, scope: scope, overlay: overlay, declaring: map[string][]string{}}
-	var replaced place
-	if overlay != nil {
-		replaced = s.places[overlay.File.Path]
-	}
-	terms := 0
+// View returns a view with nothing masked.
+func (s *Snapshot) View(scope Scope) *View {
+	v := &View{snapshot: s, scope: scope, declaring: map[string][]string{}}
 	for _, r := range s.regions {
-		if !scope.includes(r) {
-			continue
-		}
-		p := part{region: r}
-		for position, counts := range r.shard.files {
-			if r == replaced.region && position == replaced.position {
-				p.skipFrom, p.skipTo = counts.first, counts.first+counts.entities
-			} else {
-				v.entities, terms = v.entities+counts.entities, terms+counts.terms
+		if scope.includes(r) {
+			v.parts, v.featured = append(v.parts, part{region: r}), append(v.featured, r)
+			for _, counts := range r.shard.files {
+				v.entities, v.terms = v.entities+counts.entities, v.terms+counts.terms
 			}
 		}
-		v.parts = append(v.parts, p)
-		if r != replaced.region {
-			v.featured = append(v.featured, r)
-		}
 	}
-	if overlay != nil {
-		groups, err := v.regroup(ctx, replaced)
-		if err != nil {
-			return nil, err
-		}
-		states := []*fileState{{File: source.File{Path: overlay.File.Path}}}
-		v.redone = newRegion(nil, states, buildShard([]*code.File{overlay.File}), encodeGroups(groups))
-		v.parts, v.featured = append(v.parts, part{region: v.redone}), append(v.featured, v.redone)
-		v.entities, terms = v.entities+len(overlay.File.Entities), terms+v.redone.shard.files[0].terms
-	}
-	v.averageLength = float32(terms+1) / float32(v.entities+1)
-	return v, v.err
+	return v
 }
 
-// regroup finds the features of the region as it is with the overlay.
-func (v *View) regroup(ctx context.Context, replaced place) ([]feature.Group, error) {
-	laid := feature.Source{File: v.overlay.File, Hash: contentHash(append([]byte("overlay"), v.overlay.Text...))}
+// MaskedView returns a view in which the facts and the text stand in for those of
+// an indexed file in scope: in look-ups, statistics and features. Unlike With it
+// takes facts that the caller has altered, and since every query pays for it, it
+// gives the file a shard of its own and doesn't rebuild its region's.
+func (s *Snapshot) MaskedView(ctx context.Context, scope Scope, file *code.File, text []byte) (*View, error) {
+	v, replaced := s.View(scope), s.slots[file.Path]
+	v.masked, v.maskedText = file, text
 	var sources []feature.Source
 	for position, state := range replaced.region.states {
 		if position == replaced.position {
-			sources = append(sources, laid)
-		} else if file := v.File(state.Path); file != nil {
-			sources = append(sources, feature.Source{File: file, Hash: state.hash})
+			sources = append(sources, feature.Source{File: file, Hash: contentHash(append([]byte("mask"), text...))})
+		} else if facts := v.File(state.Path); facts != nil {
+			sources = append(sources, feature.Source{File: facts, Hash: state.hash})
 		}
 	}
-	return v.snapshot.Features.Build(ctx, sources, replaced.region.groups())
+	groups, err := s.Features.Build(ctx, sources, replaced.region.groups())
+	if err != nil {
+		return nil, err
+	}
+	states := []*fileState{{File: source.File{Path: file.Path}}}
+	v.redone = newRegion(nil, states, buildShard([]*code.File{file}), encodeGroups(groups))
+
+	i := slices.Index(v.featured, replaced.region)
+	old, redone := replaced.region.shard.files[replaced.position], v.redone.shard.files[0]
+	v.parts[i].skipFrom, v.parts[i].skipTo = old.first, old.first+old.entities
+	v.parts, v.featured = append(v.parts, part{region: v.redone}), append(slices.Delete(v.featured, i, i+1), v.redone)
+	v.entities, v.terms = v.entities+redone.entities-old.entities, v.terms+redone.terms-old.terms
+	return v, v.err
 }
 
 // Plan adds a file that doesn't exist yet. Linkers see it and searches don't.
 func (v *View) Plan(file *code.File) { v.planned = file }
+
+// Snapshot returns what the view looks at.
+func (v *View) Snapshot() *Snapshot { return v.snapshot }
 
 // Err returns the first failure to load a file.
 func (v *View) Err() error { return v.err }
@@ -130,11 +118,11 @@ func (v *View) Language(path string) *lang.Language {
 	return language
 }
 
-func (v *View) isOverlay(path string) bool { return v.overlay != nil && v.overlay.File.Path == path }
+func (v *View) isMasked(path string) bool { return v.masked != nil && v.masked.Path == path }
 
 // InScope reports whether the view searches the file.
 func (v *View) InScope(path string) bool {
-	r := v.snapshot.places[path].region
+	r := v.snapshot.slots[path].region
 	return r != nil && v.scope.includes(r)
 }
 
@@ -146,17 +134,17 @@ func (v *View) Beside(filePath string) []string {
 
 // File returns a file's facts, or nil.
 func (v *View) File(path string) *code.File {
-	if v.isOverlay(path) {
-		return v.overlay.File
+	if v.isMasked(path) {
+		return v.masked
 	}
 	if v.planned != nil && v.planned.Path == path {
 		return v.planned
 	}
-	p := v.snapshot.places[path]
+	p := v.snapshot.slots[path]
 	if p.region == nil {
 		return nil
 	}
-	file, err := v.snapshot.facts(p)
+	file, err := v.snapshot.facts(p.state(), p.region.language)
 	if err != nil {
 		// Linkers count on a listed file's having facts, so they get empty ones.
 		v.fail(err)
@@ -173,8 +161,8 @@ func (v *View) fail(err error) {
 
 // Text returns the text of a file in the view.
 func (v *View) Text(path string) []byte {
-	if v.isOverlay(path) {
-		return v.overlay.Text
+	if v.isMasked(path) {
+		return v.maskedText
 	}
 	decoded, err := v.snapshot.Text(path)
 	v.fail(err)
@@ -220,7 +208,8 @@ type Hit struct {
 
 func (p *part) hit(number int) Hit {
 	position := p.shard.fileOf(number)
-	return Hit{Path: p.states[position].Path, Index: number - p.shard.files[position].first, Kind: code.Kind(p.shard.entities[entityBytes*number] &^ hiddenBit)}
+	kind := code.Kind(p.shard.entities[entityBytes*number] &^ hiddenBit)
+	return Hit{Path: p.states[position].Path, Index: number - p.shard.files[position].first, Kind: kind}
 }
 
 // Entity loads a hit.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"featlens/internal/answer"
+	"featlens/internal/browse"
 	"featlens/internal/engine"
 	"featlens/internal/prompt"
 )
@@ -71,7 +73,7 @@ func writeSections(sections []section, itemsEach int) string {
 	return out.String()
 }
 
-func references(entities []engine.Entity) []string {
+func references(entities []answer.Entity) []string {
 	items := make([]string, len(entities))
 	for i, e := range entities {
 		items[i] = reference(e)
@@ -79,7 +81,7 @@ func references(entities []engine.Entity) []string {
 	return items
 }
 
-func relations(related []engine.Related) []string {
+func relations(related []browse.Related) []string {
 	items := make([]string, len(related))
 	for i, r := range related {
 		items[i] = fmt.Sprintf("%s (%s)", reference(r.Entity), r.Relation)

@@ -6,12 +6,14 @@ import (
 	"sort"
 	"strings"
 
+	"featlens/internal/answer"
+	"featlens/internal/browse"
 	"featlens/internal/engine"
 	"featlens/internal/prompt"
 )
 
 func listFeatures(ctx context.Context, e *engine.Engine, args featuresArguments) (string, error) {
-	page, err := e.Features(ctx, engine.FeatureQuery{Query: args.Query, Offset: args.Offset, Limit: args.Limit})
+	page, err := e.Features(ctx, browse.FeatureQuery{Query: args.Query, Offset: args.Offset, Limit: args.Limit})
 	switch {
 	case err != nil:
 		return "", err
@@ -63,6 +65,6 @@ func mostThatFit(limit, budget int, write func(count int) string) int {
 }
 
 // reference names an entity so that show_entity or an editor can find it.
-func reference(e engine.Entity) string {
+func reference(e answer.Entity) string {
 	return prompt.Inline(e.Name) + " " + prompt.Inline(fmt.Sprintf("%s:%d", e.Path, e.StartLine))
 }

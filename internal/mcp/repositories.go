@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"featlens/internal/engine"
-	"featlens/internal/feature"
 )
 
 const (
@@ -86,7 +85,7 @@ func (rs *repositories) index(r *repository) {
 	defer rs.release(r)
 	defer close(r.indexed)
 	_, _ = recovering(rs.warn, func() (string, error) {
-		return engine.At(rs.lifetime, r.Engine, feature.Default, func(engine.Moment) (string, error) { return "", nil })
+		return "", r.Refresh(rs.lifetime)
 	})
 }
 

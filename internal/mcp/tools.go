@@ -8,6 +8,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"featlens/internal/answer"
 	"featlens/internal/engine"
 	"featlens/internal/prompt"
 )
@@ -48,7 +49,7 @@ func (s *server) addTools(protocol *sdk.Server) {
 		properties{
 			"requirement": words("What the function must do, in a sentence or a few."),
 			"target":      words("Where it goes, relative to the repository: path::Class.method (the function need not exist yet), path:line, or path (a new function in that file, which need not exist yet). Give it whenever you know it; without it the whole repository is searched."),
-			"limit":       number("The most entities to return.", engine.DefaultLimit, 1, engine.MaxLimit),
+			"limit":       number("The most entities to return.", answer.DefaultLimit, 1, answer.MaxLimit),
 		}, "requirement"), handle(s, findDependencies))
 
 	sdk.AddTool(protocol, readOnlyTool("list_features", "List features",
@@ -56,7 +57,7 @@ func (s *server) addTools(protocol *sdk.Server) {
 		properties{
 			"query":  words("A few words on what you are looking for. Without it, all features are listed folder by folder."),
 			"offset": number("How many features to pass over.", 0, 0, 1<<30),
-			"limit":  number("The most features on the page.", featuresPerPage, 1, engine.MaxLimit),
+			"limit":  number("The most features on the page.", featuresPerPage, 1, answer.MaxLimit),
 		}), handle(s, listFeatures))
 
 	sdk.AddTool(protocol, readOnlyTool("show_entity", "Show an entity",
@@ -67,17 +68,17 @@ func (s *server) addTools(protocol *sdk.Server) {
 }
 
 func findDependencies(ctx context.Context, e *engine.Engine, args dependenciesArguments) (string, error) {
-	answer, err := e.Context(ctx, engine.Request{Target: args.Target, Requirement: args.Requirement, Limit: args.Limit, Budget: args.Budget})
+	found, err := e.Context(ctx, answer.Request{Target: args.Target, Requirement: args.Requirement, Limit: args.Limit, Budget: args.Budget})
 	if err != nil {
 		return "", err
 	}
-	return answer.Context, nil
+	return found.Context, nil
 }
 
 type properties = map[string]*jsonschema.Schema
 
 func readOnlyTool(name, title, description string, own properties, required ...string) *sdk.Tool {
-	own["budget"] = number("The most tokens in the reply.", engine.DefaultBudget, prompt.MinBudget, engine.MaxBudget)
+	own["budget"] = number("The most tokens in the reply.", answer.DefaultBudget, prompt.MinBudget, answer.MaxBudget)
 	own["repo"] = words("The repository's absolute path. Leave it out unless the workspace has several.")
 	return &sdk.Tool{
 		Name: name, Title: title, Description: description,

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"featlens/internal/code"
-	"featlens/internal/feature"
 	"featlens/internal/graph"
 	"featlens/internal/index"
 )
@@ -38,14 +37,6 @@ func ParseMethod(name string) (Method, error) {
 		return method, nil
 	}
 	return "", fmt.Errorf("unknown method %q; choose one of %s", name, strings.Trim(fmt.Sprint(Methods()), "[]"))
-}
-
-// Style returns how the features that the method needs are clustered.
-func (m Method) Style() feature.Style {
-	if m == Paper {
-		return feature.Paper
-	}
-	return feature.Default
 }
 
 // Task is what to retrieve for.

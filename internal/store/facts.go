@@ -9,8 +9,9 @@ import (
 
 // A file's facts are packed, by Writer, as: the distinct names; the distinct
 // terms, four bytes each; the totals of the entities' and the expressions'
-// lists, so that each kind is allocated once; the package; the imports; the
-// expressions; the entities. Names and terms are then written as their numbers.
+// lists, so that each kind is allocated once; the package; the lines that don't
+// parse; the imports; the expressions; the entities. Names and terms are then
+// written as their numbers.
 
 // numbering gives each distinct value a number, in order of appearance.
 type numbering[T comparable] struct {
@@ -53,6 +54,10 @@ func EncodeFacts(file *code.File) []byte {
 		terms:  numbering[code.Term]{numbers: make(map[code.Term]int, 256)},
 	}
 	w.name(file.Package)
+	w.Int(len(file.Errors))
+	for _, line := range file.Errors {
+		w.Int(int(line))
+	}
 	w.Int(len(file.Imports))
 	for _, imported := range file.Imports {
 		w.name(imported.Module)
@@ -176,6 +181,9 @@ func DecodeFacts(path string, blob []byte) *code.File {
 	r.params, r.termUses = make([]code.Param, r.Int()), make([]code.Term, r.Int())
 
 	file := &code.File{Path: path, Package: r.name()}
+	for range r.Int() {
+		file.Errors = append(file.Errors, int32(r.Int()))
+	}
 	file.Imports = make([]code.Import, r.Int())
 	for i := range file.Imports {
 		imported := code.Import{Module: r.name(), Name: r.name(), Local: r.name()}

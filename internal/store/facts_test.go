@@ -32,7 +32,7 @@ func FuzzFactsRoundTrip(f *testing.F) {
 				}
 			}
 			if diff := cmp.Diff(file, decoded, cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(code.File{}),
-				cmpopts.IgnoreFields(code.File{}, "Errors"), cmpopts.IgnoreFields(code.Entity{}, "File")); diff != "" {
+				cmpopts.IgnoreFields(code.Entity{}, "File")); diff != "" {
 				t.Errorf("%s changed in the store:\n%s", path, diff)
 			}
 		}

@@ -15,7 +15,7 @@ import (
 	"html"
 	"strings"
 
-	"featlens/internal/engine"
+	"featlens/internal/browse"
 )
 
 //go:embed web third_party/*.js third_party/*.LICENSE
@@ -25,12 +25,12 @@ var files embed.FS
 const opening = "<!doctype html>\n<!-- Written by featlens view. -->\n"
 
 // Map returns the page of a repository's features.
-func Map(features *engine.FeatureMap) ([]byte, error) {
+func Map(features *browse.FeatureMap) ([]byte, error) {
 	return page{"Features of " + features.Repository, "map", []string{"prism"}, []string{"treemap", "map"}}.write(features)
 }
 
 // Graph returns the page of an answer's reasoning.
-func Graph(reasoning *engine.Reasoning) ([]byte, error) {
+func Graph(reasoning *browse.Reasoning) ([]byte, error) {
 	title := reasoning.Repository
 	if reasoning.Target != nil {
 		title = reasoning.Target.Label

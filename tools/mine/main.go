@@ -31,8 +31,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"featlens/internal/engine"
-	"featlens/internal/feature"
+	"featlens/internal/eval"
+	"featlens/internal/index"
 	"featlens/internal/retrieve"
+	"featlens/internal/store"
 	"featlens/internal/text"
 )
 
@@ -70,7 +72,7 @@ func run(args []string) error {
 
 // project is a training project, indexed.
 type project struct {
-	engine.Moment
+	*index.Snapshot
 	number int
 	name   string
 	// boost multiplies its tasks, to make up in part for its language's having few projects.
@@ -81,6 +83,8 @@ func (p project) fold() int { return int(text.Hash(p.name) >> 8 % 2) }
 
 // isHeldOut sets one project in eight aside, to compare designs on.
 func (p project) isHeldOut() bool { return text.Hash(p.name)>>12%8 == 0 }
+
+func warn(message string) { log.Print(message) }
 
 // export mines the projects in parallel and writes their data in order.
 func export(path, header string, dirs []string, mine func(context.Context, project) ([]byte, error)) error {
@@ -94,12 +98,15 @@ func export(path, header string, dirs []string, mine func(context.Context, proje
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for number, dir := range dirs {
 		workers.Go(func() error {
-			e, err := engine.Open(engine.Options{Repo: dir, WithoutTests: true, Warn: func(message string) { log.Print(message) }})
+			e, err := engine.Open(engine.Options{Repo: dir, Warn: warn})
 			if err != nil {
 				return err
 			}
 			defer e.Close()
-			m, err := e.Now(ctx, feature.Default)
+			config := eval.WithoutTests(e.IndexConfig(retrieve.Default))
+			config.Store = store.Open(config.Root, "training", warn)
+			defer config.Store.Close()
+			m, err := index.New(config).Refresh(ctx)
 			if err == nil {
 				mined[number], err = mine(ctx, project{m, number, filepath.Base(dir), math.Cbrt(float64(most) / float64(beside[filepath.Dir(dir)]))})
 			}

@@ -6,6 +6,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/eval"
+	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/retrieve"
 )
@@ -16,14 +17,12 @@ const pairTasks = 2500
 // minePairs writes a line for each task, of fields that tabs separate: the
 // project's number and fold, the task's keys, and each dependency's keys.
 func minePairs(ctx context.Context, p project) ([]byte, error) {
-	tasks, err := eval.Mining{Limit: pairTasks, Undocumented: true}.Mine(ctx, p.Moment)
+	tasks, err := eval.Mining{Limit: pairTasks, Undocumented: true}.Mine(ctx, p.Snapshot)
 	if err != nil {
 		return nil, err
 	}
-	view, g, err := p.Whole(ctx, index.Scope{})
-	if err != nil {
-		return nil, err
-	}
+	view := p.View(index.Scope{})
+	g := graph.New(view)
 	var lines []byte
 	field := func(keys []code.Term) {
 		lines = append(lines, '\t')

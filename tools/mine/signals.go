@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -10,12 +11,14 @@ import (
 	"slices"
 	"strings"
 
+	"featlens/internal/answer"
 	"featlens/internal/code"
-	"featlens/internal/engine"
 	"featlens/internal/eval"
+	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/retrieve"
 	"featlens/internal/text"
+	"featlens/internal/usage"
 )
 
 // signalMiner writes a line of column names and then rows of little-endian
@@ -70,19 +73,17 @@ func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
 	// Most tasks are documented functions. The others keep the private and the
 	// small ones, which are seldom documented, from being left out.
 	tasks := int(float64(m.tasks) * p.boost)
-	documented, err := eval.Mining{Limit: tasks * 3 / 4}.Mine(ctx, p.Moment)
+	documented, err := eval.Mining{Limit: tasks * 3 / 4}.Mine(ctx, p.Snapshot)
 	if err != nil {
 		return nil, err
 	}
-	others, err := eval.Mining{Limit: tasks, Undocumented: true}.Mine(ctx, p.Moment)
+	others, err := eval.Mining{Limit: tasks, Undocumented: true}.Mine(ctx, p.Snapshot)
 	if err != nil {
 		return nil, err
 	}
 	others = eval.Sample(slices.DeleteFunc(others, func(task eval.Task) bool { return task.Requirement != "" }), tasks-len(documented))
-	view, g, err := p.Whole(ctx, index.Scope{})
-	if err != nil {
-		return nil, err
-	}
+	view := p.View(index.Scope{})
+	g := graph.New(view)
 	var rows []byte
 	for number, task := range slices.Concat(documented, others) {
 		function := view.File(task.Path).CallableAt(task.Line)
@@ -102,12 +103,16 @@ func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
 			task.Requirement = detailed(random, g, function, task.Requirement, view.Text(task.Path))
 		}
 		form := chooseForm(random, task)
-		request := form.Request(task)
-		request.WithoutPrompt, request.Trace, request.Models = true, true, m.models[p.fold()]
-		answer, err := p.Context(ctx, request)
-		if refused := (*engine.RequestError)(nil); errors.As(err, &refused) {
+		q, err := form.Question(ctx, p.Snapshot, task, answer.Request{})
+		if usage.Is(err) {
 			continue
 		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", task.Target(), err)
+		}
+		asked := q.Task()
+		asked.Trace, asked.Models = true, m.models[p.fold()]
+		result, err := retrieve.Retrieve(ctx, q.View, q.Graph, asked)
+		if err = cmp.Or(err, q.View.Err()); err != nil {
 			return nil, fmt.Errorf("%s: %w", task.Target(), err)
 		}
 
@@ -118,17 +123,17 @@ func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
 			float32(p.number), float32(number), oneIf(p.isHeldOut()), float32(language),
 			float32(slices.Index(eval.Forms(), form)), oneIf(isDetailed), float32(len(task.Dependencies)),
 		}
-		rows = m.appendRows(rows, random, about, answer, function, used, p.isHeldOut())
+		rows = m.appendRows(rows, random, about, q.Graph, result, function, used, p.isHeldOut())
 	}
 	return rows, view.Err()
 }
 
-func (m *signalMiner) appendRows(rows []byte, random *rand.Rand, about []float32, answer *engine.Answer, function *code.Entity, used map[string]bool, keepAll bool) []byte {
-	for rank, candidate := range answer.Result.Traced {
+func (m *signalMiner) appendRows(rows []byte, random *rand.Rand, about []float32, g *graph.Graph, result *retrieve.Result, function *code.Entity, used map[string]bool, keepAll bool) []byte {
+	for rank, candidate := range result.Traced {
 		if m.isFinal && !candidate.IsFinalist {
 			break
 		}
-		isUsed, weight := used[answer.Graph.Name(candidate.Entity)], float32(1)
+		isUsed, weight := used[g.Name(candidate.Entity)], float32(1)
 		if !isUsed && rank >= hardest && !keepAll {
 			if weight = 1 / sampleRate; random.Float32() > sampleRate {
 				continue

@@ -1,11 +1,11 @@
-package engine
+package browse
 
 import (
 	"cmp"
-	"context"
 	"path/filepath"
 	"slices"
 
+	"featlens/internal/answer"
 	"featlens/internal/code"
 	"featlens/internal/prompt"
 )
@@ -55,26 +55,12 @@ type Link struct {
 	Kind string `json:"kind"`
 }
 
-// Reason answers a request and shows its working. Everything comes from the
-// masked view, so the target's body is not in it.
-func (e *Engine) Reason(ctx context.Context, request Request) (*Reasoning, error) {
-	if err := request.check(); err != nil {
-		return nil, err
-	}
-	return At(ctx, e, request.Method.Style(), func(m Moment) (*Reasoning, error) {
-		answer, err := m.Context(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		reasoning := answer.reasoning()
-		reasoning.Repository = filepath.Base(e.root)
-		return reasoning, answer.View.Err()
-	})
-}
-
-func (a *Answer) reasoning() *Reasoning {
+// Explain shows the steps behind an answer. Everything comes from the masked
+// view, so the target's body is not in it.
+func Explain(a *answer.Answer) (*Reasoning, error) {
 	r := &Reasoning{
-		Requirement: prompt.Safe(a.Requirement), Target: a.targetExcerpt(), Features: []MappedFeature{}, Nodes: []Candidate{}, Edges: []Link{},
+		Repository: filepath.Base(a.Snapshot.Root), Requirement: prompt.Safe(a.Request.Requirement), Target: targetExcerpt(a),
+		Features: []MappedFeature{}, Nodes: []Candidate{}, Edges: []Link{},
 		Picks: len(a.Result.Picks), Pool: len(a.Result.Pool), Tokens: a.Tokens,
 	}
 	var shown []*code.Entity
@@ -101,7 +87,7 @@ func (a *Answer) reasoning() *Reasoning {
 	}
 	excerpts := newExcerpter(a.View, a.Graph)
 	for i, e := range shown {
-		node := Candidate{Excerpt: excerpts.excerpt(e, headEnd(e)), Tie: a.tie(e), Standing: slices.Index(a.Result.Pool, e) + 1}
+		node := Candidate{Excerpt: excerpts.excerpt(e, headEnd(e)), Tie: tie(a, e), Standing: slices.Index(a.Result.Pool, e) + 1}
 		for _, member := range members(a.Graph, e) {
 			if member.Signature != "" && (member.Path != e.File.Path || member.StartLine > int(headEnd(e))) {
 				node.Outline = append(node.Outline, member.Signature)
@@ -118,7 +104,7 @@ func (a *Answer) reasoning() *Reasoning {
 	for _, edge := range a.Graph.Among(shown) {
 		r.Edges = append(r.Edges, Link{position(edge.From), position(edge.To), edge.Relation.String()})
 	}
-	return r
+	return r, a.View.Err()
 }
 
 // headEnd returns an entity's last line before an outline takes over.
@@ -134,28 +120,17 @@ func headEnd(e *code.Entity) int32 {
 	return e.End
 }
 
-func (a *Answer) targetExcerpt() *Excerpt {
-	target := a.Masked
-	if target == nil {
+func targetExcerpt(a *answer.Answer) *Excerpt {
+	if a.Masked == nil {
 		return nil
 	}
-	described := Describe(a.Graph, target)
-	described.Name = a.Target.Name
-	return &Excerpt{described, a.TargetLabel(), a.View.Language(target.File.Path).Fence(target.File.Path), described.Signature, int(target.Line)}
+	entity := answer.NewEntity(a.Graph, a.Masked)
+	entity.Name = a.Target.Name
+	return &Excerpt{entity, a.TargetLabel(), a.View.Language(entity.Path).Fence(entity.Path), entity.Signature, entity.StartLine}
 }
 
-// TargetLabel names the target briefly, even if it has no name or no place.
-func (w Working) TargetLabel() string {
-	if w.Masked != nil && w.Masked.Name != "" {
-		return w.Masked.LocalName()
-	}
-	if w.Masked != nil && w.Masked.Kind == code.Method {
-		return "a new method of " + w.Place.Owner.LocalName()
-	}
-	return "a new function"
-}
-
-func (a *Answer) tie(e *code.Entity) string {
+// tie says in a word or two how the target can reach an entity.
+func tie(a *answer.Answer, e *code.Entity) string {
 	if a.Masked == nil {
 		return "matches"
 	}

@@ -1,9 +1,10 @@
-package engine
+package browse
 
 import (
 	"context"
 	"slices"
 
+	"featlens/internal/answer"
 	"featlens/internal/code"
 	"featlens/internal/graph"
 	"featlens/internal/index"
@@ -55,7 +56,7 @@ func users(ctx context.Context, view *index.View, g *graph.Graph, used *code.Ent
 			}
 			links := dependencies(g, e)
 			if i := slices.IndexFunc(links, isUse); i >= 0 {
-				if user := (Related{Describe(g, e), links[i].Relation.String()}); language.IsTest(file.Path) {
+				if user := (Related{answer.NewEntity(g, e), links[i].Relation.String()}); language.IsTest(file.Path) {
 					inTests = append(inTests, user)
 				} else {
 					found = append(found, user)

@@ -1,8 +1,9 @@
-package engine
+package browse
 
 import (
 	"strings"
 
+	"featlens/internal/answer"
 	"featlens/internal/code"
 	"featlens/internal/graph"
 	"featlens/internal/index"
@@ -15,7 +16,7 @@ const maxExcerptLineBytes = 300
 
 // Excerpt is an entity with its source, in which secrets are hidden.
 type Excerpt struct {
-	Entity
+	answer.Entity
 	// Label is the name within its file, or a module's own.
 	Label string `json:"label"`
 	// Fence is the language's name in Markdown.
@@ -23,14 +24,6 @@ type Excerpt struct {
 	// Source starts at FirstLine, which may hold a decorator or a doc comment.
 	Source    string `json:"source"`
 	FirstLine int    `json:"first_line"`
-}
-
-// Label returns an entity's name within its file, or a module's own.
-func Label(e *code.Entity) string {
-	if e.Kind == code.Module {
-		return e.Name
-	}
-	return e.LocalName()
 }
 
 // excerpter takes source from a view, so it never sees what the view masks.
@@ -47,7 +40,7 @@ func newExcerpter(view *index.View, g *graph.Graph) *excerpter {
 // excerpt returns the entity with its source up to and including a line.
 func (x *excerpter) excerpt(e *code.Entity, last int32) Excerpt {
 	path := e.File.Path
-	return Excerpt{Describe(x.graph, e), Label(e), x.view.Language(path).Fence(path), x.source(e, last), int(e.Start)}
+	return Excerpt{answer.NewEntity(x.graph, e), answer.Label(e), x.view.Language(path).Fence(path), x.source(e, last), int(e.Start)}
 }
 
 func (x *excerpter) source(e *code.Entity, last int32) string {
@@ -82,7 +75,7 @@ func (x *excerpter) source(e *code.Entity, last int32) string {
 func isContainer(e *code.Entity) bool { return e.Kind.IsType() || e.Kind == code.Module }
 
 // members returns what a type or a module declares, in order of appearance.
-func members(g *graph.Graph, e *code.Entity) []Entity {
+func members(g *graph.Graph, e *code.Entity) []answer.Entity {
 	if !isContainer(e) {
 		return nil
 	}
@@ -90,9 +83,9 @@ func members(g *graph.Graph, e *code.Entity) []Entity {
 	if e.Kind.IsType() {
 		own = g.Members(e)
 	}
-	var described []Entity
+	var entities []answer.Entity
 	for _, member := range own {
-		described = append(described, Describe(g, member))
+		entities = append(entities, answer.NewEntity(g, member))
 	}
-	return described
+	return entities
 }

@@ -1,4 +1,4 @@
-package engine
+package target
 
 import (
 	"context"
@@ -7,30 +7,29 @@ import (
 	"slices"
 	"strings"
 
+	"featlens/internal/index"
 	"featlens/internal/lang"
-	"featlens/internal/lang/all"
 	"featlens/internal/source"
 )
 
-// CompleteTarget returns the targets that start with what was typed: folders and
+// Complete returns the targets that start with what was typed: folders and
 // source files, and after a file its classes and functions. It builds no index,
 // because a shell can't wait for one.
-func (e *Engine) CompleteTarget(ctx context.Context, typed string) ([]string, error) {
-	languages := all.Languages()
-	listing, err := source.List(ctx, e.root, languages.Wants)
+func Complete(ctx context.Context, config index.Config, dir, typed string) ([]string, error) {
+	listing, err := config.List(ctx)
 	if err != nil {
 		return nil, err
 	}
 	typedPath, _, _ := strings.Cut(typed, "::")
 	typedPath = strings.TrimSuffix(typedPath, ":")
 	typedFolder, typedBase := filepath.Split(typedPath)
-	folder, isInside := e.folderFromRoot(typedFolder)
+	folder, isInside := folderFromRoot(config.Root, dir, typedFolder)
 	if !isInside {
 		return nil, nil
 	}
 	var targets []string
 	for _, file := range listing.Files {
-		language, role := languages.Of(file.Path)
+		language, role := config.Languages.Of(file.Path)
 		rest, isInFolder := strings.CutPrefix(file.Path, folder)
 		if role != lang.Source || !isInFolder || !strings.HasPrefix(rest, typedBase) {
 			continue
@@ -40,7 +39,7 @@ func (e *Engine) CompleteTarget(ctx context.Context, typed string) ([]string, er
 		}
 		targets = append(targets, typedFolder+rest)
 		if rest == typedBase {
-			for _, name := range targetNames(e.root, file.Path, language) {
+			for _, name := range targetNames(config.Root, file.Path, language) {
 				targets = append(targets, typedPath+"::"+name)
 			}
 		}
@@ -55,15 +54,15 @@ func (e *Engine) CompleteTarget(ctx context.Context, typed string) ([]string, er
 }
 
 // folderFromRoot returns the prefix that the paths in a typed folder have.
-func (e *Engine) folderFromRoot(typed string) (prefix string, isInside bool) {
+func folderFromRoot(root, dir, typed string) (prefix string, isInside bool) {
 	if !filepath.IsAbs(typed) {
-		typed = e.base + string(os.PathSeparator) + typed
+		typed = dir + string(os.PathSeparator) + typed
 	}
 	resolved, err := filepath.EvalSymlinks(typed)
 	if err != nil {
 		return "", false
 	}
-	relative, err := filepath.Rel(e.root, resolved)
+	relative, err := filepath.Rel(root, resolved)
 	if relative == "." {
 		return "", true
 	}

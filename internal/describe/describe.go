@@ -1,4 +1,5 @@
-package engine
+// Package describe has a model write a sentence for each feature that has none.
+package describe
 
 import (
 	"cmp"
@@ -12,7 +13,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"featlens/internal/apply"
 	"featlens/internal/code"
 	"featlens/internal/descriptions"
 	"featlens/internal/feature"
@@ -22,76 +22,70 @@ import (
 	"featlens/internal/prompt"
 )
 
-// DefaultDescriptionTokens leaves a reasoning model room to think before its sentence.
-const DefaultDescriptionTokens = 2048
+// DefaultTokens leaves a reasoning model room to think before its sentence.
+const DefaultTokens = 2048
 
-// DescribeJob is the features that have no description yet.
-type DescribeJob struct {
+// Job is the features that have no description yet.
+type Job struct {
 	Features, Missing int
 	// InputTokens and OutputTokens are estimates for the whole job.
 	InputTokens, OutputTokens int
 
-	moment  Moment
-	pending [][]*code.Entity
+	snapshot *index.Snapshot
+	pending  [][]*code.Entity
 }
 
-// DescribeOptions say how a job runs.
-type DescribeOptions struct {
+// Options say how a job runs.
+type Options struct {
 	Model *llm.Client
 	// MaxTokens bounds each reply, and Jobs the requests at once. Zero means
-	// DefaultDescriptionTokens, and one request.
+	// DefaultTokens, and one request.
 	MaxTokens, Jobs int
 	// Progress may be nil.
 	Progress index.Progress
 }
 
-// Described is what a job has done.
-type Described struct {
+// Outcome is what a job has done.
+type Outcome struct {
 	Described int
 	Spent     llm.Spent
 }
 
-// PlanDescriptions finds what is left to describe. It contacts and creates nothing.
-func (e *Engine) PlanDescriptions(ctx context.Context) (*DescribeJob, error) {
-	store, err := storedDescriptions()
+// Plan finds what is left to describe. It contacts and creates nothing.
+func Plan(ctx context.Context, snapshot *index.Snapshot) (*Job, error) {
+	store, err := snapshot.Descriptions.Store()
 	if err != nil {
 		return nil, err
 	}
-	return At(ctx, e, feature.Default, func(m Moment) (*DescribeJob, error) {
-		view, err := m.View(ctx, index.Scope{}, nil)
-		if err != nil {
+	view, job, seen := snapshot.View(index.Scope{}), &Job{snapshot: snapshot}, map[string]bool{}
+	for _, f := range view.Features() {
+		members := view.Members(f)
+		id, description := feature.ID(members), ""
+		if store != nil {
+			description, err = store.Get(id)
+		}
+		if err = cmp.Or(err, ctx.Err(), view.Err()); err != nil {
 			return nil, err
 		}
-		job, seen := &DescribeJob{moment: m}, map[string]bool{}
-		for _, f := range view.Features() {
-			members := view.Members(f)
-			id, description := feature.ID(members), ""
-			if store != nil {
-				description, err = store.Get(id)
-			}
-			if err = cmp.Or(err, ctx.Err(), view.Err()); err != nil {
-				return nil, err
-			}
-			if job.Features++; description == "" && !seen[id] {
-				seen[id], job.pending = true, append(job.pending, members)
-			}
+		if job.Features++; description == "" && !seen[id] {
+			seen[id], job.pending = true, append(job.pending, members)
 		}
-		return job, job.estimate()
-	})
+	}
+	return job, job.estimate()
 }
 
 // estimate counts the tokens of an even sample, since a job can be very large.
-func (j *DescribeJob) estimate() error {
+func (j *Job) estimate() error {
 	const sampleSize = 300
 	j.Missing = len(j.pending)
-	j.OutputTokens = j.Missing * descriptions.TypicalTokens
-	sampled, tokens, texts := min(j.Missing, sampleSize), 0, &recentTexts{moment: j.moment}
+	j.OutputTokens = j.Missing * TypicalTokens
+	sampled, tokens, texts := min(j.Missing, sampleSize), 0, &recentTexts{snapshot: j.snapshot}
 	for i := range sampled {
 		request, err := texts.request(j.pending[i*j.Missing/sampled])
 		if err != nil {
 			return err
 		}
-		tokens += prompt.Tokens(descriptions.Instructions + request)
+		tokens += prompt.Tokens(Instructions + request)
 	}
 	j.InputTokens = tokens * j.Missing / max(sampled, 1)
 	return nil
@@ -99,17 +93,17 @@ func (j *DescribeJob) estimate() error {
 
 // recentTexts keeps the lines of a few files, since features come folder by folder.
 type recentTexts struct {
-	moment Moment
-	lines  map[string][]string
+	snapshot *index.Snapshot
+	lines    map[string][]string
 }
 
 func (t *recentTexts) request(members []*code.Entity) (string, error) {
 	const maxFiles = 64
-	var functions []descriptions.Function
+	var functions []Function
 	for _, e := range members {
 		path := e.File.Path
 		if t.lines[path] == nil {
-			content, err := t.moment.Text(path)
+			content, err := t.snapshot.Text(path)
 			if err != nil {
 				return "", err
 			}
@@ -119,11 +113,11 @@ func (t *recentTexts) request(members []*code.Entity) (string, error) {
 			t.lines[path] = strings.Split(string(content), "\n")
 		}
 		lines := t.lines[path]
-		language, _ := t.moment.Languages.Of(path)
+		language, _ := t.snapshot.Languages.Of(path)
 		own := lines[min(int(e.Start)-1, len(lines)):min(int(e.End), len(lines))]
-		functions = append(functions, descriptions.Function{Name: e.LocalName(), Fence: language.Fence(path), Source: strings.Join(own, "\n")})
+		functions = append(functions, Function{Name: e.LocalName(), Fence: language.Fence(path), Source: strings.Join(own, "\n")})
 	}
-	return descriptions.Request(functions), nil
+	return Request(functions), nil
 }
 
 // maxFailuresInARow tells a model that is out of order from a few hard features.
@@ -131,32 +125,33 @@ const maxFailuresInARow = 5
 
 // describer is a job while it runs.
 type describer struct {
-	DescribeOptions
+	Options
 	store *descriptions.Store
 	total int
 
 	mu             sync.Mutex
-	done           Described
+	done           Outcome
 	failed, inARow int
 	lastFailure    error
 }
 
 // Run describes the features, and stores each description as it arrives. It
 // returns what it has done even with an error.
-func (j *DescribeJob) Run(ctx context.Context, options DescribeOptions) (Described, error) {
-	data, err := apply.DataFolder()
-	if err != nil {
-		return Described{}, err
+func (j *Job) Run(ctx context.Context, options Options) (Outcome, error) {
+	data := j.snapshot.Descriptions.Data
+	if data == "" {
+		return Outcome{}, errors.New("there is no home folder to keep the descriptions in; set FEATLENS_DATA")
 	}
-	d := &describer{DescribeOptions: options, total: j.Missing}
+	var err error
+	d := &describer{Options: options, total: j.Missing}
 	if d.store, err = descriptions.Create(data); err != nil {
-		return Described{}, err
+		return Outcome{}, err
 	}
 	defer d.store.Close()
 	// Trouble stops new requests, but those under way are paid for, so they finish.
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(max(options.Jobs, 1))
-	texts := &recentTexts{moment: j.moment}
+	texts := &recentTexts{snapshot: j.snapshot}
 	// Features that always fail gather at the head of the list. A run that always
 	// began there would give up before it reached the others.
 	start := rand.IntN(len(j.pending) + 1)
@@ -188,9 +183,9 @@ func (d *describer) describe(ctx context.Context, id, request string) error {
 	if description, err := d.store.Get(id); err != nil || description != "" {
 		return err
 	}
-	maxTokens := cmp.Or(d.MaxTokens, DefaultDescriptionTokens)
-	reply, err := d.Model.Ask(ctx, llm.Request{System: descriptions.Instructions, Turns: []string{request}, MaxTokens: maxTokens})
-	description := descriptions.FromReply(generate.WithoutReasoning(generate.Normalised(reply.Text)))
+	maxTokens := cmp.Or(d.MaxTokens, DefaultTokens)
+	reply, err := d.Model.Ask(ctx, llm.Request{System: Instructions, Turns: []string{request}, MaxTokens: maxTokens})
+	description := FromReply(generate.WithoutReasoning(generate.Normalised(reply.Text)))
 	switch {
 	case ctx.Err() != nil && err != nil:
 		return ctx.Err()

@@ -1,0 +1,150 @@
+// Package answer says what a function should reuse, from a snapshot of the index:
+// it locates the target, masks it, ranks the code around it and writes the prompt.
+// For does all of that, and the benchmarks compose its steps in other ways.
+package answer
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"path"
+
+	"featlens/internal/code"
+	"featlens/internal/graph"
+	"featlens/internal/index"
+	"featlens/internal/prompt"
+	"featlens/internal/retrieve"
+	"featlens/internal/text"
+)
+
+// Answer is what "featlens context --format json" prints.
+type Answer struct {
+	// Target is null for a task with no place.
+	Target    *Target    `json:"target"`
+	Features  []Feature  `json:"features"`
+	Entities  []Ranked   `json:"entities"`
+	Relations []Relation `json:"relations"`
+	Context   string     `json:"context"`
+	Tokens    int        `json:"tokens"`
+
+	// Question and Result are how the answer came about.
+	*Question `json:"-"`
+	Result    *retrieve.Result `json:"-"`
+}
+
+// Target is where the function goes.
+type Target struct {
+	// Name is that of the class or the module for a function that has none yet.
+	Name      string `json:"name"`
+	Path      string `json:"path"`
+	StartLine int    `json:"start_line"`
+	Exists    bool   `json:"exists"`
+}
+
+// Feature is a few functions that do one thing together.
+type Feature struct {
+	ID          string `json:"id"`
+	Description string `json:"description"`
+}
+
+// Entity is a definition.
+type Entity struct {
+	Name      string `json:"name"`
+	Kind      string `json:"kind"`
+	Path      string `json:"path"`
+	StartLine int    `json:"start_line"`
+	EndLine   int    `json:"end_line"`
+	Signature string `json:"signature"`
+}
+
+// Ranked is an entity to reuse.
+type Ranked struct {
+	Entity
+	Score  float64  `json:"score"`
+	Import string   `json:"import"`
+	Why    []string `json:"why"`
+}
+
+// Relation joins two entities by name.
+type Relation struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	Kind string `json:"kind"`
+}
+
+// NewEntity returns an entity as answers give it.
+func NewEntity(g *graph.Graph, e *code.Entity) Entity {
+	return Entity{g.Name(e), e.Kind.String(), e.File.Path, int(e.Line), int(e.End), prompt.Safe(e.Signature)}
+}
+
+// Label returns an entity's name within its file, or a module's own.
+func Label(e *code.Entity) string {
+	if e.Kind == code.Module {
+		return e.Name
+	}
+	return e.LocalName()
+}
+
+// For answers a request from a snapshot.
+func For(ctx context.Context, snapshot *index.Snapshot, request Request) (*Answer, error) {
+	q, err := NewQuestion(snapshot, request)
+	if err == nil {
+		err = q.Mask(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result, err := retrieve.Retrieve(ctx, q.View, q.Graph, q.Task())
+	if err != nil {
+		return nil, err
+	}
+	return q.Render(result, q.MissingImport)
+}
+
+// Render writes a ranking as an answer, with each entity's import line.
+func (q *Question) Render(result *retrieve.Result, importLine func(*code.Entity) string) (*Answer, error) {
+	a := &Answer{Question: q, Result: result, Features: []Feature{}, Entities: []Ranked{}, Relations: []Relation{}}
+	if named := q.Masked; named != nil {
+		if named.Name == "" {
+			named = cmp.Or(q.Graph.Owner(named), named.File.Module())
+		}
+		a.Target = &Target{q.Graph.Name(named), q.Masked.File.Path, int(q.Masked.Line), q.Place.Function != nil}
+	}
+	for _, f := range result.Features {
+		a.Features = append(a.Features, Feature{f.ID, text.Printable(f.Description)})
+	}
+	var items []prompt.Item
+	for _, pick := range result.Picks {
+		line := importLine(pick.Entity)
+		items = append(items, prompt.Item{Entity: pick.Entity, Import: line})
+		a.Entities = append(a.Entities, Ranked{NewEntity(q.Graph, pick.Entity), math.Round(1e3*float64(pick.Score)) / 1e3, line, pick.Why})
+	}
+	for _, edge := range result.Edges {
+		a.Relations = append(a.Relations, Relation{q.Graph.Name(edge.From), q.Graph.Name(edge.To), edge.Relation.String()})
+	}
+	a.Context, a.Tokens = prompt.Render(prompt.Input{
+		View: q.View, Graph: q.Graph, Target: q.Masked, Requirement: q.Request.Requirement,
+		Items: items, Edges: result.Edges, Examples: result.Examples, Budget: q.Request.Budget,
+	})
+	return a, cmp.Or(q.View.Err(), q.whole.Err())
+}
+
+// MissingImport returns the line that the target's real file lacks in order to name e.
+func (q *Question) MissingImport(e *code.Entity) string {
+	if q.Masked == nil || q.Place.IsNew || e.File == q.Masked.File {
+		return q.MaskedImport(e)
+	}
+	return q.wholeGraph.Linker(e.File).Import(q.Place.File, e)
+}
+
+// MaskedImport returns the line that the masked file lacks in order to name e.
+// With no target, it is what a new file at the root would lack.
+func (q *Question) MaskedImport(e *code.Entity) string {
+	switch {
+	case q.Masked == nil:
+		return q.Graph.Linker(e.File).Import(code.NewBuilder("unwritten"+path.Ext(e.File.Path), nil).File, e)
+	case e.File == q.Masked.File:
+		return ""
+	}
+	return q.Graph.Linker(e.File).Import(q.Masked.File, e)
+}

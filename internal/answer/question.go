@@ -1,0 +1,116 @@
+package answer
+
+import (
+	"cmp"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/graph"
+	"featlens/internal/index"
+	"featlens/internal/prompt"
+	"featlens/internal/retrieve"
+	"featlens/internal/target"
+	"featlens/internal/text"
+	"featlens/internal/usage"
+)
+
+// The defaults and the limits of a request.
+const (
+	DefaultLimit  = 15
+	MaxLimit      = 200
+	DefaultBudget = 4000
+	MaxBudget     = 1_000_000
+	// MaxRequirement is in bytes.
+	MaxRequirement = 256 << 10
+)
+
+// Request asks what a function should reuse.
+type Request struct {
+	// Target is path, path:line, path::Class.method, or empty for no place.
+	Target string
+	// Dir is the folder from which Target's path starts, or empty for the root.
+	Dir string
+	// Requirement is empty to use the target's documentation.
+	Requirement string
+	// Limit, Budget and Method are zero for their defaults.
+	Limit, Budget int
+	Method        retrieve.Method
+}
+
+// Check fills in the defaults, and refuses what is out of bounds.
+func (r *Request) Check() (err error) {
+	r.Limit, r.Budget = cmp.Or(r.Limit, DefaultLimit), cmp.Or(r.Budget, DefaultBudget)
+	r.Requirement = strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(r.Requirement, "\r\n", "\n"), "\uFFFD"))
+	if r.Method, err = retrieve.ParseMethod(string(r.Method)); err != nil {
+		return usage.Errorf("%v", err)
+	}
+	switch {
+	case r.Limit < 1 || r.Limit > MaxLimit:
+		return usage.Errorf("the number of entities must be from 1 to %d, not %d", MaxLimit, r.Limit)
+	case r.Budget < prompt.MinBudget || r.Budget > MaxBudget:
+		return usage.Errorf("the budget must be from %d to %d tokens, not %d", prompt.MinBudget, MaxBudget, r.Budget)
+	case len(r.Requirement) > MaxRequirement:
+		return usage.Errorf("the requirement is longer than %d KB; describe one function", MaxRequirement>>10)
+	case r.Target == "" && r.Requirement == "":
+		return usage.Errorf("there is nothing to go on; give a requirement (-r), a target that has a doc comment, or both")
+	}
+	return nil
+}
+
+// Question is a request on its way to an answer. It serves one goroutine.
+type Question struct {
+	Snapshot *index.Snapshot
+	// Request has its defaults and its requirement filled in.
+	Request Request
+	// Place is nil for a request with no target.
+	Place *target.Place
+
+	// View and Graph have the target masked, and Masked is the target in them.
+	// They are nil until Mask has run.
+	View   *index.View
+	Graph  *graph.Graph
+	Masked *code.Entity
+
+	whole      *index.View
+	wholeGraph *graph.Graph
+}
+
+// NewQuestion checks a request, and finds its place and its requirement.
+func NewQuestion(snapshot *index.Snapshot, request Request) (*Question, error) {
+	err := request.Check()
+	if err != nil {
+		return nil, err
+	}
+	q := &Question{Snapshot: snapshot, Request: request, whole: snapshot.View(index.Scope{WithTests: true})}
+	q.wholeGraph = graph.New(q.whole)
+	if request.Target != "" {
+		if q.Place, err = target.Locate(q.whole, request.Dir, request.Target); err == nil && request.Requirement == "" {
+			var doc string
+			doc, err = q.Place.Documentation(snapshot)
+			q.Request.Requirement = text.HideSecrets(text.Clip(doc, MaxRequirement))
+		}
+	} else if len(snapshot.Counts()) == 0 {
+		err = usage.Errorf("%s has no source file in a language that featlens reads; run it in a repository, or name one with --repo",
+			snapshot.Root)
+	}
+	return q, cmp.Or(q.whole.Err(), err)
+}
+
+// Task returns what retrieval needs to know of a masked question.
+func (q *Question) Task() retrieve.Task {
+	return retrieve.Task{
+		Requirement: q.Request.Requirement, Target: q.Masked, Limit: q.Request.Limit, Method: q.Request.Method,
+		Described: q.Snapshot.Descriptions.Lookup(), HidesBody: q.Place != nil && q.Place.Function != nil,
+	}
+}
+
+// TargetLabel names the target briefly, even if it has no name or no place.
+func (q *Question) TargetLabel() string {
+	if q.Masked != nil && q.Masked.Name != "" {
+		return q.Masked.LocalName()
+	}
+	if q.Masked != nil && q.Masked.Kind == code.Method {
+		return "a new method of " + q.Place.Owner.LocalName()
+	}
+	return "a new function"
+}

@@ -1,0 +1,94 @@
+package index
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"featlens/internal/code"
+	"featlens/internal/feature"
+	"featlens/internal/lang"
+	"featlens/internal/source"
+)
+
+// Overlay is a file as it isn't on disk: changed, new or deleted.
+type Overlay struct {
+	Path string
+	// Text is decoded, as by lang.Decode.
+	Text    []byte
+	Deleted bool
+}
+
+// With returns the snapshot that a fresh index would give if the overlays were
+// on disk. Only their regions are rebuilt, and nothing is stored. An overlay's
+// facts come straight from the parser; one that the parser refuses is skipped,
+// as its file would be.
+func (s *Snapshot) With(ctx context.Context, overlays ...Overlay) (*Snapshot, error) {
+	listing := source.Listing{Files: slices.Clone(s.listing.Files), Skipped: slices.Clone(s.listing.Skipped)}
+	texts, states, regions := map[string][]byte{}, map[string]*fileState{}, map[string]*region{}
+	maps.Copy(texts, s.overlaid)
+	for _, r := range s.regions {
+		for _, state := range r.states {
+			states[state.Path], regions[state.Path] = state, r
+		}
+	}
+	for _, overlay := range overlays {
+		language, role := s.Languages.Of(overlay.Path)
+		position, isListed := findFile(listing.Files, overlay.Path)
+		if isListed {
+			listing.Files = slices.Delete(listing.Files, position, position+1)
+		}
+		listing.Skipped = slices.DeleteFunc(listing.Skipped, func(skip source.Skip) bool { return skip.Path == overlay.Path })
+		if texts[overlay.Path] = nil; overlay.Deleted || role == lang.Foreign {
+			continue
+		}
+		state := &fileState{File: source.File{Path: overlay.Path}, hash: overlayHash(overlay.Text)}
+		listing.Files = slices.Insert(listing.Files, position, state.File)
+		if texts[overlay.Path], states[overlay.Path] = overlay.Text, state; role == lang.Source {
+			var err error
+			if state.facts, err = s.Extract(ctx, language, overlay.Path, overlay.Text); err != nil {
+				state.skip = err.Error()
+			}
+		}
+	}
+	var laid []*region
+	for _, p := range partition(listing.Files, s.Languages) {
+		own := make([]*fileState, len(p.files))
+		for i, file := range p.files {
+			own[i] = states[file.Path]
+		}
+		r, err := s.regionOf(ctx, p, own, regions[p.key])
+		if err != nil {
+			return nil, err
+		}
+		laid = append(laid, r)
+	}
+	snapshot := newSnapshot(s.Index, laid, listing)
+	snapshot.overlaid = texts
+	return snapshot, ctx.Err()
+}
+
+// overlayHash never equals the hash of a file on disk, whose facts may differ
+// even for the same bytes, since a mask drops imports.
+func overlayHash(text []byte) [16]byte { return contentHash(append([]byte("overlay"), text...)) }
+
+// regionOf returns the region of the files. That is old, which may be nil, if it has just these.
+func (s *Snapshot) regionOf(ctx context.Context, p *plan, states []*fileState, old *region) (*region, error) {
+	var previous []feature.Group
+	if old != nil {
+		if slices.Equal(old.states, states) {
+			return old, nil
+		}
+		previous = old.groups()
+	}
+	facts := make([]*code.File, len(states))
+	for i, state := range states {
+		if state.skip == "" {
+			var err error
+			if facts[i], err = s.facts(state, p.language); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return s.assemble(ctx, p, states, facts, previous)
+}

@@ -1,0 +1,111 @@
+// Package target turns what a user typed into a place in the code, and completes
+// it for the shell.
+package target
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+
+	"featlens/internal/index"
+	"featlens/internal/text"
+	"featlens/internal/usage"
+)
+
+// address is a target as it is written: path, path:line or path::name.
+type address struct {
+	path string
+	line int
+	name string
+}
+
+const maxTargetBytes = 4096
+
+func parseAddress(target string) (address, error) {
+	if len(target) > maxTargetBytes {
+		return address{}, usage.Errorf("the target is longer than %d bytes; give path, path:line or path::Class.method", maxTargetBytes)
+	}
+	if file, name, found := strings.Cut(target, "::"); found {
+		name = strings.TrimSuffix(strings.ReplaceAll(name, "::", "."), "()")
+		for part := range strings.SplitSeq(name, ".") {
+			if part == "" || strings.ContainsFunc(part, func(r rune) bool { return !isNameRune(r) }) {
+				return address{}, usage.Errorf("%q is not a function's name; write the target as path::function or path::Class.method", name)
+			}
+		}
+		return address{path: file, name: name}, nil
+	}
+	a := address{path: target}
+	// Compilers and editors add a column.
+	for range 2 {
+		colon := strings.LastIndexByte(a.path, ':')
+		line, err := strconv.Atoi(a.path[colon+1:])
+		if colon < 0 || err != nil {
+			break
+		}
+		if a.path, a.line = a.path[:colon], line; line < 1 {
+			return address{}, usage.Errorf("the target %q has line %d, but lines count from 1", target, line)
+		}
+	}
+	return a, nil
+}
+
+func isNameRune(r rune) bool {
+	return r == '_' || r == '$' || r == '#' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+}
+
+// relative turns a path as the user wrote it, in the folder base or else in the
+// root, into one from the root.
+func relative(snapshot *index.Snapshot, base, written string) (string, error) {
+	from := func(base string) (string, bool) {
+		full := written
+		if !filepath.IsAbs(full) {
+			full = filepath.Join(base, full)
+		}
+		// The root has no links in it, but the way to it may.
+		dir, rest := filepath.Dir(full), filepath.Base(full)
+		for ; dir != filepath.Dir(dir); dir, rest = filepath.Dir(dir), filepath.Join(filepath.Base(dir), rest) {
+			if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+				dir = resolved
+				break
+			}
+		}
+		relative, err := filepath.Rel(snapshot.Root, filepath.Join(dir, rest))
+		return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+	}
+	relative, isInside := from(cmp.Or(base, snapshot.Root))
+	// featlens prints paths from the root, so those work from any folder.
+	if fromRoot, ok := from(snapshot.Root); ok && !snapshot.Has(relative) && snapshot.Has(fromRoot) {
+		return fromRoot, nil
+	}
+	if !isInside {
+		return "", usage.Errorf("%q is outside the repository %s; give a path inside it, or choose another with --repo",
+			written, snapshot.Root)
+	}
+	return relative, nil
+}
+
+func nearestPaths(snapshot *index.Snapshot, written string) string {
+	return nearest(written, snapshot.Paths(), path.Base)
+}
+
+// nearest lists the names most like the written one, as a whole and in their last part.
+func nearest(written string, names []string, last func(string) string) string {
+	const shown, compared = 5, 200
+	if len(names) == 0 {
+		return ""
+	}
+	written = strings.ToLower(text.Clip(written, compared))
+	distances := make(map[string]int, len(names))
+	for _, name := range names {
+		lower := strings.ToLower(name)
+		distances[name] = levenshtein.ComputeDistance(written, lower) + 2*levenshtein.ComputeDistance(last(written), last(lower))
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(distances[a], distances[b]) })
+	return "\nThe nearest names are:\n  " + strings.Join(names[:min(shown, len(names))], "\n  ")
+}
