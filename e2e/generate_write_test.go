@@ -1,12 +1,10 @@
 package e2e
 
 import (
-	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -168,22 +166,27 @@ func TestTheOriginalComesBack(t *testing.T) {
 		r.run("generate", shopTarget)
 		mustContain(t, r.read(checkoutFile), refundBody)
 	})
-	for _, signal := range []os.Signal{os.Interrupt, os.Kill} {
-		t.Run(fmt.Sprint("beside an edit, after ", signal), func(t *testing.T) {
-			r, running, original := onTrial(t)
-			edited := r.read(checkoutFile) + "# Edited during the test.\n"
-			r.write(checkoutFile, edited)
-			said := running.end(signal).stderr + r.try("generate", shopTarget).stderr
-			r.mustHold(checkoutFile, edited)
-			place := regexp.MustCompile(`the original is in (.*)`).FindStringSubmatch(said)
-			if place == nil {
-				t.Fatalf("nothing says where the original is: %s", said)
-			}
-			if kept, err := os.ReadFile(place[1]); string(kept) != original {
-				t.Errorf("%s is not the original (%v)", place[1], err)
-			}
-		})
-	}
+	t.Run("by an undo after a kill", func(t *testing.T) {
+		r, running, original := onTrial(t)
+		running.end(os.Kill)
+		r.run("undo")
+		r.mustHold(checkoutFile, original)
+	})
+	t.Run("and an edit during the test is kept aside", func(t *testing.T) {
+		r, running, original := onTrial(t)
+		edited := r.read(checkoutFile) + "# Edited during the test.\n"
+		r.write(checkoutFile, edited)
+		mustKeep(t, running.end(os.Interrupt).stderr, "that text", edited)
+		r.mustHold(checkoutFile, original)
+	})
+	t.Run("but not over an edit after a kill", func(t *testing.T) {
+		r, running, original := onTrial(t)
+		running.end(os.Kill)
+		edited := r.read(checkoutFile) + "# Edited later.\n"
+		r.write(checkoutFile, edited)
+		mustKeep(t, r.try("generate", shopTarget).stderr, "the original", original)
+		r.mustHold(checkoutFile, edited)
+	})
 }
 
 // A limit on the size of files fails writes part way, as a full disk does.

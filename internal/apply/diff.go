@@ -2,7 +2,6 @@ package apply
 
 import (
 	"fmt"
-	"io/fs"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -16,9 +15,6 @@ type Change struct {
 	// Before and After are the file's bytes, in its own encoding.
 	Before, After []byte
 }
-
-// newFileMode is subject to the umask.
-const newFileMode fs.FileMode = 0o666
 
 // Diff returns the change as a unified diff of the file's bytes, or "" for no change.
 //

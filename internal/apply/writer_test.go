@@ -1,77 +1,149 @@
-//go:build unix
-
 package apply
 
 import (
-	"bytes"
 	"context"
 	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
+	"testing/synctest"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"featlens/internal/source"
 )
 
-const room = 1 << 20
-
-// fillDisk fails every write past room bytes, as a full disk would, until its
-// result is called.
-func fillDisk(t *testing.T) (free func()) {
-	var usual syscall.Rlimit
-	if err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual); err != nil {
-		t.Fatal(err)
+// TestMain seeds the property tests. The flag -rapid.seed overrides it.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
 	}
-	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: room, Max: usual.Max}); err != nil {
-		t.Fatal(err)
-	}
-	free = func() { _ = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual) }
-	t.Cleanup(free)
-	return free
+	m.Run()
 }
 
-// largeChange returns a repository of one file, and a change to it. Neither
-// version fits on the full disk.
-func largeChange(t *testing.T) (root string, change Change) {
-	root, change = t.TempDir(), Change{Path: "a.py", Before: bytes.Repeat([]byte("a\n"), room), After: bytes.Repeat([]byte("bb\n"), room/2)}
-	if err := os.WriteFile(filepath.Join(root, change.Path), change.Before, 0o644); err != nil {
-		t.Fatal(err)
-	}
-	return root, change
-}
-
-func mustHoldOnly(t *testing.T, root string, want []byte) {
+func must(t rapid.TB, err error) {
 	t.Helper()
-	entries, _ := os.ReadDir(root)
-	if got, _ := os.ReadFile(filepath.Join(root, "a.py")); len(entries) != 1 || !bytes.Equal(got, want) {
-		t.Errorf("the folder holds %v, and the file has %d bytes for %d", entries, len(got), len(want))
-	}
-}
-
-func TestAFullDiskLeavesTheFileWhole(t *testing.T) {
-	root, change := largeChange(t)
-	fillDisk(t)
-	if err := replace(root, change.Path, "temporary", version{true, change.Before}, version{true, change.After}); !errors.Is(err, syscall.EFBIG) {
-		t.Errorf("got %v", err)
-	}
-	mustHoldOnly(t, root, change.Before)
-}
-
-func TestAFullDiskOnlyDelaysTheRestore(t *testing.T) {
-	root, change := largeChange(t)
-	writer := NewWriter(root, t.TempDir(), func(string) {})
-	var free func()
-	err := writer.Write(t.Context(), change, func(context.Context) error {
-		free = fillDisk(t)
-		return &TestFailure{How: "failed"}
-	})
-	if err == nil || !strings.Contains(err.Error(), "the original is saved") {
-		t.Fatalf("got %v", err)
-	}
-	mustHoldOnly(t, root, change.After)
-	free()
-	if err := writer.Recover(); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
-	mustHoldOnly(t, root, change.Before)
+}
+
+func mustFail(t rapid.TB, err error, part string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), part) {
+		t.Fatalf("got error %v, want one with %q", err, part)
+	}
+}
+
+func newWriter(t *testing.T, root string) *Writer {
+	writer := NewWriter(root, t.TempDir(), source.Dependencies{Folders: []string{"node_modules"}}, func(string) {})
+	must(t, os.MkdirAll(writer.dir, 0o700))
+	return writer
+}
+
+// contents maps each path below root to its text, or to "/" for a folder.
+func contents(t rapid.TB, root string) map[string]string {
+	found := map[string]string{}
+	must(t, fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+		text, _ := os.ReadFile(filepath.Join(root, path))
+		if found[path] = string(text); entry.IsDir() {
+			found[path] = "/"
+		}
+		return err
+	}))
+	return found
+}
+
+// The fake clock spares the waits for a new second.
+func TestUndoRetracesTheLastTwentyWrites(t *testing.T) { synctest.Test(t, retraceWrites) }
+
+func retraceWrites(t *testing.T) {
+	root := t.TempDir()
+	writer := newWriter(t, root)
+	var states []map[string]string
+	for i := range UndoLimit + 3 {
+		states = append(states, contents(t, root))
+		file := []string{"a.py", "a.py", "b.py", "a.py", "p/q/c.py", "p/d.py"}[i%6]
+		before, exists := states[i][file]
+		must(t, writer.Write(t.Context(), Change{file, !exists, []byte(before), fmt.Appendln([]byte(before), i)}, nil))
+		// Neither a write that fails its test nor one that changes nothing takes a place.
+		after := []byte(contents(t, root)[file])
+		must(t, writer.Write(t.Context(), Change{file, false, after, after}, nil))
+		failing := func(context.Context) error { return errors.New("failed") }
+		mustFail(t, writer.Write(t.Context(), Change{"x/y.py", true, nil, fmt.Append(nil, states[i])}, failing), "failed")
+	}
+	for i := len(states) - 1; i >= 3; i-- {
+		_, err := writer.Undo(t.Context(), false)
+		if now := contents(t, root); err != nil || !maps.Equal(now, states[i]) {
+			t.Fatalf("undoing write %d left %q (%v), want %q", i, now, err, states[i])
+		}
+	}
+	_, err := writer.Undo(t.Context(), false)
+	mustFail(t, err, "no write to undo")
+}
+
+// A kill can stop an overwrite at any byte, in either direction. The same text
+// with no overwrite under way is someone's edit.
+func TestRecoveryMendsATornFileAndSparesAnEdit(t *testing.T) {
+	root := t.TempDir()
+	writer := newWriter(t, root)
+	rapid.Check(t, func(t *rapid.T) {
+		original := strings.Repeat("o", rapid.IntRange(2, 9).Draw(t, "original"))
+		written := strings.Repeat("w", rapid.IntRange(2, 9).Draw(t, "written"))
+		from, to := original, written
+		if rapid.Bool().Draw(t, "backwards") {
+			from, to = to, from
+		}
+		cut := rapid.IntRange(1, len(to)-1).Draw(t, "cut")
+		torn := to[:cut] + from[min(cut, len(from)):]
+		must(t, os.WriteFile(filepath.Join(root, "a.py"), []byte(torn), 0o644))
+		// An old date spares the wait for a new second.
+		must(t, os.Chtimes(filepath.Join(root, "a.py"), longAgo, longAgo))
+		must(t, writer.savePending(writer.newRecord(Change{"a.py", false, []byte(original), []byte(written)}, rapid.Bool().Draw(t, "on trial"))))
+		must(t, os.Rename(writer.at(pendingFile), writer.at(rapid.SampledFrom([]string{pendingFile, undoingFile}).Draw(t, "step"))))
+		want := torn
+		if rapid.Bool().Draw(t, "overwriting") {
+			must(t, os.WriteFile(writer.at(overwritingFile), nil, 0o600))
+			want = original
+		}
+		clear(writer.seen)
+		must(t, writer.Recover())
+		if now := contents(t, root); len(now) != 2 || now["a.py"] != want || writer.unfinished() != "" {
+			t.Fatalf("recovery left %q, want %q", now, want)
+		}
+	})
+}
+
+var longAgo = time.Unix(1e9, 0)
+
+func TestATestThatDeletesTheFile(t *testing.T) {
+	root := t.TempDir()
+	file := filepath.Join(root, "a.py")
+	must(t, os.WriteFile(file, []byte("old"), 0o700))
+	mustFail(t, newWriter(t, root).Write(t.Context(), Change{"a.py", false, []byte("old"), []byte("newer")}, func(context.Context) error {
+		return errors.Join(os.Remove(file), errors.New("failed"))
+	}), "failed")
+	if info, err := os.Stat(file); err != nil || info.Mode() != 0o700 || contents(t, root)["a.py"] != "old" {
+		t.Errorf("got %v (%v)", contents(t, root), err)
+	}
+}
+
+func TestTheWriterItselfRefusesWhatIsNotTheProjects(t *testing.T) {
+	root := t.TempDir()
+	must(t, errors.Join(os.Mkdir(filepath.Join(root, "real"), 0o755), os.Symlink("real", filepath.Join(root, "link"))))
+	before := contents(t, root)
+	for file, why := range map[string]string{
+		".git/hooks/a.py": "own code", "web/Node_Modules/a.js": "own code", "link/a.py": "symbolic link", "../a.py": "not a path inside",
+	} {
+		mustFail(t, newWriter(t, root).Write(t.Context(), Change{Path: file, IsNew: true, After: []byte("x")}, nil), why)
+	}
+	if !maps.Equal(before, contents(t, root)) {
+		t.Errorf("the repository holds %q", contents(t, root))
+	}
 }

@@ -4,7 +4,6 @@ package apply
 
 import (
 	"context"
-	"io/fs"
 	"os"
 	"os/exec"
 	"syscall"
@@ -25,11 +24,4 @@ func shellCommand(ctx context.Context, line string) (*exec.Cmd, func(), error) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	return command, func() { _, _ = watched.Close(), held.Close() }, nil
-}
-
-// copyOwner does what it may: only root can give a file away.
-func copyOwner(file *os.File, from fs.FileInfo) {
-	if stat, ok := from.Sys().(*syscall.Stat_t); ok && file.Chown(int(stat.Uid), int(stat.Gid)) != nil {
-		_ = file.Chown(-1, int(stat.Gid))
-	}
 }

@@ -4,13 +4,9 @@ package apply
 
 import (
 	"context"
-	"io/fs"
-	"os"
 	"os/exec"
 )
 
 func shellCommand(ctx context.Context, line string) (*exec.Cmd, func(), error) {
 	return exec.CommandContext(ctx, "cmd", "/C", line), func() {}, nil
 }
-
-func copyOwner(*os.File, fs.FileInfo) {}
