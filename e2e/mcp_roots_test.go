@@ -61,7 +61,8 @@ func TestMCPStartedInTheHomeFolderServesItsClientsRoots(t *testing.T) {
 		r := newRepo(t, neighbours)
 		r.home = r.dir
 		marker := toolArgs{"name": "a.py"}
-		mustContain(t, connectMCP(r, mcpSetup{protocol: protocol, roots: []string{r.path("my root")}}).call("show_entity", marker), "in root")
+		one := connectMCP(r, mcpSetup{protocol: protocol, roots: []string{r.path("my root")}})
+		mustContain(t, one.call("show_entity", marker), "in root")
 
 		several := connectMCP(r, mcpSetup{protocol: protocol, roots: []string{r.path("my root"), r.path("own")}})
 		mustContain(t, several.refusal("show_entity", marker), "set repo", "my root")
@@ -96,7 +97,8 @@ func TestMCPRefusesAMissingRepositoryAtOnce(t *testing.T) {
 func TestMCPServesAClientThatDeclaresRootsButListsNone(t *testing.T) {
 	t.Parallel()
 	for name, answer := range map[string]string{
-		"an error": `"error":{"code":-32601,"message":"Method not found"}`, "null": `"result":null`, "nonsense": `"result":7`, "silence": "",
+		"an error": `"error":{"code":-32601,"message":"Method not found"}`,
+		"null":     `"result":null`, "nonsense": `"result":7`, "silence": "",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -74,7 +74,8 @@ func TestMCPServesConcurrentCallsWhileAFileChanges(t *testing.T) {
 	for i := range 8 {
 		calls.Go(func() {
 			requirement := fmt.Sprintf("Refund order number %d.", i)
-			mustContain(t, c.call("find_dependencies", toolArgs{"requirement": requirement, "target": shopTarget}), requirement, "# Code to reuse")
+			reply := c.call("find_dependencies", toolArgs{"requirement": requirement, "target": shopTarget})
+			mustContain(t, reply, requirement, "# Code to reuse")
 		})
 		calls.Go(func() { mustContain(t, c.call("show_entity", toolArgs{"name": "send_mail"}), "Checkout.pay") })
 		calls.Go(func() { mustContain(t, c.call("list_features", nil), "send_mail") })

@@ -26,7 +26,7 @@ func addModelFlags(command *cobra.Command, maxTokens int) *modelFlags {
 	command.Flags().StringVarP(&f.name, "model", "m", "", "the model's `name` (default: FEATLENS_MODEL)")
 	command.Flags().IntVar(&f.maxTokens, "max-tokens", maxTokens, "the most `tokens` in a reply, reasoning included")
 	command.Flags().DurationVar(&f.timeout, "timeout", llm.DefaultTimeout, "how long a request may take, retries included")
-	command.Flags().Float64Var(&f.temperature, "temperature", 0, "how freely the model samples, a `number` from 0 (the default) to 2")
+	command.Flags().Float64Var(&f.temperature, "temperature", 0, "how freely the model samples, a `number` from 0 to 2 (default 0)")
 	return f
 }
 

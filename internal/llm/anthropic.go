@@ -29,7 +29,8 @@ func sendToAnthropic(ctx context.Context, c *Client, request Request) (answer, e
 	var x exchange
 	options := []option.RequestOption{
 		option.WithEnvironmentProduction(), option.WithHTTPClient(httpClient), option.WithMaxRetries(retries),
-		option.WithRequestTimeout(c.timeout), option.WithoutOpenTelemetry(), option.WithMiddleware(x.watch), option.WithResponseBodyInto(&x.body),
+		option.WithRequestTimeout(c.timeout), option.WithoutOpenTelemetry(),
+		option.WithMiddleware(x.watch), option.WithResponseBodyInto(&x.body),
 	}
 	if c.url != "" {
 		options = append(options, option.WithBaseURL(c.url))

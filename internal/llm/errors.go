@@ -85,6 +85,8 @@ func (x *exchange) watch(request *http.Request, send func(*http.Request) (*http.
 		}
 		if code := int(inside.Get("code").Int()); code >= 400 && code < 600 {
 			failure.status = code
+		} else if failure.says(`rate.limit`) {
+			failure.status = http.StatusTooManyRequests
 		}
 	}
 	x.failure, response.StatusCode = failure, max(failure.status, http.StatusBadRequest)
@@ -158,10 +160,10 @@ func (e *endpoint) remedy(failure *serverError) string {
 		return "change --temperature, or leave it out"
 	}
 	switch status := failure.status; {
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+	case status == http.StatusUnauthorized || status == http.StatusForbidden || failure.isAbout(`api.key`):
 		return "check " + e.keyVariable
 	case status == http.StatusOK || status == http.StatusRequestTimeout || status >= http.StatusInternalServerError:
-		return "the fault is the server's, so look at its log or try later"
+		return "look at the server's log, or try later"
 	}
 	return "check the model's name and " + e.urlVariable
 }

@@ -96,12 +96,14 @@ func TestEachErrorHasItsRemedy(t *testing.T) {
 		"OpenAI's window":     {step{Status: 400, Body: `{"error":{"code":"context_length_exceeded"}}`}, window, 1},
 		"Anthropic's window":  {step{Status: 400, Text: "prompt is too long: 9 tokens > 8 maximum"}, window, 1},
 		"llama.cpp's window":  {step{Status: 500, Text: "request exceeds the available context size"}, window, 1},
-		"vLLM's window":       {step{Status: 400, Text: "'max_completion_tokens' is too large. The maximum context length is 9"}, window, 1},
+		"vLLM's window":       {step{Status: 400, Text: "'max_completion_tokens' exceeds the context length"}, window, 1},
 		"limit of a reply":    {step{Status: 400, Text: "max_tokens: 20 > 10, which is the maximum"}, "lower --max-tokens", 1},
 		"Azure's filter":      {step{Status: 400, Body: `{"error":{"code":"content_filter"}}`}, filter, 1},
 		"moderation":          {step{Status: 403, Text: "This model requires moderation"}, filter, 1},
 		"402 inside a 200":    {step{Body: `{"error":{"code":402,"message":"no"}}`}, credit, 1},
 		"429 inside a 200":    {step{Body: `{"error":{"code":429,"message":"no"}}`}, "rate limit", 4},
+		"limit inside a 200":  {step{Body: `{"error":{"type":"rate_limit_error"}}`}, "rate limit", 4},
+		"key inside a 200":    {step{Body: `{"error":{"code":"invalid_api_key"}}`}, "_API_KEY", 1},
 		"words inside a 200":  {step{Body: `{"error":"no model is loaded"}`}, "no model is loaded", 1},
 		"window inside a 200": {step{Body: `{"error":{"code":"context_length_exceeded"}}`}, window, 1},
 		"a web page":          {step{Body: "<html>"}, "_BASE_URL", 1},
@@ -115,7 +117,8 @@ func TestEachErrorHasItsRemedy(t *testing.T) {
 				}
 				client, server := scripted(t, provider, options, c.step)
 				_, err := client.Ask(t.Context(), hello)
-				if got := fmt.Sprint(err); !strings.Contains(got, c.says) || strings.Contains(got, key) || len(server.Requests()) != c.requests {
+				got := fmt.Sprint(err)
+				if !strings.Contains(got, c.says) || strings.Contains(got, key) || len(server.Requests()) != c.requests {
 					t.Errorf("got %q after %d requests, want %q after %d", got, len(server.Requests()), c.says, c.requests)
 				}
 			})
@@ -128,7 +131,8 @@ func TestAChosenTemperatureIsSentAndNeverDropped(t *testing.T) {
 		client, server := scripted(t, provider, Options{Temperature: new(1.5)}, step{Status: 400, Text: "temperature: range is 0..1"})
 		_, err := client.Ask(t.Context(), hello)
 		requests := server.Requests()
-		if !strings.Contains(fmt.Sprint(err), "--temperature") || len(requests) != 1 || !strings.Contains(requests[0].Body, `"temperature":1.5`) {
+		if !strings.Contains(fmt.Sprint(err), "--temperature") || len(requests) != 1 ||
+			!strings.Contains(requests[0].Body, `"temperature":1.5`) {
 			t.Errorf("%s gives %v after %+v", provider, err, requests)
 		}
 	}

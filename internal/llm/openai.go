@@ -75,7 +75,8 @@ func readCompletion(body []byte) (answer, error) {
 		input: int(usage.Get("prompt_tokens").Int()), output: int(usage.Get("completion_tokens").Int()),
 	}
 	// Cached tokens are part of prompt_tokens, but a proxy for Anthropic may leave them out.
-	if cached := int(max(usage.Get("prompt_tokens_details.cached_tokens").Int(), usage.Get("cache_read_input_tokens").Int())); cached > a.input {
+	cached := int(max(usage.Get("prompt_tokens_details.cached_tokens").Int(), usage.Get("cache_read_input_tokens").Int()))
+	if cached > a.input {
 		a.input += cached
 	}
 	switch refusal := cmp.Or(choice.Get("message.refusal").Str, content.Get(`#(type=="refusal").refusal`).Str); {

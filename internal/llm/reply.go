@@ -74,14 +74,13 @@ func (a answer) reply(request Request) Reply {
 		reply.Spent = Spent{1, prompt.Tokens(sent), prompt.Tokens(a.text), true}
 	}
 	if a.isPromptCut(sent) {
-		reply.Problem = fmt.Sprintf("the server cut the prompt short, to %d tokens, so the model didn't see all of it; %s", a.input, largerWindow)
+		reply.Problem = fmt.Sprintf("the server cut the prompt short, to %d tokens, so the model saw only part; %s", a.input, largerWindow)
 		return reply
 	}
-	cause, remedy, retry := a.ending(request.MaxTokens)
-	if detail := strings.Join(strings.Fields(a.detail), " "); cause != "" && detail != "" {
-		cause += ": " + text.Printable(detail)
-	}
-	if cause != "" {
+	if cause, remedy, retry := a.ending(request.MaxTokens); cause != "" {
+		if a.detail != "" {
+			cause += ": " + text.Printable(strings.Join(strings.Fields(a.detail), " "))
+		}
 		reply.Problem, reply.Retry = cause+"; "+remedy, retry
 	}
 	return reply
@@ -129,11 +128,10 @@ func (a answer) ending(maxTokens int) (cause, remedy string, retry bool) {
 // Ollama drops whole turns from the start, and then cuts the last one: to about
 // half the window, or in older versions to exactly the window.
 func (a answer) isPromptCut(sent string) bool {
-	isWindowSize := a.input >= 1024 && bits.OnesCount(uint(a.input)) == 1
-	if a.isOllama && isWindowSize {
-		return true
+	if isWindowSize := a.input >= 1024 && bits.OnesCount(uint(a.input)) == 1; isWindowSize {
+		return a.isOllama || a.input < prompt.Tokens(sent)
 	}
-	return (a.isOllama && a.input > 0 || isWindowSize || a.hasRealCounts()) && a.input < fewestTokens(sent)
+	return (a.isOllama && a.input > 0 || a.hasRealCounts()) && a.input < fewestTokens(sent)
 }
 
 // hasRealCounts is false for a proxy that makes its counts up, such as 1 and 1

@@ -78,7 +78,8 @@ func TestWhatTheCountsShow(t *testing.T) {
 	counts := func(input, output int, more string) string {
 		return fmt.Sprintf(`"usage":{"prompt_tokens":%d,"completion_tokens":%d%s}`, input, output, more)
 	}
-	const ollama, cut, stop, length = `"system_fingerprint":"fp_ollama",`, "cut the prompt", `,"finish_reason":"stop"`, `,"finish_reason":"length"`
+	const ollama, cut = `"system_fingerprint":"fp_ollama",`, "cut the prompt"
+	const stop, length = `,"finish_reason":"stop"`, `,"finish_reason":"length"`
 	for name, c := range map[string]struct{ sent, finish, usage, says string }{
 		"whole":                    {code, stop, ollama + counts(sent+20, written, ""), ""},
 		"a wasteful tokenizer":     {code, stop, ollama + counts(sent*3/2, written*3/2, ""), ""},
@@ -90,6 +91,7 @@ func TestWhatTheCountsShow(t *testing.T) {
 		"half the window":          {code, stop, ollama + counts(2050, written, ""), cut},
 		"half, through a proxy":    {code, stop, counts(2050, written, ""), cut},
 		"exactly the window":       {code, stop, ollama + counts(4096, written, ""), cut},
+		"exactly, through a proxy": {code, stop, counts(4096, written, ""), cut},
 		"only the last turn":       {code, stop, ollama + counts(90, written, ""), cut},
 		"cut, and then too long":   {code, length, ollama + counts(2050, 1000, ""), cut},
 		"the reply's limit":        {code, length, counts(sent, 1000, ""), "raise --max-tokens"},

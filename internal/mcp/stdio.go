@@ -83,7 +83,7 @@ func (s *stdio) accept(line []byte) (accepted []json.RawMessage) {
 		switch {
 		case err != nil && isResponse: // Answering an answer could go on for ever.
 		case err != nil || !isRequest && !isResponse:
-			s.reject(member, jsonrpc.CodeInvalidRequest, `a request is an object with "jsonrpc": "2.0", a method, and a string or number as its id`)
+			s.reject(member, jsonrpc.CodeInvalidRequest, `a request needs "jsonrpc": "2.0", a method, and a string or number as its id`)
 		case !isBatch || !isRequest || !request.IsCall():
 			accepted = append(accepted, member)
 		case s.batched[request.ID]:
