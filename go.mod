@@ -67,5 +67,3 @@ require (
 	golang.org/x/oauth2 v0.35.0 // indirect
 	golang.org/x/time v0.15.0 // indirect
 )
-
-tool golang.org/x/tools/cmd/stringer

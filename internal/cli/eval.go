@@ -84,7 +84,7 @@ answer. With --tasks they come from a benchmark in DevEval's format.`,
 	flags.StringVar(&f.details, "json", "", "write each task's result to this `file`, one JSON object a line")
 	flags.BoolVar(&f.byProject, "by-project", false, "give each project its own rows")
 	flags.Float64Var(&f.minRecall, "min-recall", 0, "fail if DR@15 over all that was run is below this")
-	f.without = addChoice(command, "without", "switch off a part of the default method", "", names(retrieve.Parts())...)
+	f.without = addChoice(command, "without", "switch off a part of the default method", "", names(eval.Ablations())...)
 	flags.StringVar(&f.models, "models", "", "rank with the models in this `folder` and not the built-in ones")
 	flags.BoolVar(&f.adjacent, "adjacent-features", false, "replace each feature with a run of adjacent functions, as a control")
 	command.Args = cobra.ArbitraryArgs
@@ -94,7 +94,7 @@ answer. With --tasks they come from a benchmark in DevEval's format.`,
 }
 
 func (f *evalFlags) retrieval() (run eval.Retrieval, err error) {
-	run.MaxTasks, run.Without = f.maxTasks, retrieve.Part(f.without.value)
+	run.MaxTasks, run.Ranker = f.maxTasks, retrieve.BuiltIn()
 	run.Adjacent = f.adjacent
 	if run.Methods, err = eval.Choose("method", f.methods, retrieve.Methods()); err != nil {
 		return run, usageError{err}
@@ -103,8 +103,9 @@ func (f *evalFlags) retrieval() (run eval.Retrieval, err error) {
 		return run, usageError{err}
 	}
 	if f.models != "" {
-		run.Models, err = retrieve.ReadModels(f.models)
+		run.Ranker, err = eval.ReadRanker(f.models, "pairs", "first", "final")
 	}
+	run.Ranker = eval.Ablation(f.without.value).Apply(run.Ranker)
 	return run, err
 }
 

@@ -127,7 +127,7 @@ func (e *Entrant) write(ctx context.Context, repository *Opened, x *exercise) er
 		return err
 	}
 	request := answer.Request{Method: e.method, Limit: e.writer.Limit, Budget: e.writer.Budget}
-	found, err := Full.Answer(ctx, snapshot, x.Task, request, retrieve.Tuning{})
+	found, err := Full.Answer(ctx, snapshot, x.Task, request, retrieve.BuiltIn())
 	if err != nil {
 		return err
 	}

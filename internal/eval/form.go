@@ -85,14 +85,14 @@ func (f Form) maskAsUnwritten(ctx context.Context, q *answer.Question) error {
 
 // Answer is answer.For in this form. Its import lines are those that the masked
 // file lacks: a line that the real one has already would tell what the real body uses.
-func (f Form) Answer(ctx context.Context, snapshot *index.Snapshot, task Task, request answer.Request, tuning retrieve.Tuning) (*answer.Answer, error) {
+func (f Form) Answer(
+	ctx context.Context, snapshot *index.Snapshot, task Task, request answer.Request, ranker retrieve.Ranker,
+) (*answer.Answer, error) {
 	q, err := f.Question(ctx, snapshot, task, request)
 	if err != nil {
 		return nil, err
 	}
-	asked := q.Task()
-	asked.Tuning = tuning
-	result, err := retrieve.Retrieve(ctx, q.View, q.Graph, asked)
+	result, err := ranker.Retrieve(ctx, q.View, q.Graph, q.Task())
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ import (
 type Retrieval struct {
 	Methods []retrieve.Method
 	Forms   []Form
-	retrieve.Tuning
+	Ranker  retrieve.Ranker
 	// Adjacent replaces each feature with a run of adjacent functions.
 	Adjacent bool
 	// MaxTasks bounds the tasks of each project; zero means all.
@@ -180,7 +180,7 @@ func Referenced(g *graph.Graph, function *code.Entity) map[string]bool {
 
 func (r Retrieval) score(ctx context.Context, snapshot *index.Snapshot, task Task, method retrieve.Method, form Form, resolved map[string]bool) (Score, error) {
 	start := time.Now()
-	a, err := form.Answer(ctx, snapshot, task, answer.Request{Method: method}, r.Tuning)
+	a, err := form.Answer(ctx, snapshot, task, answer.Request{Method: method}, r.Ranker)
 	if err != nil {
 		return Score{}, err
 	}

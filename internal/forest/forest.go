@@ -1,5 +1,5 @@
-// Package forest evaluates boosted decision trees. It reads a packed form and
-// not LightGBM's text, which would take longer to parse than a query may.
+// Package forest evaluates boosted decision trees over named signals. It reads a
+// packed form and not LightGBM's text, which takes longer to parse than a query may.
 package forest
 
 import (
@@ -8,17 +8,18 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 )
 
 // Forest is a sum of trees.
 //
-// The format: the line "FLF1"; a line with the inputs' names, separated by
-// spaces; and then, little-endian, the number of trees and each tree's root, as
-// uint32, and the nodes. A node is a float32 and two uint32s: the threshold, the
-// input, and the position of the child for inputs up to the threshold, which the
-// other child follows. A leaf has its value for a threshold and no child.
+// The format starts with two lines: "FLF2", a space and the model's name, such as
+// "final"; and the names of its inputs, separated by spaces. The rest is
+// little-endian: the number of trees and each tree's root, as uint32, and the
+// nodes. A node is a float32 and two uint32s: the threshold, the input's number
+// in the second line, and the position of the child for inputs up to the
+// threshold, which the other child follows. A leaf has its value in place of the
+// threshold, and 0 for a child.
 type Forest struct {
 	roots []uint32
 	nodes []node
@@ -29,19 +30,27 @@ type node struct {
 	input, child uint32
 }
 
-// Parse reads a forest whose inputs are among the named ones, in any order.
-func Parse(data []byte, inputs []string) (*Forest, error) {
+// Parse reads a forest and binds its inputs to the signals of the same names. It
+// fails unless the forest was trained as the named model, on signals of the catalog.
+func Parse(data []byte, model string, signals Catalog) (*Forest, error) {
 	parts := bytes.SplitN(data, []byte("\n"), 3)
-	if len(parts) < 3 || string(parts[0]) != "FLF1" || len(parts[2]) < 4 {
-		return nil, errors.New("not a packed forest")
+	trainedAs, isForest := strings.CutPrefix(string(parts[0]), "FLF2 ")
+	if !isForest || len(parts) < 3 || len(parts[2]) < 4 {
+		return nil, errors.New("not a forest in the format FLF2")
+	}
+	if trainedAs != model {
+		return nil, fmt.Errorf("the forest was trained as the model %q, not %q", trainedAs, model)
 	}
 	var positions []uint32
+	var unknown []string
 	for name := range strings.FieldsSeq(string(parts[1])) {
-		position := slices.Index(inputs, name)
-		if position < 0 {
-			return nil, fmt.Errorf("the forest needs the unknown signal %s; train it again", name)
+		signal, found := signals.Find(name)
+		if positions = append(positions, uint32(signal)); !found {
+			unknown = append(unknown, name)
 		}
-		positions = append(positions, uint32(position))
+	}
+	if unknown != nil {
+		return nil, fmt.Errorf("the forest needs signals that aren't measured for the model %q: %s", model, strings.Join(unknown, ", "))
 	}
 	word := func(i int) uint32 { return binary.LittleEndian.Uint32(parts[2][4*i:]) }
 	words, trees := len(parts[2])/4, int(word(0))
@@ -93,6 +102,18 @@ func (f *Forest) Scores(rows [][]float32) []float32 {
 	}
 	return scores
 }
+
+// Probabilities returns the scores as numbers from 0 to 1.
+func (f *Forest) Probabilities(rows [][]float32) []float32 {
+	scores := f.Scores(rows)
+	for i, score := range scores {
+		scores[i] = Sigmoid(score)
+	}
+	return scores
+}
+
+// Sigmoid turns log-odds into a probability.
+func Sigmoid(x float32) float32 { return float32(1 / (1 + math.Exp(-float64(x)))) }
 
 func oneIf(condition bool) uint32 {
 	if condition {

@@ -7,10 +7,9 @@ import (
 	"featlens/internal/text"
 )
 
-// withoutAsides drops the parts of a doc comment that are about a function's
-// callers and cousins: "see also" tags, and fenced examples that call it. They
-// name much that its body won't use. Other code stays, since it may be a sketch
-// of the body.
+// withoutAsides drops the parts of a doc comment that describe other code: "@see"
+// tags, and fenced examples that call the function. They name much that its body
+// won't use. Other fenced code stays, since it may be a sketch of the body.
 func withoutAsides(requirement, name string) string {
 	var kept, block strings.Builder
 	for line := range strings.Lines(requirement) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"featlens/internal/code"
-	"featlens/internal/embed"
 	"featlens/internal/graph"
 	"featlens/internal/text"
 )
@@ -16,12 +15,10 @@ import (
 
 // offer admits an entity with a score and a reason, keeping its best.
 func (s *search) offer(e *code.Entity, score float32, why string) {
-	if n := s.admit(e); n != nil && (n.why == "" || score > n.score) {
-		n.score, n.why = score, why
+	if c := s.admit(e); c != nil && (c.why == "" || score > c.score) {
+		c.score, c.why = score, why
 	}
 }
-
-func (s *search) sortByScore() { s.sortBy(func(n *node) float32 { return n.score }) }
 
 // spare is how many times the limit a baseline fetches, since some can't be offered.
 const spare = 10
@@ -31,24 +28,23 @@ func (s *search) rankByBM25() {
 	for _, hit := range hits {
 		s.offer(s.view.Entity(hit), hit.Score/hits[0].Score, "its text shares words with the task")
 	}
-	s.sortByScore()
+	sortByScore(s.pool)
 }
 
-func (s *search) cosines(ctx context.Context, task embed.Vector, entities []*code.Entity) ([]float32, error) {
-	vectors, err := s.view.Space().Entities(ctx, entities)
+func (s *search) cosines(ctx context.Context, entities []*code.Entity) ([]float32, error) {
+	embedded, err := s.view.Space().Entities(ctx, entities)
 	if err != nil {
 		return nil, fmt.Errorf("embedding the repository's entities: %w", err)
 	}
-	cosines := make([]float32, len(vectors))
-	for i, vector := range vectors {
-		cosines[i] = vector.Dot(task)
+	cosines := make([]float32, len(embedded))
+	for i, vector := range embedded {
+		cosines[i] = vector.Dot(s.featureQuery)
 	}
 	return cosines, nil
 }
 
 func (s *search) rankByDenseVectors(ctx context.Context) error {
-	task, err := s.taskVector(ctx)
-	if err != nil {
+	if err := s.embedForFeatures(ctx); err != nil {
 		return err
 	}
 	var entities []*code.Entity
@@ -56,14 +52,14 @@ func (s *search) rankByDenseVectors(ctx context.Context) error {
 	for i, hit := range s.view.All() {
 		entities, positions = append(entities, s.view.Entity(hit)), append(positions, i)
 	}
-	cosines, err := s.cosines(ctx, task, entities)
+	cosines, err := s.cosines(ctx, entities)
 	if err != nil {
 		return err
 	}
 	for _, i := range bestOf(positions, spare*s.Limit, func(i int) float32 { return cosines[i] }) {
 		s.offer(entities[i], cosines[i], "close to the task in meaning")
 	}
-	s.sortByScore()
+	sortByScore(s.pool)
 	return nil
 }
 
@@ -71,8 +67,7 @@ func (s *search) rankByDenseVectors(ctx context.Context) error {
 func (s *search) callers(e *code.Entity, limit int) []*code.Entity {
 	var callers []*code.Entity
 	for _, hit := range bestOf(s.view.Mentioning(e.Name), limit, s.hitNearness) {
-		user := s.view.Entity(hit)
-		if slices.ContainsFunc(s.graph.Uses(user), func(link code.Link) bool { return link.To == e }) {
+		if user := s.view.Entity(hit); s.uses(user, e) {
 			callers = append(callers, user)
 		}
 	}
@@ -101,41 +96,40 @@ func (s *search) rankByNeighbourhood() {
 			}
 		}
 	}
-	s.sortByScore()
+	sortByScore(s.pool)
 }
 
 // rankByNearness returns the entities nearest the target in its own file.
 func (s *search) rankByNearness() {
-	if s.target == nil {
+	if s.Target == nil {
 		return
 	}
-	inOrder := slices.Clone(s.target.File.Entities[1:])
+	inOrder := slices.Clone(s.Target.File.Entities[1:])
 	slices.SortStableFunc(inOrder, func(a, b *code.Entity) int { return int(a.Line - b.Line) })
-	own := slices.Index(inOrder, s.target)
+	own := slices.Index(inOrder, s.Target)
 	for i, e := range inOrder {
 		s.offer(e, 1/(1+abs(float32(i-own))), "near the target in its file")
 	}
-	s.sortByScore()
+	sortByScore(s.pool)
 }
 
 // rankAsPaper follows the settings of the FeatLens paper.
 func (s *search) rankAsPaper(ctx context.Context) error {
 	const features, callersKept, tieWeight, similar = 3, 20, 0.1, 0.5
-	task, err := s.taskVector(ctx)
-	if err != nil {
+	if err := s.embedForFeatures(ctx); err != nil {
 		return err
 	}
 	var seeds, ownFeature []*code.Entity
-	for _, f := range s.chooseFeatures(task, features, 0) {
+	for _, f := range s.chooseFeatures(features, 0) {
 		members := s.seed(f)
-		if seeds = append(seeds, members...); slices.Contains(s.view.Members(f), s.target) {
+		if seeds = append(seeds, members...); slices.Contains(s.view.Members(f), s.Target) {
 			ownFeature = members
 		}
 	}
 	entities := slices.Clone(seeds)
 	var arcs []graph.Arc
 	join := func(from int, to *code.Entity) {
-		if to == nil || to == s.target {
+		if to == nil || to == s.Target {
 			return
 		}
 		if !slices.Contains(entities, to) {
@@ -157,7 +151,7 @@ func (s *search) rankAsPaper(ctx context.Context) error {
 			join(i, owner)
 		}
 	}
-	cosines, err := s.cosines(ctx, task, entities)
+	cosines, err := s.cosines(ctx, entities)
 	if err != nil {
 		return err
 	}
@@ -166,9 +160,9 @@ func (s *search) rankAsPaper(ctx context.Context) error {
 		restart[i] = max(cosine, 0)
 	}
 	for _, arc := range arcs {
-		if arc.From < len(seeds) && s.target != nil {
+		if arc.From < len(seeds) && s.Target != nil {
 			seed := seeds[arc.From]
-			ties := flag(seed.File == s.target.File) + flag(slices.Contains(ownFeature, seed)) + flag(cosines[arc.From] > similar)
+			ties := flag(seed.File == s.Target.File) + flag(slices.Contains(ownFeature, seed)) + flag(cosines[arc.From] > similar)
 			restart[arc.To] += tieWeight * ties
 		}
 	}
@@ -179,6 +173,6 @@ func (s *search) rankAsPaper(ctx context.Context) error {
 		}
 		s.offer(entities[i], share, why)
 	}
-	s.sortByScore()
+	sortByScore(s.pool)
 	return nil
 }

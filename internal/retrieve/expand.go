@@ -20,10 +20,10 @@ const (
 	fieldsFollowed    = 24
 	importsFollowed   = 60
 	folderFilesRead   = 6
-	picksFollowed     = 12
+	picksOpened       = 12
 )
 
-// reach says how the target could come by a type, a module or an imported name.
+// reach says how the target could get hold of a type, a module or an imported name.
 // Each measure is 1 for the thing itself and less for its ancestors.
 type reach struct {
 	own, imported, param, result, field, named float32
@@ -33,51 +33,69 @@ type reach struct {
 
 // fileReach is what all of a file's entities share.
 type fileReach struct {
-	isForbidden, isImportedFrom bool
-	nearness                    float32
+	isInScope, isImportedFrom bool
+	nearness                  float32
 }
 
-func (s *search) reach(e *code.Entity) *reach {
-	r := s.reachOf[e]
-	if r == nil {
-		r = &reach{}
-		s.reachOf[e] = r
-	}
-	return r
+// mention is an entity that the requirement names. Its certainty is 1 over the entities of that name.
+type mention struct {
+	entity    *code.Entity
+	certainty float32
+	// isFollowed is set if its members join the pool with it.
+	isFollowed bool
 }
+
+func (s *search) reach(e *code.Entity) *reach { return entry(s.reachOf, e) }
 
 func (s *search) file(file *code.File) *fileReach {
 	r := s.files[file]
 	if r == nil {
-		r = &fileReach{nearness: s.nearness(file.Path), isForbidden: !s.view.InScope(file.Path)}
+		r = &fileReach{nearness: s.nearness(file.Path), isInScope: s.view.InScope(file.Path)}
 		s.files[file] = r
 	}
 	return r
 }
 
-// admitMatches adds what resembles the task, and what it names.
-func (s *search) admitMatches(matches index.Matches) {
-	for _, hit := range slices.Concat(matches.Names, firstOf(matches.Entities, matchesKept/2)) {
+// admitMatches adds what resembles the task, and looks up what it names.
+func (s *search) admitMatches() {
+	s.matches = s.question.Best(matchesKept, func(path string) float32 { return 1 + s.nearness(path) })
+	for _, hit := range slices.Concat(s.matches.Names, firstOf(s.matches.Entities, matchesKept/2)) {
 		s.admit(s.view.Entity(hit))
 	}
 	for _, name := range firstOf(s.question.identifiers, namesLookedUp) {
 		hits := s.view.Declared(name)
 		for _, hit := range bestOf(hits, hitsPerName, s.hitNearness) {
-			e := s.view.Entity(hit)
-			if e.Name != name || s.admit(e) == nil {
-				continue
-			}
-			certainty := 1 / float32(len(hits))
-			s.reach(e).named = certainty
-			if s.Without != Expansion && (e.Kind.IsType() || e.Kind == code.Module) {
-				s.open(e, int(closeMembersKept*certainty), func(r *reach, closeness float32) { r.named = max(r.named, certainty*closeness) })
+			if e := s.view.Entity(hit); e.Name == name {
+				s.named = append(s.named, mention{entity: e, certainty: 1 / float32(len(hits))})
 			}
 		}
 	}
 }
 
+func (s *search) followNamed() {
+	for i, m := range s.named {
+		s.named[i].isFollowed = hasMembers(m.entity)
+	}
+}
+
+func (s *search) admitNamed() {
+	for _, m := range s.named {
+		if s.admit(m.entity) == nil {
+			continue
+		}
+		s.reach(m.entity).named = m.certainty
+		if m.isFollowed {
+			s.open(m.entity, int(closeMembersKept*m.certainty), func(r *reach, closeness float32) {
+				r.named = max(r.named, m.certainty*closeness)
+			})
+		}
+	}
+}
+
+func hasMembers(e *code.Entity) bool { return e.Kind.IsType() || e.Kind == code.Module }
+
 func (s *search) hitNearness(hit index.Hit) float32 {
-	return s.nearness(hit.Path) + flag(s.target != nil && hit.Path == s.target.File.Path)
+	return s.nearness(hit.Path) + flag(s.Target != nil && hit.Path == s.Target.File.Path)
 }
 
 // open admits a type or a module and its likeliest members, inherited ones too,
@@ -101,8 +119,8 @@ func (s *search) admitBest(entities []*code.Entity, limit int) {
 			}
 		}
 		score := matched / float32(1+len(e.Terms.Name))
-		if s.target != nil && e.File == s.target.File {
-			score += 2/(1+abs(float32(e.Index-s.target.Index))/4) + 0.3*flag(e.Kind.IsValue())
+		if s.Target != nil && e.File == s.Target.File {
+			score += 2/(1+abs(float32(e.Index-s.Target.Index))/4) + 0.3*flag(e.Kind.IsValue())
 		}
 		return score
 	}) {
@@ -114,10 +132,10 @@ func abs(x float32) float32 { return max(x, -x) }
 
 // expandFromPlace adds what the target can reach from where it stands.
 func (s *search) expandFromPlace() {
-	if s.target == nil {
+	if s.Target == nil {
 		return
 	}
-	file := s.target.File
+	file := s.Target.File
 	if s.class != nil {
 		s.open(s.class, ownMembersKept, func(r *reach, closeness float32) { r.own = closeness })
 		if outer := s.graph.Owner(s.class); outer != nil && outer.Kind.IsType() {
@@ -132,32 +150,32 @@ func (s *search) expandFromPlace() {
 	for _, e := range file.Entities[1:] {
 		if e.Parent == 0 && e.Receiver == "" {
 			topLevel = append(topLevel, e)
-		} else if s.nodeOf[e] == nil {
+		} else if s.candidateOf[e] == nil {
 			nested = append(nested, e)
 		}
 	}
 	s.admitBest(topLevel, ownMembersKept)
 	s.admitBest(nested, closeMembersKept)
-	for _, link := range s.graph.Uses(s.target) {
-		if n := s.admit(link.To); n != nil {
-			n.signals[inSignature] = 1
+	for _, link := range s.graph.Uses(s.Target) {
+		if c := s.admit(link.To); c != nil {
+			c.signals[inSignature] = 1
 		}
 	}
-	for _, class := range s.graph.ParamTypes(s.target) {
+	for _, class := range s.graph.ParamTypes(s.Target) {
 		s.open(class, closeMembersKept, func(r *reach, closeness float32) { r.param = max(r.param, closeness) })
 	}
-	for _, class := range s.graph.Types(s.target) {
+	for _, class := range s.graph.Types(s.Target) {
 		s.open(class, closeMembersKept/2, func(r *reach, closeness float32) { r.result = max(r.result, closeness) })
 	}
 	s.openImports()
-	s.readFolder()
+	s.expandFromFolder()
 }
 
 func (s *search) openFieldTypes() {
 	var fields []*code.Entity
 	for _, ancestor := range s.graph.Lineage(s.class) {
 		for _, member := range s.graph.Members(ancestor) {
-			if member.Type != 0 && (member.Kind == code.Attribute || member.Kind == code.Property) && member != s.target {
+			if member.Type != 0 && (member.Kind == code.Attribute || member.Kind == code.Property) && member != s.Target {
 				fields = append(fields, member)
 			}
 		}
@@ -174,7 +192,7 @@ func (s *search) nameCovered(e *code.Entity) float32 {
 }
 
 func (s *search) openImports() {
-	imports := s.graph.Imports(s.target.File)
+	imports := s.graph.Imports(s.Target.File)
 	for _, e := range imports {
 		s.admit(e)
 		s.reach(e).imported, s.file(e.File).isImportedFrom = 1, true
@@ -189,16 +207,15 @@ func (s *search) openImports() {
 			}
 			s.admitBest(s.graph.Members(e), 3*remoteMembersKept)
 		case e.Kind.IsType():
-			s.reach(e).imported = 1
 			s.admitBest(s.graph.Members(e), remoteMembersKept)
 		}
 	}
 }
 
-// readFolder looks at the files beside the target's. What they import is what a
-// file here tends to need, and in some languages their names need no import.
-func (s *search) readFolder() {
-	own := s.target.File
+// expandFromFolder adds what the files beside the target's import, since files of one
+// folder need the same things, and what they define if that needs no import.
+func (s *search) expandFromFolder() {
+	own := s.Target.File
 	name := path.Base(own.Path)
 	likeness := func(other string) float32 {
 		base := path.Base(other)
@@ -207,11 +224,12 @@ func (s *search) readFolder() {
 	var peers []*code.Entity
 	for _, peer := range bestOf(s.graph.Linker(own).Peers(own), 4*folderFilesRead, likeness) {
 		if file := s.view.File(peer); file != nil {
-			peers = append(peers, slices.DeleteFunc(slices.Clone(file.Module().Children()), func(e *code.Entity) bool { return e.Receiver != "" })...)
+			peers = append(peers, file.Module().Children()...)
 		}
 	}
+	peers = slices.DeleteFunc(peers, func(e *code.Entity) bool { return e.Receiver != "" })
 	s.admitBest(peers, closeMembersKept)
-	s.shared[inSamePackage] = flag(len(peers) > 0)
+	s.hasPeers = len(peers) > 0
 
 	siblings := bestOf(s.view.Beside(own.Path), folderFilesRead, likeness)
 	for _, sibling := range siblings {
@@ -235,20 +253,24 @@ func sharedSuffix(a, b string) int {
 // expandFromPicks adds what the best candidates bring with them: a class its
 // members, a value its type's members, a member its class.
 func (s *search) expandFromPicks() {
-	for rank, pick := range slices.Clone(firstOf(s.nodes, 2*picksFollowed)) {
-		known := len(s.nodes)
+	for rank, pick := range slices.Clone(firstOf(s.pool, likelyPicks)) {
+		known := len(s.pool)
 		s.admit(pick.owner)
-		if rank < picksFollowed {
-			for _, container := range s.held(pick) {
+		if rank < picksOpened {
+			containers := []*code.Entity{pick.Entity}
+			if !hasMembers(pick.Entity) {
+				containers = s.graph.Types(pick.Entity)
+			}
+			for _, container := range containers {
 				s.open(container, closeMembersKept/2, func(*reach, float32) {})
 			}
 			s.admit(s.constructor(pick.Entity))
-			if pick.owner != nil && (s.target == nil || pick.File != s.target.File) {
+			if pick.owner != nil && (s.Target == nil || pick.File != s.Target.File) {
 				s.admitBest(s.graph.Members(pick.owner), remoteMembersKept)
 			}
 		}
-		for _, n := range s.nodes[known:] {
-			n.source, n.signals[broughtByPick] = pick.Entity, 1
+		for _, c := range s.pool[known:] {
+			c.broughtBy = pick.Entity
 		}
 	}
 }
@@ -265,12 +287,4 @@ func (s *search) constructor(e *code.Entity) *code.Entity {
 		}
 	}
 	return nil
-}
-
-// held returns the types and modules whose members the node gives access to.
-func (s *search) held(n *node) []*code.Entity {
-	if n.Kind.IsType() || n.Kind == code.Module {
-		return []*code.Entity{n.Entity}
-	}
-	return s.graph.Types(n.Entity)
 }

@@ -9,40 +9,41 @@ import (
 
 const maxReasons = 3
 
-// reasons says why a node ranked. Each reason is read off a signal, so it is true.
-func (s *search) reasons(n *node) []string {
-	if n.why != "" {
-		return []string{n.why}
+// reasons says why a candidate ranked, from its signals and its voters.
+func (s *search) reasons(c *candidate) []string {
+	if c.why != "" {
+		return []string{c.why}
 	}
-	why := slices.DeleteFunc([]string{s.wordsReason(n), s.votesReason(n), s.reachReason(n)}, func(reason string) bool { return reason == "" })
-	if n.signals[inOwnFeature] > 0 {
+	why := []string{c.wordsReason(), c.votesReason(), s.reachReason(c)}
+	why = slices.DeleteFunc(why, func(reason string) bool { return reason == "" })
+	if c.signals[inOwnFeature] > 0 {
 		why = append(why, "in the target's feature")
-	} else if n.signals[inNearFeature] > 0 {
+	} else if c.signals[inNearFeature] > 0 {
 		why = append(why, "in a feature that matches the requirement")
 	}
-	if n.source != nil {
-		why = append(why, "goes with "+n.source.Name)
+	if c.broughtBy != nil {
+		why = append(why, "goes with "+c.broughtBy.Name)
 	}
 	if len(why) == 0 {
-		why = append(why, s.lastReason(n))
+		why = append(why, c.fallbackReason())
 	}
 	return firstOf(why, maxReasons)
 }
 
-func (s *search) lastReason(n *node) string {
+func (c *candidate) fallbackReason() string {
 	switch {
-	case len(n.users) > 0:
-		return "used by " + n.users[0].Name
-	case n.signals[bm25] > 0:
+	case len(c.users) > 0:
+		return "used by " + c.users[0].Name
+	case c.signals[bm25] > 0:
 		return "its text shares words with the task"
-	case n.signals[folderImports] > 0:
+	case c.signals[folderImports] > 0:
 		return "imported by a file nearby"
 	}
 	return "within reach of the target"
 }
 
-func (s *search) wordsReason(n *node) string {
-	switch v := &n.signals; {
+func (c *candidate) wordsReason() string {
+	switch v := c.signals; {
 	case v[spelledOut] == 3:
 		return "named in the requirement"
 	case v[nameCoveredByProse] > 0.6:
@@ -57,12 +58,12 @@ func (s *search) wordsReason(n *node) string {
 	return ""
 }
 
-func (s *search) votesReason(n *node) string {
+func (c *candidate) votesReason() string {
 	var similar, nearby []*voter
-	for _, v := range n.users {
-		if v.likeness() > 0.25 || v.weight(byOwnFeature)+v.weight(byNearFeatures) >= 1 {
+	for _, v := range c.users {
+		if v.likeness() > 0.25 || v.weights[ownFeatureChannel]+v.weights[nearFeatureChannel] >= 1 {
 			similar = append(similar, v)
-		} else if v.weight(byFile) > 0 {
+		} else if v.weights[fileChannel] > 0 {
 			nearby = append(nearby, v)
 		}
 	}
@@ -77,13 +78,13 @@ func (s *search) votesReason(n *node) string {
 	return ""
 }
 
-func (s *search) reachReason(n *node) string {
-	switch v := &n.signals; {
-	case s.class != nil && n.owner == s.class:
+func (s *search) reachReason(c *candidate) string {
+	switch v := c.signals; {
+	case s.class != nil && c.owner == s.class:
 		return "member of the target's class"
-	case v[inOwnClass] > 0 && slices.Contains(s.graph.Lineage(s.class), n.owner):
-		return "inherited from " + n.owner.Name
-	case n.Entity == s.class:
+	case v[inOwnClass] > 0 && slices.Contains(s.graph.Lineage(s.class), c.owner):
+		return "inherited from " + c.owner.Name
+	case c.Entity == s.class:
 		return "the target's class"
 	case v[isResultType] == 1:
 		return "the target's result type"
@@ -93,7 +94,7 @@ func (s *search) reachReason(n *node) string {
 		return "member of a parameter's type"
 	case v[inOwnFile] > 0:
 		return "in the target's file"
-	case v[isImported] > 0 && n.Kind != code.Module:
+	case v[isImported] > 0 && c.Kind != code.Module:
 		return "imported by the target's file"
 	case v[inFieldType] > 0:
 		return "member of an attribute's type"
@@ -114,11 +115,11 @@ const (
 func (s *search) examples(picked []*code.Entity) []*code.Entity {
 	worth := func(v *voter) float32 {
 		shown := float32(0)
-		for _, n := range v.uses {
-			shown += n.score * flag(slices.Contains(picked, n.Entity))
+		for _, c := range v.uses {
+			shown += c.score * flag(slices.Contains(picked, c.Entity))
 		}
 		// Another overload of the target can't be a pick, so it is shown here.
-		isOverload := s.target != nil && v.Canonical() == s.target.Canonical()
+		isOverload := s.Target != nil && v.Canonical() == s.Target.Canonical()
 		return shown*(0.2+v.likeness()) + flag(isOverload)
 	}
 	usable := slices.DeleteFunc(slices.Clone(s.voters), func(v *voter) bool {

@@ -36,8 +36,8 @@ type question struct {
 	position map[code.Term]int
 	origins  []origin
 	repeats  []float32
-	// pairs holds the terms that follow each other.
-	pairs map[[2]code.Term]bool
+	// adjacent holds the terms that follow each other.
+	adjacent map[[2]code.Term]bool
 	// spellings holds each identifier as written, and whether it looks like code.
 	spellings   map[string]bool
 	spelledIn   map[string]origin
@@ -50,7 +50,7 @@ type question struct {
 	sentences int
 	vector    embed.Vector
 	clauses   [][]code.Term
-	// vectors holds the unit vectors of the terms that say something.
+	// vectors holds the unit vectors of the terms that aren't too common.
 	vectors []embed.Vector
 	// likeness remembers, for a term, the cosine of the nearest in the question.
 	likeness map[code.Term]float32
@@ -59,7 +59,7 @@ type question struct {
 // readQuestion takes a task apart, and returns its distinct terms.
 func readQuestion(requirement string, target *code.Entity) (*question, []code.Term) {
 	q := &question{
-		analyzer: text.NewAnalyzer(), position: map[code.Term]int{}, pairs: map[[2]code.Term]bool{},
+		analyzer: text.NewAnalyzer(), position: map[code.Term]int{}, adjacent: map[[2]code.Term]bool{},
 		spellings: map[string]bool{}, spelledIn: map[string]origin{},
 		folded: map[string]bool{}, words: map[string][]string{}, likeness: map[code.Term]float32{},
 	}
@@ -90,7 +90,7 @@ func readQuestion(requirement string, target *code.Entity) (*question, []code.Te
 }
 
 func newQuestion(view *index.View, requirement string, target *code.Entity) *question {
-	// Words this common in code, such as "return", are near nothing in meaning.
+	// Words that weigh less, such as "return", are too common in code to have useful synonyms.
 	const commonWeight = 2.5
 	q, terms := readQuestion(requirement, target)
 	table, boosts := embed.Meaning(), make([]float32, len(terms))
@@ -131,7 +131,7 @@ func (q *question) read(terms []code.Term, passage string, where origin) []code.
 		if !meaningful {
 			continue
 		}
-		q.pairs[[2]code.Term{previous, term}], previous = true, term
+		q.adjacent[[2]code.Term{previous, term}], previous = true, term
 		i, known := q.position[term]
 		if !known {
 			if i = len(terms); i == maxQuestionTerms {
@@ -158,9 +158,10 @@ func (q *question) readSpellings(sentence string, where origin) {
 		before, after, _ := strings.Cut(rest, identifier)
 		isFirst := len(rest) == len(sentence)
 		rest = after
-		isCode := strings.Contains(identifier, "_") || strings.ContainsFunc(identifier[1:], unicode.IsUpper) ||
-			!isFirst && identifier != strings.ToLower(identifier) ||
-			strings.HasPrefix(after, "(") || strings.HasPrefix(after, "`") || strings.HasSuffix(before, ".") || strings.HasSuffix(before, "#")
+		isCompound := strings.Contains(identifier, "_") || strings.ContainsFunc(identifier[1:], unicode.IsUpper)
+		isCapitalised := !isFirst && identifier != strings.ToLower(identifier)
+		isMember := strings.HasSuffix(before, ".") || strings.HasSuffix(before, "#")
+		isCode := isCompound || isCapitalised || isMember || strings.HasPrefix(after, "(") || strings.HasPrefix(after, "`")
 		if isCode && !q.spellings[identifier] {
 			q.identifiers = append(q.identifiers, identifier)
 		}

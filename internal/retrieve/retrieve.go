@@ -1,5 +1,5 @@
-// Package retrieve is stages 2 and 3: from a task to seeds, from seeds to a pool
-// of candidates, and from the pool to a small reasoning graph.
+// Package retrieve finds what a function should reuse. It gathers a pool of
+// candidates around a task, measures them and ranks them; see docs/ranking.md.
 package retrieve
 
 import (
@@ -52,33 +52,7 @@ type Task struct {
 	Described func(id string) string
 	// HidesBody is set if the target exists, so that its body was masked.
 	HidesBody bool
-	Tuning
 }
-
-// Tuning is for training and for ablations.
-type Tuning struct {
-	// Models is nil for the built-in ones.
-	Models *Models
-	// Without names a part of the default method to switch off.
-	Without Part
-	// Trace keeps every candidate's signals in the result.
-	Trace bool
-}
-
-// Part is a part of the default method.
-type Part string
-
-// The parts that can be switched off.
-const (
-	Features   Part = "features"
-	Embeddings Part = "embeddings"
-	Expansion  Part = "expansion"
-	PageRank   Part = "pagerank"
-	Ranker     Part = "ranker"
-)
-
-// Parts lists every part.
-func Parts() []Part { return []Part{Features, Embeddings, Expansion, PageRank, Ranker} }
 
 // Pick is an entity of the reasoning graph.
 type Pick struct {
@@ -93,7 +67,7 @@ type Feature struct {
 	Members         []*code.Entity
 }
 
-// Result is a reasoning graph and the way to it.
+// Result is a reasoning graph, with the seeds and the pool that it came from.
 type Result struct {
 	// Picks are best first, with distinct qualified names.
 	Picks    []Pick
@@ -104,13 +78,13 @@ type Result struct {
 	// Seeds are the features' functions and what they refer to; Pool is all that
 	// was considered, best first.
 	Seeds, Pool []*code.Entity
-	// Traced is the pool with its signals, if the task asked for them.
-	Traced []Traced
+	// Signals holds a row for each entity of Pool. Only the first Finalists have more than the EarlySignals.
+	Signals [][]float32
 }
 
 // Retrieve ranks the entities in the view for the task.
-func Retrieve(ctx context.Context, view *index.View, g *graph.Graph, task Task) (*Result, error) {
-	s := newSearch(view, g, task)
+func (r Ranker) Retrieve(ctx context.Context, view *index.View, g *graph.Graph, task Task) (*Result, error) {
+	s := newSearch(r, view, g, task)
 	var err error
 	switch task.Method {
 	case Paper:
@@ -125,7 +99,7 @@ func Retrieve(ctx context.Context, view *index.View, g *graph.Graph, task Task) 
 		s.rankByNearness()
 	case None:
 	default:
-		err = s.rank(ctx)
+		err = s.rankBySteps(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -133,29 +107,39 @@ func Retrieve(ctx context.Context, view *index.View, g *graph.Graph, task Task) 
 	return s.result(), nil
 }
 
+func (s *search) rankBySteps(ctx context.Context) error {
+	if err := s.embedForFeatures(ctx); err != nil {
+		return err
+	}
+	for _, step := range s.ranker.Steps {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		step.run(s)
+	}
+	return nil
+}
+
 func (s *search) result() *Result {
-	result := &Result{Features: s.features, Seeds: s.seeds, Pool: make([]*code.Entity, len(s.nodes))}
+	result := &Result{Features: s.features, Seeds: s.seeds, Pool: make([]*code.Entity, len(s.pool)), Signals: rowsOf(s.pool)}
 	named := map[string]bool{}
-	if s.target != nil {
-		named[s.graph.Name(s.target)] = true
+	if s.Target != nil {
+		named[s.graph.Name(s.Target)] = true
 	}
 	var picked []*code.Entity
-	for i, n := range s.nodes {
-		result.Pool[i] = n.Entity
+	for i, c := range s.pool {
+		result.Pool[i] = c.Entity
 		if len(picked) == s.Limit {
 			continue
 		}
-		// Twins in several files, such as one for each platform, take one place.
-		if name := s.graph.Name(n.Entity); !named[name] {
+		// Definitions of one name in several files, such as one for each platform, count once.
+		if name := s.graph.Name(c.Entity); !named[name] {
 			named[name] = true
-			picked = append(picked, n.Entity)
-			result.Picks = append(result.Picks, Pick{n.Entity, n.score, s.reasons(n)})
+			picked = append(picked, c.Entity)
+			result.Picks = append(result.Picks, Pick{c.Entity, c.score, s.reasons(c)})
 		}
 	}
 	result.Edges = s.graph.Among(picked)
 	result.Examples = s.examples(picked)
-	if s.Trace {
-		result.Traced = s.trace()
-	}
 	return result
 }

@@ -2,7 +2,6 @@ package retrieve
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -15,135 +14,110 @@ import (
 // search is the state of one retrieval.
 type search struct {
 	Task
+	ranker   Ranker
 	view     *index.View
 	graph    *graph.Graph
 	question *question
+	// class is the target's, or nil.
+	class *code.Entity
 
-	// target is nil for a task with no place, and class for a target in none.
-	target, class *code.Entity
+	// pool starts with the candidates that have a preference, which scored counts.
+	pool   []*candidate
+	scored int
+	// candidateOf holds nil for an entity that can't be offered.
+	candidateOf map[*code.Entity]*candidate
 
-	features []Feature
-	seeds    []*code.Entity
-	voters   []*voter
-	voterOf  map[*code.Entity]*voter
-	ballot   ballot
-	// bestText is the BM25 score of the voter that is most like the task.
-	bestText float32
+	// featureQuery is the task in the features' space, which may be an outside embedder's.
+	featureQuery embed.Vector
+	features     []Feature
+	seeds        []*code.Entity
 
-	nodes []*node
-	// nodeOf holds nil for an entity that can't be offered.
-	nodeOf map[*code.Entity]*node
-	// reachOf holds how the target could come by a type, a module or an import.
+	matches index.Matches
+	named   []mention
 	reachOf map[*code.Entity]*reach
 	files   map[*code.File]*fileReach
+	// hasPeers is set if the target can use other files of its folder without an import, as in Go.
+	hasPeers bool
 
-	// shared holds the signals that are the same for every node.
-	shared      Signals
-	pairVector  embed.Vector
-	clauses     []clause
-	ownerWords  map[*code.Entity][4]float32
-	fileReaders map[string]float32
+	voters        []*voter
+	voterOf       map[*code.Entity]*voter
+	votesForName  map[string]*channelWeights
+	votesForOwner map[*code.Entity]*channelWeights
+	// bestBM25 and bestCosine are the highest of any voter with the task.
+	bestBM25, bestCosine float32
+
+	// The rest is measured once for many candidates.
+	taskSignals []float32
+	embedded    vectors
+	clauses     []vectors
+	firstMember map[*code.Entity]*candidate
+	readsInFile map[string]float32
 }
 
-// node is a candidate.
-type node struct {
+// candidate is an entity in the pool.
+type candidate struct {
 	*code.Entity
-	owner   *code.Entity
-	signals Signals
-	// preference is the first score and score the last, both from 0 to 1.
+	owner *code.Entity
+	// signals is indexed by forest.Signal.
+	signals []float32
+	// preference is the first model's score and score the latest, both from 0 to 1.
 	preference, score float32
-	// cosines are with each clause of the requirement.
-	cosines [maxClauses]float32
+	clauseCosines     [maxClauses]float32
 	// users are the voters that refer to it.
 	users []*voter
-	// source is the pick that brought it into the pool, if one did.
-	source *code.Entity
+	// broughtBy is the likely pick that brought it into the pool, if one did.
+	broughtBy *code.Entity
 	// why is a baseline's reason.
 	why string
 }
 
-func newSearch(view *index.View, g *graph.Graph, task Task) *search {
+func newSearch(ranker Ranker, view *index.View, g *graph.Graph, task Task) *search {
 	s := &search{
-		Task: task, view: view, graph: g, target: task.Target,
-		question: newQuestion(view, task.Requirement, task.Target),
-		voterOf:  map[*code.Entity]*voter{}, nodeOf: make(map[*code.Entity]*node, 512),
-		reachOf: map[*code.Entity]*reach{}, files: map[*code.File]*fileReach{}, ownerWords: map[*code.Entity][4]float32{},
+		Task: task, ranker: ranker, view: view, graph: g, question: newQuestion(view, task.Requirement, task.Target),
+		candidateOf: make(map[*code.Entity]*candidate, 512), firstMember: map[*code.Entity]*candidate{},
+		reachOf: map[*code.Entity]*reach{}, files: map[*code.File]*fileReach{}, voterOf: map[*code.Entity]*voter{},
+		votesForName: map[string]*channelWeights{}, votesForOwner: map[*code.Entity]*channelWeights{},
 	}
-	if s.Models == nil {
-		s.Models = builtInModels()
-	}
-	if s.target != nil {
-		if owner := g.Owner(s.target); owner != nil && owner.Kind.IsType() {
+	if s.Target != nil {
+		if owner := g.Owner(s.Target); owner != nil && owner.Kind.IsType() {
 			s.class = owner
 		}
 	}
 	return s
 }
 
-// admit returns the entity's node, adding it to the pool if it is new. It
+// admit returns the entity's candidate, adding it to the pool if it is new. It
 // returns nil for what the target can't or mustn't be offered.
-func (s *search) admit(e *code.Entity) *node {
-	n, known := s.nodeOf[e]
+func (s *search) admit(e *code.Entity) *candidate {
+	c, known := s.candidateOf[e]
 	if known || e == nil {
-		return n
+		return c
 	}
 	if canonical := e.Canonical(); canonical != e {
-		n = s.admit(canonical)
+		c = s.admit(canonical)
 	} else if s.canOffer(e) {
-		n = &node{Entity: e, owner: s.graph.Owner(e)}
-		s.nodes = append(s.nodes, n)
+		c = &candidate{Entity: e, owner: s.graph.Owner(e), signals: make([]float32, len(signals))}
+		s.pool = append(s.pool, c)
 	}
-	s.nodeOf[e] = n
-	return n
+	s.candidateOf[e] = c
+	return c
 }
 
 func (s *search) canOffer(e *code.Entity) bool {
-	if e.Is(code.Hidden) || s.file(e.File).isForbidden {
+	if e.Is(code.Hidden) || !s.file(e.File).isInScope {
 		return false
 	}
-	if s.target == nil {
+	if s.Target == nil {
 		return true
 	}
-	isOwnModule := e == s.target.File.Module()
-	return !isOwnModule && e != s.target.Canonical() && s.graph.Linker(e.File).Usable(s.target, e)
+	isOwnModule := e == s.Target.File.Module()
+	return !isOwnModule && e != s.Target.Canonical() && s.graph.Linker(e.File).Usable(s.Target, e)
 }
 
-// rank is the default method.
-func (s *search) rank(ctx context.Context) error {
-	matches := s.question.Best(matchesKept, s.favour)
-	if s.Without != Features && s.Without != Embeddings {
-		if err := s.seedFromFeatures(ctx); err != nil {
-			return err
-		}
-	}
-	s.admitMatches(matches)
-	s.enlistVoters(matches.Callables)
-	if s.Without != Expansion {
-		s.expandFromPlace()
-	}
-	s.vote()
-	s.describeTask()
-	s.prefer(s.nodes)
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if s.Without != Expansion {
-		s.sortBy(func(n *node) float32 { return n.preference })
-		known := len(s.nodes)
-		s.expandFromPicks()
-		s.prefer(s.nodes[known:])
-	}
-	s.sortBy(func(n *node) float32 { return n.preference })
-	s.decide()
-	return nil
-}
-
-// sortBy orders the nodes best first, and equal ones by place.
-func (s *search) sortBy(score func(*node) float32) { sortNodes(s.nodes, score) }
-
-func sortNodes(nodes []*node, score func(*node) float32) {
-	slices.SortFunc(nodes, func(a, b *node) int {
-		if order := cmp.Compare(score(b), score(a)); order != 0 {
+// sortByScore orders the candidates best first, and equal ones by place.
+func sortByScore(candidates []*candidate) {
+	slices.SortFunc(candidates, func(a, b *candidate) int {
+		if order := cmp.Compare(b.score, a.score); order != 0 {
 			return order
 		}
 		return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Index, b.Index))
@@ -153,17 +127,25 @@ func sortNodes(nodes []*node, score func(*node) float32) {
 // nearness is 1 for a path in the target's folder, and falls with each step
 // through the tree of folders that it takes to get there.
 func (s *search) nearness(path string) float32 {
-	if s.target == nil {
+	if s.Target == nil {
 		return 0
 	}
-	own := s.target.File.Path
+	own := s.Target.File.Path
 	shared := strings.LastIndexByte(own[:sharedPrefix(own, path)], '/') + 1
 	up, down := strings.Count(own[shared:], "/"), strings.Count(path[shared:], "/")
-	// Code leans on its parents' folders more than on its cousins'.
+	// A step up costs half a step down: from a/b, code uses a more often than it uses a/b/c.
 	return 1 / (1 + 0.5*float32(up) + float32(down))
 }
 
-func (s *search) favour(path string) float32 { return 1 + s.nearness(path) }
+// entry returns the map's value for the key, adding a zero one if there is none.
+func entry[K comparable, V any](m map[K]*V, key K) *V {
+	value := m[key]
+	if value == nil {
+		value = new(V)
+		m[key] = value
+	}
+	return value
+}
 
 func firstOf[T any](items []T, n int) []T { return items[:min(n, len(items))] }
 

@@ -13,40 +13,38 @@ import (
 	"featlens/internal/index"
 )
 
-const (
-	// seedFeatures counts the target's own feature and the nearest others.
-	seedFeatures = 5
-	// featuresConsidered are found by meaning alone, before their place counts.
-	featuresConsidered = 24
-)
+// featuresConsidered are found by meaning alone, before their place counts.
+const featuresConsidered = 24
 
-// taskVector returns the task's vector in the features' space.
-func (s *search) taskVector(ctx context.Context) (embed.Vector, error) {
+// embedForFeatures sets featureQuery.
+func (s *search) embedForFeatures(ctx context.Context) error {
 	if _, isBuiltIn := s.view.Space().(feature.BuiltIn); isBuiltIn {
-		return s.question.vector, nil
+		s.featureQuery = s.question.vector
+		return nil
 	}
 	prose := s.Requirement
-	if s.target != nil && s.target.Name != "" {
-		prose = feature.LightDescription(s.target) + " " + prose
+	if s.Target != nil && s.Target.Name != "" {
+		prose = feature.LightDescription(s.Target) + " " + prose
 	}
-	vectors, err := s.view.Space().Texts(ctx, []string{prose})
+	embedded, err := s.view.Space().Texts(ctx, []string{prose})
 	if err != nil {
-		return nil, fmt.Errorf("embedding the requirement: %w", err)
+		return fmt.Errorf("embedding the requirement: %w", err)
 	}
-	return vectors[0], nil
+	s.featureQuery = embedded[0]
+	return nil
 }
 
 // chooseFeatures returns the target's own feature, if it has a place, and then
 // the features that best match the task, with placeWeight for being near it.
-func (s *search) chooseFeatures(vector embed.Vector, count int, placeWeight float32) []index.Feature {
-	candidates := s.view.NearestFeatures(vector, featuresConsidered)
+func (s *search) chooseFeatures(count int, placeWeight float32) []index.Feature {
+	candidates := s.view.NearestFeatures(s.featureQuery, featuresConsidered)
 	var own, inFile []index.Feature
-	if s.target != nil {
-		inFile = s.view.FeaturesIn(s.target.File.Path)
+	if s.Target != nil {
+		inFile = s.view.FeaturesIn(s.Target.File.Path)
 	}
 	for _, f := range inFile {
-		f.Similarity = f.Cosine(vector)
-		if slices.Contains(s.view.Members(f), s.target) {
+		f.Similarity = f.Cosine(s.featureQuery)
+		if slices.Contains(s.view.Members(f), s.Target) {
 			own = append(own, f)
 			candidates = slices.DeleteFunc(candidates, f.Same)
 		} else if !slices.ContainsFunc(candidates, f.Same) {
@@ -65,7 +63,8 @@ func (s *search) chooseFeatures(vector embed.Vector, count int, placeWeight floa
 // withDescription returns a feature's similarity, raised if a model's
 // description of it is more like the task than its functions' words are.
 func (s *search) withDescription(f index.Feature) float32 {
-	// Which features of the target's region have one would tell how the real body clustered.
+	// Descriptions are stored by a feature's members, which depend on the real body. Using
+	// them in the target's region would let that body change the ranking.
 	if s.Described == nil || f.Redone && s.HidesBody {
 		return f.Similarity
 	}
@@ -77,7 +76,7 @@ func (s *search) withDescription(f index.Feature) float32 {
 func (s *search) seed(f index.Feature) []*code.Entity {
 	members := s.view.Members(f)
 	id := feature.ID(members)
-	members = slices.DeleteFunc(members, func(e *code.Entity) bool { return e == s.target })
+	members = slices.DeleteFunc(members, func(e *code.Entity) bool { return e == s.Target })
 	if len(members) == 0 {
 		return nil
 	}
@@ -96,31 +95,7 @@ func (s *search) seed(f index.Feature) []*code.Entity {
 }
 
 func (s *search) addSeed(e *code.Entity) {
-	if e != s.target && !slices.Contains(s.seeds, e) {
+	if e != s.Target && !slices.Contains(s.seeds, e) {
 		s.seeds = append(s.seeds, e)
 	}
-}
-
-func (s *search) seedFromFeatures(ctx context.Context) error {
-	vector, err := s.taskVector(ctx)
-	if err != nil {
-		return err
-	}
-	rank := float32(0)
-	for _, f := range s.chooseFeatures(vector, seedFeatures, 0.1) {
-		isOwn := slices.Contains(s.view.Members(f), s.target)
-		// Ranks mean the same in every space, and cosines don't.
-		votes, membership, weight := byOwnFeature, inOwnFeature, float32(1)
-		if !isOwn {
-			rank++
-			votes, membership, weight = byNearFeatures, inNearFeature, 1/rank
-		}
-		for _, member := range s.seed(f) {
-			s.enlist(member).weights[votes-byText] = weight
-			if n := s.admit(member); n != nil {
-				n.signals[membership] = weight
-			}
-		}
-	}
-	return nil
 }

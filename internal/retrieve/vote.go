@@ -1,12 +1,10 @@
 package retrieve
 
 import (
-	"math"
 	"slices"
 
 	"featlens/internal/code"
 	"featlens/internal/embed"
-	"featlens/internal/feature"
 	"featlens/internal/index"
 )
 
@@ -20,30 +18,47 @@ const (
 	votesPerVoter = 60
 )
 
-const channels = byNearFeatures - byText + 1
+// A channel is one way for a voter to be like the target. The signal for each, in
+// shareSignals, defines a voter's weight in it.
+const (
+	textChannel = iota
+	meaningChannel
+	nameChannel
+	signatureChannel
+	namesakeChannel
+	neighbourChannel
+	classChannel
+	fileChannel
+	localLikenessChannel
+	callerChannel
+	ownFeatureChannel
+	nearFeatureChannel
+	channels
+)
 
-// voter is an existing function that is like the target in some way. What it
-// uses, the target may need too.
-type voter struct {
-	*code.Entity
-	// weights is how like the target it is, for each signal from byText on.
-	weights [channels]float32
-	uses    []*node
-	vector  embed.Vector
+type channelWeights [channels]float32
+
+func (w *channelWeights) add(more *channelWeights) {
+	for channel := range w {
+		w[channel] += more[channel]
+	}
 }
 
-func (v *voter) weight(channel Signal) float32 { return v.weights[channel-byText] }
+// voter is an existing function that is like the target in some way. The target
+// may need what the voter uses.
+type voter struct {
+	*code.Entity
+	weights     channelWeights
+	nameOverlap float32
+	vector      embed.Vector
+	// isFollowed is set if what it uses joins the pool. Other voters only vote for what is there already.
+	isFollowed bool
+	uses       []*candidate
+}
 
 // likeness sums up how good an example the voter is.
 func (v *voter) likeness() float32 {
-	return v.weight(byText) + v.weight(byMeaning) + v.weight(byName) + 0.3*v.weight(bySignature)
-}
-
-// ballot holds the votes that aren't for one entity.
-type ballot struct {
-	totals  [channels]float32
-	byName  map[string]*[3]float32
-	byOwner map[*code.Entity]*[3]float32
+	return v.weights[textChannel] + v.weights[meaningChannel] + v.weights[nameChannel] + 0.3*v.weights[signatureChannel]
 }
 
 func (s *search) enlist(e *code.Entity) *voter {
@@ -51,18 +66,18 @@ func (s *search) enlist(e *code.Entity) *voter {
 	if v == nil {
 		v = &voter{Entity: e}
 		s.voterOf[e] = v
-		if e != s.target && e.Kind.Callable() && len(e.Refs) > 0 {
+		if e != s.Target && e.Kind.Callable() && len(e.Refs) > 0 {
 			s.voters = append(s.voters, v)
 		}
 	}
 	return v
 }
 
-func (s *search) enlistVoters(similar []index.Hit) {
-	for _, hit := range similar {
+func (s *search) enlistVoters() {
+	for _, hit := range s.matches.Callables {
 		s.enlist(s.view.Entity(hit))
 	}
-	if s.target == nil {
+	if s.Target == nil {
 		return
 	}
 	s.enlistNeighbours()
@@ -81,140 +96,75 @@ func (s *search) enlistVoters(similar []index.Hit) {
 			s.enlist(e)
 		}
 	}
-	if s.target.Name == "" {
+	if s.Target.Name == "" {
 		return
 	}
-	isCallable := func(hit index.Hit) float32 { return s.hitNearness(hit) + 3*flag(hit.Kind.Callable()) }
-	for _, hit := range bestOf(s.view.Declared(s.target.Name), namesakeVoters+1, isCallable) {
+	nearCallables := func(hit index.Hit) float32 { return s.hitNearness(hit) + 3*flag(hit.Kind.Callable()) }
+	for _, hit := range bestOf(s.view.Declared(s.Target.Name), namesakeVoters+1, nearCallables) {
 		s.enlist(s.view.Entity(hit))
 	}
-	for _, hit := range bestOf(s.view.Mentioning(s.target.Name), callerVoters, isCallable) {
+	for _, hit := range bestOf(s.view.Mentioning(s.Target.Name), callerVoters, nearCallables) {
 		s.enlist(s.view.Entity(hit))
 	}
 }
 
 // enlistNeighbours enlists the functions of the target's file, nearest first.
 func (s *search) enlistNeighbours() {
-	callables := slices.DeleteFunc(slices.Clone(s.target.File.Entities), func(e *code.Entity) bool { return !e.Kind.Callable() })
-	own := slices.Index(callables, s.target)
-	// A planned function stands last only for want of a better place.
-	isPlaced := s.target.Signature != ""
-	steps := make(map[*code.Entity]float32, len(callables))
+	callables := slices.DeleteFunc(slices.Clone(s.Target.File.Entities), func(e *code.Entity) bool { return !e.Kind.Callable() })
+	own := slices.Index(callables, s.Target)
+	// A function that isn't written yet is put at the end of its file, so its position says nothing.
+	isPlaced := s.Target.Signature != ""
+	apart := make(map[*code.Entity]float32, len(callables))
 	for i, e := range callables {
-		steps[e] = abs(float32(i - own))
+		apart[e] = abs(float32(i - own))
 	}
 	for _, e := range bestOf(callables, fileVoters, func(e *code.Entity) float32 {
-		return flag(isPlaced)/(1+steps[e]/3) + s.nameCovered(e) + flag(e.Parent == s.target.Parent && e.Receiver == s.target.Receiver)
+		isSibling := e.Parent == s.Target.Parent && e.Receiver == s.Target.Receiver
+		return flag(isPlaced)/(1+apart[e]/3) + s.nameCovered(e) + flag(isSibling)
 	}) {
-		if v := s.enlist(e); isPlaced && e != s.target {
-			v.weights[byNeighbours-byText] = 1 / (steps[e] * steps[e])
+		if v := s.enlist(e); isPlaced && e != s.Target {
+			v.weights[neighbourChannel] = 1 / (apart[e] * apart[e])
 		}
 	}
 }
 
-// weigh sets how like the target each voter is.
-func (s *search) weigh() {
+// weighVoters sets the weights that enlisting and embedding haven't.
+func (s *search) weighVoters() {
 	for _, v := range s.voters {
-		v.weights[0] = sum(s.question.bm25(v.Entity))
-		s.bestText = max(s.bestText, v.weight(byText))
+		v.weights[textChannel] = sum(s.question.bm25(v.Entity))
+		s.bestBM25 = max(s.bestBM25, v.weights[textChannel])
 	}
 	for _, v := range s.voters {
-		set := func(channel Signal, weight float32) { v.weights[channel-byText] = weight }
-		relative := ratio(v.weight(byText), s.bestText)
-		set(byText, relative*relative*relative*relative)
-		if s.Without != Embeddings {
-			v.vector = feature.Vector(v.Entity)
-			cosine := v.vector.Dot(s.question.vector)
-			s.shared[taskBestMeaning] = max(s.shared[taskBestMeaning], cosine)
-			set(byMeaning, float32(math.Exp(8*float64(cosine-1))))
-		}
-		if s.target == nil {
+		w := &v.weights
+		relative := ratio(w[textChannel], s.bestBM25)
+		w[textChannel] = relative * relative * relative * relative
+		if s.Target == nil {
 			continue
 		}
-		name, signature := overlap(v.Terms.Name, s.target.Terms.Name), overlap(v.Terms.Signature, s.target.Terms.Signature)
-		set(byName, name*name)
-		set(bySignature, signature*signature*signature)
-		if v.Name == s.target.Name {
-			set(byNamesakes, s.file(v.File).nearness)
-			s.shared[taskNamesakes]++
-		} else {
-			s.shared[taskBestName] = max(s.shared[taskBestName], name)
+		v.nameOverlap = overlap(v.Terms.Name, s.Target.Terms.Name)
+		signature := overlap(v.Terms.Signature, s.Target.Terms.Signature)
+		w[nameChannel], w[signatureChannel] = v.nameOverlap*v.nameOverlap, signature*signature*signature
+		if v.Name == s.Target.Name {
+			w[namesakeChannel] = s.file(v.File).nearness
 		}
-		isLocal := v.File == s.target.File
-		set(byFile, flag(isLocal))
+		w[fileChannel] = flag(v.File == s.Target.File)
 		if s.class != nil {
 			if step := slices.Index(s.graph.Lineage(s.class), s.graph.Owner(v.Entity)); step >= 0 {
-				set(byClass, 1/float32((1+step)*(1+step)))
+				w[classChannel] = 1 / float32((1+step)*(1+step))
 			}
 		}
-		set(byFileAndLikeness, v.likeness()*(0.5*v.weight(byFile)+v.weight(byClass)))
-		set(byCallers, flag(s.callsTarget(v.Entity)))
+		w[localLikenessChannel] = v.likeness() * (0.5*w[fileChannel] + w[classChannel])
+		w[callerChannel] = flag(s.uses(v.Entity, s.Target.Canonical()))
 	}
 }
 
-func (s *search) callsTarget(e *code.Entity) bool {
-	target := s.target.Canonical()
-	return slices.ContainsFunc(s.graph.Uses(e), func(link code.Link) bool { return link.To == target })
+func (s *search) uses(user, used *code.Entity) bool {
+	return slices.ContainsFunc(s.graph.Uses(user), func(link code.Link) bool { return link.To == used })
 }
 
-// vote resolves each voter's body, and shares its weights among what it uses.
-func (s *search) vote() {
-	s.weigh()
-	s.ballot = ballot{byName: map[string]*[3]float32{}, byOwner: map[*code.Entity]*[3]float32{}}
-	// The prior keeps a lone, weak voter from counting as unanimous.
-	const prior = 0.05
-	for channel := range s.ballot.totals {
-		s.ballot.totals[channel] = prior
-		for _, v := range s.voters {
-			s.ballot.totals[channel] += v.weights[channel]
-		}
-	}
+// followVoters chooses the voters whose uses join the pool when the votes are counted.
+func (s *search) followVoters() {
 	for _, v := range s.voters {
-		share := func(channel Signal) float32 { return v.weight(channel) / s.ballot.totals[channel-byText] }
-		var names []string
-		var owners []*code.Entity
-		isInfluential := s.target == nil || v.File == s.target.File || slices.Max(v.weights[:]) > 0.1
-		for _, link := range firstOf(s.graph.Uses(v.Entity), votesPerVoter) {
-			if name := link.To.Name; !slices.Contains(names, name) {
-				names = append(names, name)
-				votes := entry(s.ballot.byName, name)
-				*votes = [3]float32{votes[0] + share(byText), votes[1] + share(byName), votes[2] + share(byNamesakes)}
-			}
-			if owner := s.graph.Owner(link.To); !slices.Contains(owners, owner) {
-				owners = append(owners, owner)
-				votes := entry(s.ballot.byOwner, owner)
-				*votes = [3]float32{votes[0] + share(byText), votes[1] + share(byClass), votes[2] + share(byName)}
-			}
-			n := s.nodeOf[link.To]
-			if n == nil && isInfluential && s.Without != Expansion {
-				n = s.admit(link.To)
-			}
-			if n != nil {
-				n.count(v, link.Relation, &s.ballot)
-			}
-		}
-	}
-}
-
-func entry[K comparable, V any](m map[K]*V, key K) *V {
-	value := m[key]
-	if value == nil {
-		value = new(V)
-		m[key] = value
-	}
-	return value
-}
-
-func (n *node) count(v *voter, relation code.Relation, b *ballot) {
-	n.users, v.uses = append(n.users, v), append(v.uses, n)
-	for channel, weight := range v.weights {
-		n.signals[byText+Signal(channel)] += weight / b.totals[channel]
-	}
-	for offset := range Signal(3) {
-		n.signals[bestByText+offset] = max(n.signals[bestByText+offset], v.weights[offset])
-	}
-	n.signals[voters]++
-	if relation == code.Defines && v.Is(code.Constructor) {
-		n.signals[setByConstructor] = 1
+		v.isFollowed = s.Target == nil || slices.Max(v.weights[:]) > 0.1
 	}
 }

@@ -48,9 +48,9 @@ func main() {
 func run(args []string) error {
 	switch {
 	case len(args) == 1 && args[0] == "parts":
-		for _, part := range retrieve.Parts() {
-			if signals := part.Signals(); signals != nil {
-				fmt.Println(part, strings.Join(signals, " "))
+		for _, ablation := range eval.Ablations() {
+			if names := ablation.Signals().Names(); names != nil {
+				fmt.Println(ablation, strings.Join(names, " "))
 			}
 		}
 		return nil
@@ -108,7 +108,8 @@ func export(path, header string, dirs []string, mine func(context.Context, proje
 			defer config.Store.Close()
 			m, err := index.New(config).Refresh(ctx)
 			if err == nil {
-				mined[number], err = mine(ctx, project{m, number, filepath.Base(dir), math.Cbrt(float64(most) / float64(beside[filepath.Dir(dir)]))})
+				boost := math.Cbrt(float64(most) / float64(beside[filepath.Dir(dir)]))
+				mined[number], err = mine(ctx, project{m, number, filepath.Base(dir), boost})
 			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", dir, err)

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"featlens/internal/answer"
-	"featlens/internal/code"
 	"featlens/internal/eval"
+	"featlens/internal/forest"
 	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/retrieve"
@@ -24,10 +24,12 @@ import (
 // signalMiner writes a line of column names and then rows of little-endian
 // float32, one for each candidate that it keeps.
 type signalMiner struct {
-	models  [2]*retrieve.Models
+	rankers [2]retrieve.Ranker
 	tasks   int
 	isFinal bool
-	signals []string
+	signals forest.Catalog
+	// seed gives the two forests different requirements for the same function.
+	seed uint64
 }
 
 // The columns that precede the signals.
@@ -42,20 +44,22 @@ const (
 )
 
 func newSignalMiner(modelsDir string, tasks int, isFinal bool) (*signalMiner, error) {
-	m := &signalMiner{tasks: tasks, isFinal: isFinal}
-	names, early := retrieve.SignalNames()
-	if m.signals = names; !isFinal {
-		m.signals = names[:early]
+	m := &signalMiner{tasks: tasks, isFinal: isFinal, signals: retrieve.EarlySignals(), seed: 129}
+	models := []string{"pairs"}
+	if isFinal {
+		m.signals, m.seed, models = slices.Clone(retrieve.Signals()), 157, append(models, "first")
 	}
+	// LightGBM samples columns by number, so moving a definition would otherwise change the forests.
+	slices.SortFunc(m.signals, func(a, b forest.Definition) int { return strings.Compare(a.Name, b.Name) })
 	var errs [2]error
-	for fold := range m.models {
-		m.models[fold], errs[fold] = retrieve.ReadModels(filepath.Join(modelsDir, fmt.Sprint("fold", fold)))
+	for fold := range m.rankers {
+		m.rankers[fold], errs[fold] = eval.ReadRanker(filepath.Join(modelsDir, fmt.Sprint("fold", fold)), models...)
 	}
 	return m, errors.Join(errs[:]...)
 }
 
 func (m *signalMiner) header() string {
-	return aboutColumns + " " + strings.Join(m.signals, " ") + "\n"
+	return aboutColumns + " " + strings.Join(m.signals.Names(), " ") + "\n"
 }
 
 // chooseForm mixes the ways of asking; most people have a signature.
@@ -90,10 +94,10 @@ func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
 		if function.File.Module().End > maxFileLines {
 			continue
 		}
-		random := rand.New(rand.NewPCG(uint64(text.Hash(task.Name)), uint64(len(m.signals))))
+		random := rand.New(rand.NewPCG(uint64(text.Hash(task.Name)), m.seed))
 		isDetailed := task.Requirement == "" || random.IntN(4) == 0
 		purpose := ""
-		// The first forest keeps such dependencies among the finalists untaught.
+		// Only the final forest needs these: the first already ranks such dependencies among the finalists.
 		if isDetailed && m.isFinal && random.IntN(3) == 0 {
 			purpose = byPurpose(random, g, function, task.Requirement)
 		}
@@ -109,9 +113,7 @@ func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", task.Target(), err)
 		}
-		asked := q.Task()
-		asked.Trace, asked.Models = true, m.models[p.fold()]
-		result, err := retrieve.Retrieve(ctx, q.View, q.Graph, asked)
+		result, err := m.rankers[p.fold()].Retrieve(ctx, q.View, q.Graph, q.Task())
 		if err = cmp.Or(err, q.View.Err()); err != nil {
 			return nil, fmt.Errorf("%s: %w", task.Target(), err)
 		}
@@ -123,26 +125,24 @@ func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
 			float32(p.number), float32(number), oneIf(p.isHeldOut()), float32(language),
 			float32(slices.Index(eval.Forms(), form)), oneIf(isDetailed), float32(len(task.Dependencies)),
 		}
-		rows = m.appendRows(rows, random, about, q.Graph, result, function, used, p.isHeldOut())
+		for rank, candidate := range result.Pool {
+			if m.isFinal && rank == retrieve.Finalists {
+				break
+			}
+			isUsed, weight := used[q.Graph.Name(candidate)], float32(1)
+			if !isUsed && rank >= hardest && !p.isHeldOut() {
+				if weight = 1 / sampleRate; random.Float32() > sampleRate {
+					continue
+				}
+			}
+			row := append(slices.Clone(about), oneIf(candidate.File.Path != function.File.Path), weight, oneIf(isUsed))
+			for _, d := range m.signals {
+				row = append(row, result.Signals[rank][d.Signal])
+			}
+			rows, _ = binary.Append(rows, binary.LittleEndian, row)
+		}
 	}
 	return rows, view.Err()
-}
-
-func (m *signalMiner) appendRows(rows []byte, random *rand.Rand, about []float32, g *graph.Graph, result *retrieve.Result, function *code.Entity, used map[string]bool, keepAll bool) []byte {
-	for rank, candidate := range result.Traced {
-		if m.isFinal && !candidate.IsFinalist {
-			break
-		}
-		isUsed, weight := used[g.Name(candidate.Entity)], float32(1)
-		if !isUsed && rank >= hardest && !keepAll {
-			if weight = 1 / sampleRate; random.Float32() > sampleRate {
-				continue
-			}
-		}
-		row := slices.Concat(about, []float32{oneIf(candidate.Entity.File.Path != function.File.Path), weight, oneIf(isUsed)}, candidate.Signals[:len(m.signals)])
-		rows, _ = binary.Append(rows, binary.LittleEndian, row)
-	}
-	return rows
 }
 
 func oneIf(condition bool) float32 {

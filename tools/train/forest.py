@@ -50,7 +50,7 @@ def rounded_down(threshold: float) -> float:
     return float(rounded if float(rounded) <= threshold else np.nextafter(rounded, -np.inf))
 
 
-def pack(booster: lightgbm.Booster, signals: list[str]) -> bytes:
+def pack(booster: lightgbm.Booster, stage: str, signals: list[str]) -> bytes:
     roots: list[int] = []
     nodes: list[bytes] = []
     for tree in booster.dump_model()["tree_info"]:
@@ -63,7 +63,7 @@ def pack(booster: lightgbm.Booster, signals: list[str]) -> bytes:
                 threshold, child = rounded_down(node["threshold"]), roots[-1] + len(queue)
                 nodes.append(struct.pack("<fII", threshold, node["split_feature"], child))
                 queue += [node["left_child"], node["right_child"]]
-    head = f"FLF1\n{' '.join(signals)}\n".encode()
+    head = f"FLF2 {stage}\n{' '.join(signals)}\n".encode()
     return head + struct.pack(f"<{1 + len(roots)}I", len(roots), *roots) + b"".join(nodes)
 
 
@@ -118,7 +118,7 @@ def main() -> None:
     rows = Rows(args.rows)
     signals = [name for name in rows.signals if name not in args.drop]
     booster = train(rows, args.stage, signals)
-    args.out.write_bytes(pack(booster, signals))
+    args.out.write_bytes(pack(booster, args.stage, signals))
     report(rows, booster, signals)
     if args.check:
         sample = rows.inputs(np.linspace(0, len(rows.values) - 1, 40, dtype=int), signals)

@@ -41,7 +41,6 @@ pairs() {
 }
 
 first() {
-	rm -f "$out"/fold[01]/first.bin
 	mine first "$out/first.rows" "$out" $first_tasks "$work"/train/*/*
 	"$python" tools/train/forest.py first "$out/first.rows" "$out/first.bin"
 	for folder in "$out"/fold[01] "$built_in"; do cp "$out/first.bin" "$folder"; done

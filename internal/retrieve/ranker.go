@@ -1,0 +1,126 @@
+package retrieve
+
+import (
+	_ "embed" // for the models
+	"errors"
+	"fmt"
+	"sync"
+
+	"featlens/internal/embed"
+	"featlens/internal/forest"
+)
+
+// Ranker is the default method: its steps, and the models that tools/train makes.
+type Ranker struct {
+	Steps []Step
+	// Pairs puts a task near the entities that such tasks depend on.
+	Pairs *embed.Table
+	// First scores the pool and Final the finalists. They give each row of Signals a number from 0 to 1.
+	First, Final func(rows [][]float32) []float32
+}
+
+// Step is one pass over the pool. Steps with the same job have the same name.
+type Step struct {
+	Name string
+	run  func(*search)
+}
+
+var steps = []Step{
+	{"seed", (*search).seedFromFeatures},
+	{"match", (*search).admitMatches},
+	{"expand", (*search).followNamed},
+	{"match", (*search).admitNamed},
+	{"vote", (*search).enlistVoters},
+	{"expand", (*search).expandFromPlace},
+	{"embed", (*search).embedTask},
+	{"vote", (*search).weighVoters},
+	{"expand", (*search).followVoters},
+	{"vote", (*search).countVotes},
+
+	{"measure", (*search).measureTask},
+	{"measure", (*search).measure},
+	{"embed", (*search).measureMeanings},
+	{"prefer", (*search).prefer},
+
+	{"expand", (*search).expandFromPicks},
+	{"measure", (*search).measure},
+	{"embed", (*search).measureMeanings},
+	{"prefer", (*search).prefer},
+
+	{"measure", (*search).measureStanding},
+	{"measure", (*search).measureWithPicks},
+	{"pagerank", (*search).measurePageRank},
+	{"decide", (*search).decide},
+}
+
+// Finalists is how many candidates the final model scores, and likelyPicks how many
+// of them it may assume will be picked.
+const Finalists, likelyPicks = 80, 24
+
+var (
+	//go:embed models/pairs.bin
+	pairsData []byte
+	//go:embed models/first.bin
+	firstData []byte
+	//go:embed models/final.bin
+	finalData []byte
+)
+
+// BuiltIn returns the ranker that the binary embeds. Its Steps must not be changed in place.
+var BuiltIn = sync.OnceValue(func() Ranker {
+	r := Ranker{Steps: steps}
+	if err := errors.Join(r.Load("pairs", pairsData), r.Load("first", firstData), r.Load("final", finalData)); err != nil {
+		panic(err)
+	}
+	return r
+})
+
+// Load replaces the model "pairs", "first" or "final". After an error the ranker can't be used.
+func (r *Ranker) Load(model string, data []byte) (err error) {
+	var trees *forest.Forest
+	switch model {
+	case "pairs":
+		r.Pairs, err = embed.ParseTable(data)
+	case "first":
+		trees, err = forest.Parse(data, model, EarlySignals())
+		r.First = trees.Probabilities
+	case "final":
+		trees, err = forest.Parse(data, model, Signals())
+		r.Final = trees.Probabilities
+	default:
+		err = fmt.Errorf("a ranker has no model %q", model)
+	}
+	return err
+}
+
+func rowsOf(candidates []*candidate) [][]float32 {
+	rows := make([][]float32, len(candidates))
+	for i, c := range candidates {
+		rows[i] = c.signals
+	}
+	return rows
+}
+
+// prefer scores the candidates that have no preference yet, and sorts the pool by preference.
+func (s *search) prefer() {
+	unscored := s.pool[s.scored:]
+	for i, score := range s.ranker.First(rowsOf(unscored)) {
+		unscored[i].preference, unscored[i].score = score, score
+	}
+	s.scored = len(s.pool)
+	sortByScore(s.pool)
+}
+
+func (s *search) finalists() []*candidate { return firstOf(s.pool, Finalists) }
+
+// decide scores the finalists again and sorts them. The other candidates stay behind them.
+func (s *search) decide() {
+	finalists := s.finalists()
+	for i, score := range s.ranker.Final(rowsOf(finalists)) {
+		finalists[i].score = score
+	}
+	sortByScore(finalists)
+	for _, c := range s.pool[len(finalists):] {
+		c.score = min(c.preference, finalists[len(finalists)-1].score)
+	}
+}
