@@ -22,7 +22,8 @@ func TestGitAppliesAnyDiff(t *testing.T) {
 		t.Fatalf("%v: %s", err, out)
 	}
 	content := rapid.Custom(func(t *rapid.T) []byte {
-		pieces := []string{"a\n", "b\n", "c\r\n", "\n", "\r\n", "caf\xe9\n", "--- x\n", "u\x00\n\x00", "\xef\xbb\xbf", "end", "1\n2\n3\n4\n5\n6\n7\n"}
+		pieces := []string{"a\n", "b\n", "c\r\n", "\n", "\r\n", "caf\xe9\n",
+			"--- x\n", "u\x00\n\x00", "\xef\xbb\xbf", "end", "1\n2\n3\n4\n5\n6\n7\n"}
 		return []byte(strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 12).Draw(t, "pieces"), ""))
 	})
 	rapid.Check(t, func(t *rapid.T) {

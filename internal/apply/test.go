@@ -110,7 +110,8 @@ func withoutEnvironmentSecrets(output string) string {
 		isSecret := slices.ContainsFunc(strings.Split(strings.ToUpper(name), "_"), func(word string) bool {
 			return slices.Contains([]string{"KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "HEADERS"}, word)
 		})
-		if value = strings.TrimSpace(value); len(value) >= shortest && (isSecret || strings.Contains(value, "://") && strings.Contains(value, "@")) {
+		isURLWithLogin := strings.Contains(value, "://") && strings.Contains(value, "@")
+		if value = strings.TrimSpace(value); len(value) >= shortest && (isSecret || isURLWithLogin) {
 			secrets = append(secrets, value)
 		}
 	}

@@ -102,7 +102,7 @@ func (e *Engine) IndexConfig(method retrieve.Method) index.Config {
 	languages := all.Languages()
 	config := index.Config{
 		Root: e.root, Languages: languages, Descriptions: e.descriptions, Progress: e.options.Progress,
-		List:     func(ctx context.Context) (source.Listing, error) { return source.List(ctx, e.root, languages.Wants) },
+		List:     func(ctx context.Context) (source.Listing, error) { return languages.List(ctx, e.root) },
 		Features: feature.Builder{Clustering: feature.Default, Space: e.space},
 	}
 	if method == retrieve.Paper {

@@ -9,7 +9,7 @@ import (
 
 func (e *Engine) writer() (*apply.Writer, error) {
 	data, err := apply.DataFolder()
-	return apply.NewWriter(e.root, data, all.Dependencies(), e.options.Warn), err
+	return apply.NewWriter(e.root, data, all.Languages().Dependencies(), e.options.Warn), err
 }
 
 // Recover takes back a write that was still on trial when its process was killed.

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"context"
 	"fmt"
 	"path"
 
@@ -26,6 +27,22 @@ func (s Set) Of(filePath string) (*Language, Role) {
 func (s Set) Wants(base string) bool {
 	_, role := s.Of(base)
 	return role != Foreign
+}
+
+// Dependencies says where any language's tools put other people's code.
+func (s Set) Dependencies() (all source.Dependencies) {
+	for _, language := range s {
+		all.Folders = append(all.Folders, language.Dependencies.Folders...)
+		all.Markers = append(all.Markers, language.Dependencies.Markers...)
+		all.Vendored = append(all.Vendored, language.Dependencies.Vendored...)
+		all.Manifests = append(all.Manifests, language.Dependencies.Manifests...)
+	}
+	return all
+}
+
+// List returns the files under root that the languages claim.
+func (s Set) List(ctx context.Context, root string) (source.Listing, error) {
+	return source.List(ctx, root, s.Wants, s.Dependencies())
 }
 
 // Decode turns a source file's bytes into text.

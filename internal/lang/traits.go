@@ -1,6 +1,9 @@
 package lang
 
-import "featlens/internal/code"
+import (
+	"featlens/internal/code"
+	"featlens/internal/source"
+)
 
 // Traits are the plain facts of a language that the shared code needs.
 type Traits struct {
@@ -15,6 +18,8 @@ type Traits struct {
 	// DeclaredEncoding returns the encoding that a file's bytes declare, or "". It
 	// is nil for a language whose files can't declare one.
 	DeclaredEncoding func(raw []byte) string
+	// Dependencies says where the language's tools put other people's code.
+	Dependencies source.Dependencies
 
 	// MethodsApart is set if methods stand outside their type, with a Receiver.
 	MethodsApart bool

@@ -61,7 +61,7 @@ func openRepo(t *testing.T, archive string) repo {
 	config := index.Config{
 		Root: dir, Languages: languages, Store: store.InMemory(),
 		Features: feature.Builder{Clustering: feature.Default, Space: feature.BuiltIn{}},
-		List:     func(ctx context.Context) (source.Listing, error) { return source.List(ctx, dir, languages.Wants) },
+		List:     func(ctx context.Context) (source.Listing, error) { return languages.List(ctx, dir) },
 	}
 	snapshot, err := index.New(config).Refresh(t.Context())
 	if err != nil {

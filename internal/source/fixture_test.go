@@ -79,7 +79,7 @@ func isPython(base string) bool { return strings.HasSuffix(base, ".py") }
 
 func list(t failer, root string) Listing {
 	t.Helper()
-	listing, err := List(context.Background(), root, isPython)
+	listing, err := List(context.Background(), root, isPython, dependencies)
 	must(t, err)
 	return listing
 }

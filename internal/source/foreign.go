@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -29,10 +28,12 @@ type Dependencies struct {
 	Manifests []string
 }
 
-var versionControlFolders = []string{".git", ".hg", ".svn", ".bzr", ".jj", ".pijul", ".sl", "_darcs"}
+func (d Dependencies) reserved() []string {
+	return append([]string{".git", ".hg", ".svn", ".bzr", ".jj", ".pijul", ".sl", "_darcs"}, d.Folders...)
+}
 
-// cacheMarker is the Cache Directory Tagging Specification's.
-const cacheMarker = "CACHEDIR.TAG"
+// markers adds the one that any tool may leave in its cache.
+func (d Dependencies) markers() []string { return append([]string{"CACHEDIR.TAG"}, d.Markers...) }
 
 // CheckOwn returns an error that says why, unless file is the project's own to
 // change. The file is relative to root and need not exist.
@@ -61,7 +62,7 @@ func (d Dependencies) CheckOwn(root, file string) error {
 // reached both as deps and through a link called node_modules.
 func (d Dependencies) reservedAs(dir string) string {
 	info, _ := os.Stat(dir)
-	for _, name := range slices.Concat(versionControlFolders, d.Folders) {
+	for _, name := range d.reserved() {
 		isReserved := strings.EqualFold(filepath.Base(dir), name)
 		for above := dir; !isReserved && above != filepath.Dir(above); {
 			above = filepath.Dir(above)
@@ -80,10 +81,10 @@ func (d Dependencies) markedAs(dir string) string {
 		found, _ := fs.Glob(os.DirFS(dir), glob)
 		return found
 	}
-	if find("HEAD") != nil && find("objects") != nil && find("refs") != nil {
+	if isGitFolder(dir, dir) {
 		return "is a .git folder"
 	}
-	for _, marker := range append([]string{cacheMarker}, d.Markers...) {
+	for _, marker := range d.markers() {
 		if find(marker) != nil {
 			return "holds installed or cached files, as its " + marker + " shows"
 		}
@@ -142,7 +143,8 @@ func hasAttribute(top, file, attribute string) (isSet bool) {
 		read(dir, lines)
 		dir += name
 	}
-	lines, _ := readGitFile(filepath.Join(openRepository(top, anchor{}).commonDir, "info", "attributes"))
+	_, commonDir := gitFolders(top)
+	lines, _ := readGitFile(filepath.Join(commonDir, "info", "attributes"))
 	read("", lines)
 	return isSet
 }

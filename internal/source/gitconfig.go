@@ -2,169 +2,127 @@ package source
 
 import (
 	"cmp"
+	"context"
 	"iter"
 	"os"
+	"os/exec"
+	"os/user"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 )
 
-// gitConfig holds the settings that bear on which files git sees.
-type gitConfig struct {
-	excludesFile string
-	ignoreCase   bool
-	hashSize     int
-}
-
-// loadGitConfig reads git's configuration files in git's order. Both folders
-// are "" outside a work tree.
-func loadGitConfig(gitDir, commonDir string) gitConfig {
-	config := gitConfig{hashSize: sha1Size}
-	var files []string
-	if !isTrue(os.Getenv("GIT_CONFIG_NOSYSTEM")) {
-		files = append(files, cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"))
+// loadConfig learns from git which files hold more ignore patterns, and whether
+// case matters. Starting git would add a tenth to a small query's time, so that is
+// spared where its configuration doesn't mention them. If git can't be run, every
+// mention counts, so that too much is ignored and never too little.
+func (r *repository) loadConfig(ctx context.Context) {
+	userFolder := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), expandPath("~/.config"))
+	files := []string{
+		"/etc/gitconfig", expandPath("%(prefix)/etc/gitconfig"), filepath.Join(userFolder, "git", "config"), expandPath("~/.gitconfig"),
+		os.Getenv("GIT_CONFIG_SYSTEM"), os.Getenv("GIT_CONFIG_GLOBAL"),
 	}
-	userFolder := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), expandHome("~/.config"))
-	config.excludesFile = filepath.Join(userFolder, "git", "ignore")
-	if global, ok := os.LookupEnv("GIT_CONFIG_GLOBAL"); ok {
-		files = append(files, global)
-	} else {
-		files = append(files, filepath.Join(userFolder, "git", "config"), expandHome("~/.gitconfig"))
+	if r.top != "" {
+		files = append(files, filepath.Join(r.commonDir, "config"), filepath.Join(r.gitDir, "config.worktree"))
 	}
-	if gitDir != "" {
-		files = append(files, filepath.Join(commonDir, "config"), filepath.Join(gitDir, "config.worktree"))
-	}
-	includes := maxIncludes
-	for _, file := range files {
-		config.read(file, gitDir, &includes)
-	}
-	return config
-}
-
-// maxIncludes ends a cycle of files that include each other.
-const maxIncludes = 100
-
-func (c *gitConfig) read(file, gitDir string, includesLeft *int) {
-	data, _ := readGitFile(file)
-	for entry := range configEntries(data) {
-		name := entry.section + "." + entry.key
-		switch {
-		case name == "core.excludesfile":
-			c.excludesFile = expandHome(entry.value)
-		case name == "core.ignorecase":
-			c.ignoreCase = isTrue(entry.value)
-		case name == "extensions.objectformat" && entry.value == "sha256":
-			c.hashSize = sha256Size
-		case name == "include.path", name == "includeif.path" && conditionHolds(entry.subsection, file, gitDir):
-			if *includesLeft--; *includesLeft >= 0 {
-				c.read(relativeTo(filepath.Dir(file), expandHome(entry.value)), gitDir, includesLeft)
+	mentioned := map[string][]string{}
+	const maxFiles = 100 // This ends a cycle of includes.
+	for i := 0; i < min(len(files), maxFiles); i++ {
+		data, _ := readGitFile(files[i])
+		for key, value := range skimConfig(data) {
+			if mentioned[key] = append(mentioned[key], value); key == "path" {
+				files = append(files, relativeTo(filepath.Dir(files[i]), expandPath(value)))
 			}
+		}
+	}
+	excludes, cases := mentioned["excludesfile"], mentioned["ignorecase"]
+	r.isSHA256, r.ignoreCase = slices.Contains(mentioned["objectformat"], "sha256"), slices.ContainsFunc(cases, isTrue)
+	r.excludesFiles = append([]string{filepath.Join(userFolder, "git", "ignore")}, excludes...)
+
+	// Git sets ignoreCase in every repository that it makes on macOS and Windows.
+	isPlain := excludes == nil && mentioned["path"] == nil && (cases == nil || slices.Equal(cases, []string{"true"}))
+	if isPlain && os.Getenv("GIT_CONFIG_COUNT")+os.Getenv("GIT_CONFIG_PARAMETERS") == "" {
+		return
+	}
+	listed, err := askGit(ctx, r.top)
+	if err != nil {
+		return
+	}
+	r.excludesFiles, r.ignoreCase = r.excludesFiles[:1], false
+	for setting := range strings.SplitSeq(listed, "\x00") {
+		switch name, value, hasValue := strings.Cut(setting, "\n"); name {
+		case "core.excludesfile":
+			r.excludesFiles[0] = value
+		case "core.ignorecase":
+			r.ignoreCase = !hasValue || isTrue(value)
 		}
 	}
 }
 
-// conditionHolds judges the gitdir and onbranch conditions of an includeIf
-// section in file. Any other condition is false.
-func conditionHolds(condition, file, gitDir string) bool {
-	if gitDir == "" {
-		return false
-	}
-	kind, glob, _ := strings.Cut(condition, ":")
-	if strings.HasSuffix(glob, "/") {
-		glob += "**"
-	}
-	var subject string
-	switch kind {
-	case "gitdir", "gitdir/i":
-		subject = filepath.ToSlash(gitDir)
-		if rest, ok := strings.CutPrefix(glob, "./"); ok {
-			glob = filepath.Join(realPath(filepath.Dir(file)), rest)
-		} else if rest, ok := strings.CutPrefix(glob, "~/"); ok {
-			glob = filepath.Join(realPath(homeFolder()), rest)
-		} else if !filepath.IsAbs(glob) {
-			glob = "**/" + glob
-		}
-	case "onbranch":
-		head, _ := readGitFile(filepath.Join(gitDir, "HEAD"))
-		subject = strings.TrimPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
-	default:
-		return false
-	}
-	// The second pattern keeps a match on a parent folder from counting.
-	patterns := "/" + strings.TrimPrefix(filepath.ToSlash(glob), "/") + "\n!*/"
-	return rules{foldCase: kind == "gitdir/i"}.with("", []byte(patterns)).ignores(strings.TrimPrefix(subject, "/"), false)
-}
-
-func realPath(path string) string {
-	resolved, _ := filepath.EvalSymlinks(path)
-	return cmp.Or(resolved, path)
-}
-
-func expandHome(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return homeFolder() + "/" + rest
-	}
-	return path
-}
-
-func isTrue(value string) bool {
-	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(value))
-}
-
-// A configEntry has its section and key in lower case.
-type configEntry struct{ section, subsection, key, value string }
-
-// configEntries yields the settings in a file with the syntax of git-config(1),
-// passing over lines that it doesn't understand.
-func configEntries(data []byte) iter.Seq[configEntry] {
-	return func(yield func(configEntry) bool) {
-		var entry configEntry
-		text := strings.ReplaceAll(strings.TrimPrefix(string(data), utf8BOM), "\r\n", "\n")
-		for text != "" {
-			var line string
-			if text = strings.TrimLeft(text, " \t\n"); strings.HasPrefix(text, "[") {
-				line, text = cutConfigText(text[1:], ']')
-				entry.section, entry.subsection, _ = strings.Cut(line, " ")
-				entry.section, entry.subsection = strings.ToLower(entry.section), strings.TrimSpace(entry.subsection)
-				continue
-			}
-			line, text = cutConfigText(text, '\n')
-			key, value, assigned := strings.Cut(line, "=")
-			if !assigned {
+// skimConfig yields the keys, in lower case, and the values of a file in the syntax of git-config(1), whatever their sections.
+func skimConfig(data []byte) iter.Seq2[string, string] {
+	return func(yield func(key, value string) bool) {
+		for line := range strings.Lines(string(data)) {
+			key, value, hasValue := strings.Cut(line, "=")
+			if value = strings.TrimSpace(value); !hasValue {
 				value = "true"
 			}
-			entry.key, entry.value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
-			if entry.key != "" && !yield(entry) {
+			if quoted, err := strconv.QuotedPrefix(value); err == nil && value[0] == '"' {
+				value, _ = strconv.Unquote(quoted)
+			} else if comment := strings.IndexAny(value, "#;"); comment >= 0 {
+				value = strings.TrimSpace(value[:comment])
+			}
+			// A key may follow its section's header on one line.
+			if !yield(strings.ToLower(strings.TrimSpace(key[strings.LastIndexByte(key, ']')+1:])), value) {
 				return
 			}
 		}
 	}
 }
 
-// cutConfigText returns the text before an unquoted end byte or the end of the
-// line, without quotes, escapes and comments, and what follows it.
-func cutConfigText(text string, end byte) (before, after string) {
-	var plain []byte
-	quoted := false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\n', c == end && !quoted:
-			return string(plain), text[i+1:]
-		case (c == '#' || c == ';') && !quoted:
-			_, after, _ = strings.Cut(text[i:], "\n")
-			return string(plain), after
-		case c == '"':
-			quoted = !quoted
-		case c == '\\' && i+1 < len(text):
-			i++
-			if at := strings.IndexByte("ntb", text[i]); at >= 0 {
-				plain = append(plain, "\n\t\b"[at])
-			} else if text[i] != '\n' {
-				plain = append(plain, text[i])
-			}
-		default:
-			plain = append(plain, c)
+// askGit lists the settings of the work tree at top, which may be "". This command
+// runs no configured program. Naming the git folder lets it read another user's repository.
+func askGit(ctx context.Context, top string) (string, error) {
+	// Git waits for ever on an include that is a FIFO.
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	gitDir := ".git"
+	if top == "" {
+		gitDir = os.DevNull
+	}
+	command := exec.CommandContext(ctx, "git", "-C", top, "--git-dir", gitDir, "config", "--list", "--null")
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "GIT_CONFIG=") || strings.HasPrefix(variable, "GIT_COMMON_DIR=")
+	})
+	// A "gitdir:" condition may name the work tree by the symbolic link that the shell came through.
+	for dir := os.Getenv("PWD"); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if realPath(dir) == top {
+			command.Env = append(command.Env, "PWD="+dir)
 		}
 	}
-	return string(plain), ""
+	listed, err := command.Output()
+	return string(listed), err
+}
+
+// expandPath replaces a leading ~, ~user or %(prefix), as git does.
+func expandPath(path string) string {
+	first, rest, _ := strings.Cut(path, "/")
+	switch {
+	case first == "~":
+		return homeFolder() + "/" + rest
+	case first == "%(prefix)":
+		program, _ := exec.LookPath("git")
+		return filepath.Join(cmp.Or(program, "/bin/git"), "..", "..", rest)
+	case strings.HasPrefix(first, "~"):
+		if named, err := user.Lookup(first[1:]); err == nil {
+			return named.HomeDir + "/" + rest
+		}
+	}
+	return path
+}
+
+func isTrue(value string) bool {
+	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(value))
 }

@@ -27,11 +27,6 @@ import (
 	"slices"
 )
 
-const (
-	sha1Size   = 20
-	sha256Size = 32
-)
-
 var errBadIndex = errors.New("damaged, or of an unknown version")
 
 // readIndex returns the tracked paths in byte order.

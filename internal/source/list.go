@@ -38,16 +38,17 @@ var errNestedRepository = errors.New("a separate git work tree, which has its ow
 
 // List returns the files under root whose base name is wanted and that git
 // tracks or doesn't ignore. It leaves out what .featlensignore names, installed
-// packages, caches, and nested work trees other than submodules. The function
+// dependencies, caches, and nested work trees other than submodules. The function
 // wanted is called from several goroutines at once.
-func List(ctx context.Context, root string, wanted func(base string) bool) (Listing, error) {
+func List(ctx context.Context, root string, wanted func(base string) bool, dependencies Dependencies) (Listing, error) {
 	root, err := resolveFolder(root)
 	if err != nil {
 		return Listing{}, err
 	}
 	w := walker{root: root, wanted: wanted, user: os.Geteuid(), helpers: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
+	w.reserved, w.markers = dependencies.reserved(), dependencies.markers()
 	var top node
-	w.walk(ctx, &top, rootScope(root))
+	w.walk(ctx, &top, rootScope(ctx, root))
 	w.running.Wait()
 	if err := errors.Join(ctx.Err(), top.err); err != nil {
 		return Listing{}, fmt.Errorf("listing %s: %w", root, err)
@@ -91,13 +92,13 @@ type scope struct {
 	trackedOnly bool // Git ignores the folder, and no pattern can undo that below.
 }
 
-func rootScope(root string) scope {
+func rootScope(ctx context.Context, root string) scope {
 	top := workTree(root)
 	var at anchor
 	if below, err := filepath.Rel(top, root); err == nil && below != "." {
 		at.rootInTree = filepath.ToSlash(below) + "/"
 	}
-	s := scope{repository: openRepository(top, at)}
+	s := scope{repository: openRepository(ctx, top, at)}
 	// A root that the work tree ignores was still asked for, so it stands alone.
 	var ok bool
 	if s.git, ok = s.repository.excludes(at).withAncestors(top, gitIgnoreFile); !ok {
@@ -117,6 +118,8 @@ type walker struct {
 	running sync.WaitGroup
 	found   atomic.Int64
 
+	reserved, markers []string
+
 	mu         sync.Mutex
 	badIndexes []Skip
 }
@@ -130,7 +133,7 @@ func (w *walker) walk(ctx context.Context, dir *node, s scope) {
 	if ctx.Err() != nil {
 		return
 	}
-	dir.children, dir.err = w.scan(dir.path, &s)
+	dir.children, dir.err = w.scan(ctx, dir.path, &s)
 	w.found.Add(int64(len(dir.children)))
 	for i := range dir.children {
 		child := &dir.children[i]
@@ -139,7 +142,8 @@ func (w *walker) walk(ctx context.Context, dir *node, s scope) {
 		}
 		inner := s
 		inner.trackedOnly = s.trackedOnly || s.git.ignores(child.path, true)
-		if inner.trackedOnly && !w.tracked(s.repository, child.path) {
+		// The index has a submodule under its name, with no slash.
+		if inner.trackedOnly && !w.tracked(s.repository, child.path) && !w.tracked(s.repository, strings.TrimSuffix(child.path, "/")) {
 			continue
 		}
 		select {
@@ -155,7 +159,7 @@ func (w *walker) walk(ctx context.Context, dir *node, s scope) {
 }
 
 // scan returns the sorted children of dir, and adds dir's own rules to s.
-func (w *walker) scan(dir string, s *scope) ([]node, error) {
+func (w *walker) scan(ctx context.Context, dir string, s *scope) ([]node, error) {
 	opened, err := openFolder(w.absolute(dir))
 	if err != nil {
 		return nil, unreadable(err)
@@ -165,10 +169,10 @@ func (w *walker) scan(dir string, s *scope) ([]node, error) {
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	if dir != "" && slices.ContainsFunc(entries, marksInstalled) {
+	if dir != "" && slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return slices.Contains(w.markers, entry.Name()) }) {
 		return nil, nil
 	}
-	if err := w.enter(dir, entries, s); err != nil {
+	if err := w.enter(ctx, dir, entries, s); err != nil {
 		return nil, err
 	}
 	children := make([]node, 0, len(entries))
@@ -181,17 +185,19 @@ func (w *walker) scan(dir string, s *scope) ([]node, error) {
 	return children, nil
 }
 
-func (w *walker) enter(dir string, entries []fs.DirEntry, s *scope) error {
+func (w *walker) enter(ctx context.Context, dir string, entries []fs.DirEntry, s *scope) error {
 	holds := func(name string) bool {
 		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
 	}
-	if dir != "" && holds(".git") {
-		if !s.repository.hasSubmodule(dir) {
+	// To git, a folder with tracked files in it is an ordinary one, even after a "git init" there.
+	if dir != "" && holds(".git") && !w.tracked(s.repository, dir) {
+		if s.repository.hasSubmodule(dir) {
+			at := anchor{treeInRoot: dir}
+			s.repository = openRepository(ctx, w.absolute(dir), at)
+			s.git, s.trackedOnly = s.repository.excludes(at), false
+		} else if isWorkTree(w.absolute(dir)) {
 			return errNestedRepository
 		}
-		at := anchor{treeInRoot: dir}
-		s.repository = openRepository(w.absolute(dir), at)
-		s.git, s.trackedOnly = s.repository.excludes(at), false
 	}
 	// Like git, this passes over an ignore file that is unreadable or a link.
 	if !s.trackedOnly && holds(gitIgnoreFile) {
@@ -213,7 +219,7 @@ func (w *walker) enter(dir string, entries []fs.DirEntry, s *scope) error {
 // examine reports false for an entry that is neither listed nor skipped.
 func (w *walker) examine(opened folder, dir string, entry fs.DirEntry, s *scope) (node, bool) {
 	name, isLink := entry.Name(), entry.Type()&fs.ModeSymlink != 0
-	if isForeign(name) {
+	if slices.Contains(w.reserved, name) {
 		return node{}, false
 	}
 	if entry.IsDir() {
@@ -263,26 +269,4 @@ func mayBeFolder(link string) bool {
 		return !errors.Is(err, fs.ErrNotExist)
 	}
 	return info.IsDir()
-}
-
-// isForeign holds for the few names that tools reserve. Names such as build,
-// env and cache are often first-party packages, and are not among them.
-func isForeign(name string) bool {
-	switch name {
-	case ".git", ".hg", ".svn", ".bzr", ".jj", ".pijul", ".sl", "_darcs", "node_modules", "site-packages":
-		return true
-	}
-	return false
-}
-
-// marksInstalled holds for an entry that shows its folder to be a virtual
-// environment or a cache.
-func marksInstalled(entry fs.DirEntry) bool {
-	switch entry.Name() {
-	case "pyvenv.cfg", "CACHEDIR.TAG":
-		return !entry.IsDir()
-	case "conda-meta":
-		return entry.IsDir()
-	}
-	return false
 }

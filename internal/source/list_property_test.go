@@ -34,7 +34,8 @@ func TestListAgreesWithGit(t *testing.T) {
 	segment := oneOf("a", "b", "*", "**", "x.py", "*.py", "a*", "?", "??", "[a-b]", "[!x].py", "a b", `a\ b`, "é",
 		`\#.py`, "#.py", `\!x.py`, `\[x].py`, "[x].py", "[[:alpha:]]*", "*b*", "[", "[^/]*", "X.PY")
 	patterns := joined(rapid.Custom(func(t *rapid.T) string {
-		return oneOf("", "!", "/", "!/", "").Draw(t, "start") + joined(segment, 1, 3, "/").Draw(t, "glob") + oneOf("", "/", "", " ", "\r").Draw(t, "end")
+		return oneOf("", "!", "/", "!/", "").Draw(t, "start") + joined(segment, 1, 3, "/").Draw(t, "glob") +
+			oneOf("", "/", "", " ", "\r").Draw(t, "end")
 	}), 1, 5, "\n")
 
 	rapid.Check(t, func(t *rapid.T) {
@@ -49,7 +50,8 @@ func TestListAgreesWithGit(t *testing.T) {
 			write(t, base, tree{path.Join(folders.Draw(t, "folder"), ".gitignore"): patterns.Draw(t, "patterns")})
 		}
 		if tracked := paths[:rapid.IntRange(0, 4).Draw(t, "tracked")]; len(tracked) > 0 {
-			git(t, base, append([]string{"update-index", "--add", oneOf("--index-version=2", "--index-version=4").Draw(t, "format"), "--"}, tracked...)...)
+			format := oneOf("--index-version=2", "--index-version=4").Draw(t, "format")
+			git(t, base, append([]string{"update-index", "--add", format, "--"}, tracked...)...)
 		}
 		expectGitsView(t, base)
 

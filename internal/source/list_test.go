@@ -81,35 +81,23 @@ func TestNestedWorkTreesAndSubmodules(t *testing.T) {
 	expectGitsView(t, root+"/deps/my lib")
 }
 
-func TestGlobalExcludes(t *testing.T) {
-	const named = "[core]\n\texcludesFile = ~/b"
-	for name, c := range map[string]struct {
-		home tree
-		want string
-	}{
-		"default":           {nil, "b.py"},
-		"named":             {tree{".gitconfig": named}, "a.py"},
-		"in the XDG folder": {tree{".config/git/config": named}, "a.py"},
-		"quoted":            {tree{".gitconfig": "[alias]\nx = \"!a ; b\" \\\n[c]\r\n[Core] EXCLUDESFILE=\"~/b #\" ; why", "b #": "b.py"}, "a.py"},
-		"commented out":     {tree{".gitconfig": "[core]\n# excludesFile = ~/b"}, "b.py"},
-		"included":          {tree{".gitconfig": "[include]\npath = more", "more": named}, "a.py"},
-		"included here":     {tree{".gitconfig": "[includeIf \"gitdir:~/work/\"]\npath = more", "more": named}, "a.py"},
-		"included by name":  {tree{".gitconfig": "[includeIf \"gitdir/i:P/.git\"]\npath = more", "more": named}, "a.py"},
-		"parent only":       {tree{".gitconfig": "[includeIf \"gitdir:~/work\"]\npath = more", "more": named}, "b.py"},
-		"on this branch":    {tree{".gitconfig": "[includeIf \"onbranch:fix/\"]\npath = more", "more": named}, "a.py"},
-		"case-blind":        {tree{".gitconfig": "[core]\nignoreCase", ".config/git/ignore": "B.PY"}, "a.py"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			sandbox(t)
-			root := homeFolder() + "/work/p"
-			write(t, homeFolder(), tree{".config/git/ignore": "a.py", "b": "b.py"})
-			write(t, homeFolder(), c.home)
-			touch(t, root, "a.py", "b.py")
-			git(t, root, "init", "-q", "-b", "fix/it")
-			expectFiles(t, root, c.want)
-			expectGitsView(t, root)
-		})
+func TestNestedGitFoldersAsGitReadsThem(t *testing.T) {
+	root := sandbox(t)
+	write(t, root, tree{".gitignore": "gen.py", ".gitmodules": "[submodule \"old\"]\n\tpath = was-submodule\n"})
+	touch(t, root, "tracked/a.py", "was-submodule/a.py")
+	commitAll(t, root)
+	for _, dir := range []string{"tracked", "was-submodule", "clone", "hollow", "dangling"} {
+		touch(t, root, dir+"/new.py", dir+"/gen.py", dir+"/inner.py")
 	}
+	for _, dir := range []string{"tracked", "was-submodule", "clone"} {
+		git(t, root, "init", "-q", dir)
+		write(t, root, tree{dir + "/.git/info/exclude": "inner.py"})
+	}
+	write(t, root, tree{"hollow/.git/description": "", "dangling/.git": "gitdir: ../gone"})
+	for _, dir := range []string{"", "/tracked", "/hollow"} {
+		expectGitsView(t, root+dir)
+	}
+	expectSkipped(t, root, Skip{"clone", "separate git work tree"})
 }
 
 func TestTrackedFilesInEveryIndexFormat(t *testing.T) {
@@ -155,11 +143,11 @@ func TestDamagedIndexIsReported(t *testing.T) {
 
 func TestListErrors(t *testing.T) {
 	root := sandbox(t)
-	_, err := List(t.Context(), root+"/missing", isPython)
+	_, err := List(t.Context(), root+"/missing", isPython, dependencies)
 	expectError(t, err, "does not exist")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := List(ctx, root, isPython); !errors.Is(err, context.Canceled) {
+	if _, err := List(ctx, root, isPython, dependencies); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v after cancelling", err)
 	}
 }

@@ -1,8 +1,9 @@
 // Package source decides which files belong to a repository and gives their
-// bytes. It runs no program, writes nothing and knows no programming language.
+// bytes. It runs nothing but "git config", writes nothing and knows no programming language.
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,7 +20,8 @@ func Root(dir string, exact bool) (string, error) {
 		return "", err
 	}
 	if what := tooBroad(resolved); what != "" {
-		return "", fmt.Errorf("%s is %s, which holds far more than one project: run inside the project's folder, or name it with --repo", resolved, what)
+		const remedy = "run inside the project's folder, or name it with --repo"
+		return "", fmt.Errorf("%s is %s, which holds far more than one project: %s", resolved, what, remedy)
 	}
 	if exact {
 		return resolved, nil
@@ -71,16 +73,21 @@ func homeFolder() string {
 	return home
 }
 
-// workTree returns the nearest folder at or above dir that holds .git, or "".
+// workTree returns the nearest folder at or above dir that holds .git, or "". As
+// in git, a .git folder that is no repository gives way to a work tree above it.
 func workTree(dir string) string {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
+	outer := func() string {
+		if parent := filepath.Dir(dir); parent != dir {
+			return workTree(parent)
 		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
-		}
-		dir = parent
+		return ""
 	}
+	info, err := os.Lstat(filepath.Join(dir, ".git"))
+	if err != nil {
+		return outer()
+	}
+	if info.IsDir() && !isWorkTree(dir) {
+		return cmp.Or(outer(), dir)
+	}
+	return dir
 }

@@ -56,7 +56,7 @@ func TestOwnIgnoreFileIsNeverFollowedOrPassedOver(t *testing.T) {
 	must(t, os.Symlink("../patterns", root+"/a/.featlensignore"))
 	expectFiles(t, root, "x.py")
 	expectSkipped(t, root, Skip{"a", ".featlensignore can't be read"})
-	_, err := List(t.Context(), root+"/a", isPython)
+	_, err := List(t.Context(), root+"/a", isPython, dependencies)
 	expectError(t, err, "symbolic link")
 }
 

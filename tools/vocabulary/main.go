@@ -60,7 +60,7 @@ func main() {
 func (c *census) addProject(dir string) error {
 	c.project++
 	languages := all.Languages()
-	listing, err := source.List(context.Background(), dir, languages.Wants)
+	listing, err := languages.List(context.Background(), dir)
 	if err != nil {
 		return err
 	}

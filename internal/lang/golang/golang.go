@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"featlens/internal/lang"
+	"featlens/internal/source"
 )
 
 // Language is Go.
@@ -21,6 +22,8 @@ var Language = &lang.Language{
 		Role:         role,
 		IsTest:       isTest,
 		MethodsApart: true,
+
+		Dependencies: source.Dependencies{Vendored: []string{"vendor/modules.txt"}},
 	},
 	Editor: editor{},
 }

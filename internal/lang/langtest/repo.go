@@ -51,7 +51,7 @@ func NewRepo(t testing.TB, language *lang.Language, texts map[string][]byte) *Re
 // ReadRepo loads a folder.
 func ReadRepo(t testing.TB, language *lang.Language, dir string) *Repo {
 	t.Helper()
-	listing, err := source.List(context.Background(), dir, lang.Set{language}.Wants)
+	listing, err := lang.Set{language}.List(context.Background(), dir)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"featlens/internal/lang"
 	"featlens/internal/lang/syntax"
+	"featlens/internal/source"
 )
 
 // Language is Python.
@@ -24,6 +25,13 @@ var Language = &lang.Language{
 		Role:             role,
 		IsTest:           isTest,
 		DeclaredEncoding: declaredEncoding,
+
+		Dependencies: source.Dependencies{
+			Folders:   []string{"site-packages"},
+			Markers:   []string{"pyvenv.cfg", "conda-meta"},
+			Vendored:  []string{"*vendor/vendor*.txt"},
+			Manifests: []string{"*.dist-info/RECORD"},
+		},
 	},
 	Editor: editor{},
 }

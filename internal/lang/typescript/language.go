@@ -13,6 +13,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
+	"featlens/internal/source"
 )
 
 // Language is TypeScript and JavaScript.
@@ -24,6 +25,11 @@ var Language = &lang.Language{
 		Fence:  fence,
 		Role:   role,
 		IsTest: isTest,
+
+		Dependencies: source.Dependencies{
+			Folders:  []string{"node_modules"},
+			Vendored: []string{"*/.bower.json", "vendor/composer/installed.json"},
+		},
 	},
 	Editor: editor{},
 }
