@@ -152,6 +152,31 @@ func TestRetrievalUsesDescriptions(t *testing.T) {
 	}
 }
 
+func TestFeaturesAreFoundByTheirDescriptions(t *testing.T) {
+	t.Parallel()
+	r := newShop(t)
+	r.write("misc/a.py", "def f1(x):\n    return x + 1\n\ndef f2(x):\n    return f1(x)\n")
+	isFirst := func(query string) bool { return strings.Contains(r.run("features", query, "-n", "1"), "a.f1") }
+	// The second shares no word with the description, and no embedding knows the third.
+	queries := []string{"invoice taxes", "billing taxation", "zorblax"}
+	if slices.ContainsFunc(queries, isFirst) {
+		t.Fatal("the feature is found before it is described")
+	}
+	r.withServer(llmtest.Serve(t, func(number int, request llmtest.Received) llmtest.Step {
+		if strings.Contains(request.Body, "def f1") {
+			return llmtest.Step{Text: "Computes invoice taxes for Zorblax."}
+		}
+		return numbered(number, request)
+	}))
+	r.run("describe")
+	for _, query := range queries {
+		if !isFirst(query) {
+			t.Errorf("%q finds:\n%s", query, r.run("features", query))
+		}
+	}
+	mustContain(t, r.run("features", "send mail", "-n", "1"), "shop.mail.send_mail")
+}
+
 func TestADescriptionOfTheTargetsBodyIsNotUsedForIt(t *testing.T) {
 	t.Parallel()
 	const target, giveaway = "shop/checkout.py::Checkout.ship", "Track your parcel"

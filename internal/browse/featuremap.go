@@ -1,10 +1,12 @@
 package browse
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 
 	"featlens/internal/code"
+	"featlens/internal/feature"
 	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/prompt"
@@ -40,10 +42,10 @@ func Map(ctx context.Context, snapshot *index.Snapshot) (*FeatureMap, error) {
 	result := &FeatureMap{Repository: filepath.Base(snapshot.Root)}
 	var functions []*code.Entity
 	positions := map[*code.Entity]int{}
-	stored := snapshot.Descriptions.Lookup()
+	stored := storedDescriptions(snapshot, view.Features())
 	for _, f := range view.Features() {
 		members := view.Members(f)
-		mapped := MappedFeature{Description: prompt.Safe(description(stored, members))}
+		mapped := MappedFeature{Description: prompt.Safe(cmp.Or(stored[f.ID()], feature.Describe(members)))}
 		for _, member := range members {
 			positions[member] = len(functions)
 			mapped.Functions, functions = append(mapped.Functions, len(functions)), append(functions, member)

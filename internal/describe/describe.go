@@ -59,16 +59,15 @@ func Plan(ctx context.Context, snapshot *index.Snapshot) (*Job, error) {
 	}
 	view, job, seen := snapshot.View(index.Scope{}), &Job{snapshot: snapshot}, map[string]bool{}
 	for _, f := range view.Features() {
-		members := view.Members(f)
-		id, description := feature.ID(members), ""
+		id, description := f.ID(), ""
 		if store != nil {
 			description, err = store.Get(id)
 		}
+		if job.Features++; description == "" && !seen[id] {
+			seen[id], job.pending = true, append(job.pending, view.Members(f))
+		}
 		if err = cmp.Or(err, ctx.Err(), view.Err()); err != nil {
 			return nil, err
-		}
-		if job.Features++; description == "" && !seen[id] {
-			seen[id], job.pending = true, append(job.pending, members)
 		}
 	}
 	return job, job.estimate()
@@ -120,7 +119,8 @@ func (t *recentTexts) request(members []*code.Entity) (string, error) {
 	return Request(functions), nil
 }
 
-// maxFailuresInARow tells a model that is out of order from a few hard features.
+// maxFailuresInARow stops a job whose server is down, and lets it go on past a few
+// features that the model fails on.
 const maxFailuresInARow = 5
 
 // describer is a job while it runs.
@@ -172,7 +172,8 @@ func (j *Job) Run(ctx context.Context, options Options) (Outcome, error) {
 		})
 	}
 	if err = cmp.Or(group.Wait(), ctx.Err()); err == nil && d.failed > 0 {
-		err = fmt.Errorf("%d of %d features got no description, and another run will try only those; the last failure: %w", d.failed, d.total, d.lastFailure)
+		err = fmt.Errorf("%d of %d features got no description, and another run will try only those; the last failure: %w",
+			d.failed, d.total, d.lastFailure)
 	}
 	return d.done, err
 }

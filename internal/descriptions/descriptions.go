@@ -22,6 +22,7 @@ package descriptions
 
 import (
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -37,7 +38,8 @@ const (
 	fileName      = "descriptions.db"
 	applicationID = 0x466C4473
 	version       = 1
-	schema        = `CREATE TABLE descriptions (id TEXT PRIMARY KEY, text TEXT NOT NULL, model TEXT NOT NULL, written INTEGER NOT NULL) WITHOUT ROWID`
+	schema        = `CREATE TABLE descriptions (id TEXT PRIMARY KEY, text TEXT NOT NULL, ` +
+		`model TEXT NOT NULL, written INTEGER NOT NULL) WITHOUT ROWID`
 )
 
 // Store is the file of descriptions. It is safe for concurrent use, by several
@@ -122,14 +124,17 @@ type querier interface {
 
 func (s *Store) checkFormat(db querier) (isEmpty bool, err error) {
 	var id, found, objects int
-	err = db.QueryRow(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version`).Scan(&id, &found, &objects)
+	const query = `SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+		FROM pragma_application_id, pragma_user_version`
+	err = db.QueryRow(query).Scan(&id, &found, &objects)
 	switch {
 	case err != nil:
 		return false, s.unusable(err)
 	case id == 0 && found == 0 && objects == 0:
 		return true, nil
 	case id == applicationID && found > version:
-		return false, fmt.Errorf("the descriptions in %s have format %d, and this featlens reads format %d; upgrade featlens to use them", s.path, found, version)
+		return false, fmt.Errorf("the descriptions in %s have format %d, and this featlens reads format %d; upgrade featlens to use them",
+			s.path, found, version)
 	case id != applicationID || found != version:
 		return false, s.unusable(errors.New("it isn't a file of descriptions"))
 	}
@@ -147,7 +152,8 @@ func (s *Store) prepareToWrite() error {
 		return err
 	}
 	if isEmpty {
-		if _, err = transaction.Exec(fmt.Sprintf("%s; PRAGMA application_id = %d; PRAGMA user_version = %d", schema, applicationID, version)); err == nil {
+		statements := fmt.Sprintf("%s; PRAGMA application_id = %d; PRAGMA user_version = %d", schema, applicationID, version)
+		if _, err = transaction.Exec(statements); err == nil {
 			err = transaction.Commit()
 		}
 		return s.unusable(err)
@@ -167,7 +173,8 @@ func (s *Store) unusable(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("the descriptions in %s can't be used (%w); the file was left as it is: repair it, or move it away to start afresh", s.path, err)
+	return fmt.Errorf("the descriptions in %s can't be used (%w); the file was left as it is: repair it, or move it away to start afresh",
+		s.path, err)
 }
 
 // IsCurrent reports whether the file hasn't been removed or replaced since it was opened.
@@ -184,9 +191,24 @@ func (s *Store) Get(id string) (description string, err error) {
 	return description, s.unusable(err)
 }
 
+// GetAll returns the descriptions that the features have, by ID. One query for all
+// of them spares a lock of the file for each.
+func (s *Store) GetAll(ids []string) (map[string]string, error) {
+	list, _ := json.Marshal(ids)
+	var object []byte
+	const query = `SELECT json_group_object(id, text) FROM descriptions WHERE id IN (SELECT value FROM json_each(?))`
+	err := s.pool.QueryRow(query, string(list)).Scan(&object)
+	found := map[string]string{}
+	if err == nil {
+		err = json.Unmarshal(object, &found)
+	}
+	return found, s.unusable(err)
+}
+
 // Add stores a description for good. A feature that has one keeps it.
 func (s *Store) Add(id, description, model string) error {
-	if _, err := s.pool.Exec(`INSERT OR IGNORE INTO descriptions VALUES (?, ?, ?, ?)`, id, description, model, time.Now().Unix()); err != nil {
+	_, err := s.pool.Exec(`INSERT OR IGNORE INTO descriptions VALUES (?, ?, ?, ?)`, id, description, model, time.Now().Unix())
+	if err != nil {
 		return fmt.Errorf("storing a description in %s: %w", s.path, err)
 	}
 	return nil

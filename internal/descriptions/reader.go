@@ -7,7 +7,7 @@ import "sync"
 type Reader struct {
 	// Data is the data folder, or empty if there is none.
 	Data string
-	// Warn hears once of each trouble in a row, since a query goes on without descriptions.
+	// Warn is told why the file can't be used, once for each cause. A query then goes on without it.
 	Warn func(message string)
 
 	mu          sync.Mutex
@@ -42,6 +42,16 @@ func (r *Reader) Lookup() func(id string) string {
 		r.report(err)
 		return description
 	}
+}
+
+// All returns the descriptions that the features have, by ID.
+func (r *Reader) All(ids []string) (found map[string]string) {
+	store, err := r.Store()
+	if store != nil {
+		found, err = store.GetAll(ids)
+	}
+	r.report(err)
+	return found
 }
 
 func (r *Reader) report(err error) {

@@ -4,7 +4,6 @@ package engine
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"path/filepath"
 	"sync"
@@ -97,14 +96,10 @@ func (e *Engine) openVectors() *store.Store {
 	return e.openStore("vectors")
 }
 
-// IndexConfig returns how the repository is indexed for a method, all but the store.
+// IndexConfig returns how the repository is indexed for a method, but with a store in memory.
 func (e *Engine) IndexConfig(method retrieve.Method) index.Config {
-	languages := all.Languages()
-	config := index.Config{
-		Root: e.root, Languages: languages, Descriptions: e.descriptions, Progress: e.options.Progress,
-		List:     func(ctx context.Context) (source.Listing, error) { return languages.List(ctx, e.root) },
-		Features: feature.Builder{Clustering: feature.Default, Space: e.space},
-	}
+	config := index.DefaultConfig(e.root, all.Languages())
+	config.Features.Space, config.Descriptions, config.Progress = e.space, e.descriptions, e.options.Progress
 	if method == retrieve.Paper {
 		config.Features.Clustering = feature.Paper
 	}

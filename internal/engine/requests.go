@@ -14,7 +14,7 @@ import (
 
 // Refresh brings the index up to date.
 func (e *Engine) Refresh(ctx context.Context) error {
-	_, err := index.Ask(ctx, e.index(retrieve.Default), func(s *index.Snapshot) (*index.Snapshot, error) { return s, nil })
+	_, err := e.index(retrieve.Default).Refresh(ctx)
 	return err
 }
 

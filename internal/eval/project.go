@@ -12,7 +12,6 @@ import (
 	"featlens/internal/lang"
 	"featlens/internal/retrieve"
 	"featlens/internal/source"
-	"featlens/internal/store"
 )
 
 // Project is a repository and its tasks.
@@ -47,10 +46,9 @@ func (o *Opened) Snapshot(ctx context.Context, method retrieve.Method) (*index.S
 		config.Features.Clustering = feature.Clustering{Name: "adjacent", Cluster: adjacentRuns}
 	}
 	if o.indexes[config.Features.Name] == nil {
-		config.Store = store.InMemory()
 		o.indexes[config.Features.Name] = index.New(WithoutTests(config))
 	}
-	return index.Ask(ctx, o.indexes[config.Features.Name], func(s *index.Snapshot) (*index.Snapshot, error) { return s, nil })
+	return o.indexes[config.Features.Name].Refresh(ctx)
 }
 
 // WithoutTests hides test code from an index, since a function's tests give away what it uses.

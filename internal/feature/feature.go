@@ -1,5 +1,5 @@
-// Package feature is stage 1. It clusters the files of a region into groups,
-// and the functions of a group into features.
+// Package feature clusters the files of a region into groups, and the functions
+// of a group into features.
 package feature
 
 import (
@@ -46,6 +46,8 @@ type Member struct {
 
 // Feature is a few functions that do one thing together.
 type Feature struct {
+	// ID is what the function ID gives for the members.
+	ID string
 	// Members starts with the most typical.
 	Members []Member
 	// Centroid is the packed mean of the members' vectors.
@@ -125,10 +127,12 @@ func newFeature(paths []string, cluster []int, functions []*code.Entity, vectors
 	slices.SortStableFunc(cluster, func(a, b int) int {
 		return int(1e6*centroid.Dot(vectors[b])) - int(1e6*centroid.Dot(vectors[a]))
 	})
-	feature := Feature{Centroid: centroid.Pack()}
-	for _, i := range cluster {
+	feature, members := Feature{Centroid: centroid.Pack()}, make([]*code.Entity, len(cluster))
+	for position, i := range cluster {
+		members[position] = functions[i]
 		file := slices.Index(paths, functions[i].File.Path)
 		feature.Members = append(feature.Members, Member{File: int32(file), Entity: functions[i].Index})
 	}
+	feature.ID = ID(members)
 	return feature
 }

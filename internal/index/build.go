@@ -81,7 +81,7 @@ func (ix *Index) buildRegion(ctx context.Context, p *plan, previous priorState) 
 	facts := make([]*code.File, len(files))
 	for i, file := range files {
 		if facts[i] = file.facts; file.packed != nil {
-			items = append(items, store.Item{Shelf: store.Facts, Key: file.state.Path, Version: factsVersion(file.state.hash), Blob: file.packed})
+			items = append(items, store.Item{Kind: store.Facts, Key: file.state.Path, Version: factsVersion(file.state.hash), Blob: file.packed})
 		}
 	}
 	r, err := ix.assemble(ctx, p, states, facts, groups)
@@ -107,7 +107,7 @@ func (ix *Index) assemble(ctx context.Context, p *plan, states []*fileState, fac
 }
 
 func (ix *Index) regionItem(r *region) store.Item {
-	return store.Item{Shelf: store.Regions, Key: r.key, Version: ix.version, Blob: r.encode()}
+	return store.Item{Kind: store.Regions, Key: r.key, Version: ix.version, Blob: r.encode()}
 }
 
 // read fills in the file's content and hash. One that can't be read stays

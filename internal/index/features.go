@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"slices"
 
 	"featlens/internal/code"
@@ -30,28 +29,35 @@ func (f Feature) Cosine(vector embed.Vector) float32 {
 	return vector.DotPacked(f.region.centroid(f.number))
 }
 
-func (f Feature) unpack() (paths []string, members []feature.Member) {
+// unpack returns the feature, and the paths that its members' files index.
+func (f Feature) unpack() (paths []string, stored feature.Feature) {
 	number := f.number
 	for _, group := range f.region.groups() {
 		if number < len(group.Features) {
-			return group.Paths, group.Features[number].Members
+			return group.Paths, group.Features[number]
 		}
 		number -= len(group.Features)
 	}
-	return nil, nil
+	return nil, stored
+}
+
+// ID returns the feature's ID without loading its members.
+func (f Feature) ID() string {
+	_, stored := f.unpack()
+	return stored.ID
 }
 
 // Path returns the file of the feature's most typical member.
 func (f Feature) Path() string {
-	paths, members := f.unpack()
-	return paths[members[0].File]
+	paths, stored := f.unpack()
+	return paths[stored.Members[0].File]
 }
 
 // Members loads a feature's functions, the most typical first.
 func (v *View) Members(f Feature) []*code.Entity {
-	paths, members := f.unpack()
-	entities := make([]*code.Entity, len(members))
-	for i, member := range members {
+	paths, stored := f.unpack()
+	entities := make([]*code.Entity, len(stored.Members))
+	for i, member := range stored.Members {
 		entities[i] = v.Entity(Hit{Path: paths[member.File], Index: int(member.Entity)})
 	}
 	return entities
@@ -108,29 +114,4 @@ func (v *View) FeaturesIn(path string) []Feature {
 		}
 	}
 	return features
-}
-
-// FeaturesLike returns the features that resemble a query, best first: in
-// meaning, or by their best function's words, which finds names that no
-// embedding knows.
-func (v *View) FeaturesLike(vector embed.Vector, terms []code.Term) []Feature {
-	const functionsMatched, wordsWeight, minSimilarity = 50, 0.3, 0.2
-	hits := v.Query(terms, slices.Repeat([]float32{1}, len(terms))).Best(functionsMatched, func(string) float32 { return 1 }).Callables
-	bonus := map[Feature]float32{}
-	for _, hit := range hits {
-		for _, f := range v.FeaturesIn(hit.Path) {
-			if slices.Contains(v.Members(f), v.Entity(hit)) {
-				bonus[f] = max(bonus[f], wordsWeight*hit.Score/hits[0].Score)
-			}
-		}
-	}
-	var found []Feature
-	for _, f := range v.Features() {
-		words := bonus[f]
-		if f.Similarity = f.Cosine(vector) + words; words > 0 || f.Similarity > minSimilarity {
-			found = append(found, f)
-		}
-	}
-	slices.SortStableFunc(found, func(a, b Feature) int { return cmp.Compare(b.Similarity, a.Similarity) })
-	return found
 }

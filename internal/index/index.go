@@ -32,6 +32,15 @@ type Config struct {
 	Progress     Progress
 }
 
+// DefaultConfig indexes the files under root with the built-in features, in memory.
+func DefaultConfig(root string, languages lang.Set) Config {
+	return Config{
+		Root: root, Languages: languages, Store: store.InMemory(),
+		List:     func(ctx context.Context) (source.Listing, error) { return languages.List(ctx, root) },
+		Features: feature.Builder{Clustering: feature.Default, Space: feature.BuiltIn{}},
+	}
+}
+
 // Index is safe for concurrent use.
 type Index struct {
 	Config
@@ -67,7 +76,7 @@ const maxAttempts = 50
 // ErrChanged because a file was saved meanwhile.
 func Ask[T any](ctx context.Context, ix *Index, question func(*Snapshot) (T, error)) (answer T, err error) {
 	for range maxAttempts {
-		snapshot, refreshErr := ix.Refresh(ctx)
+		snapshot, refreshErr := ix.refresh(ctx)
 		if err = refreshErr; errors.Is(err, ErrChanged) {
 			continue
 		} else if err != nil {
@@ -82,6 +91,10 @@ func Ask[T any](ctx context.Context, ix *Index, question func(*Snapshot) (T, err
 
 // Refresh brings the index up to date with the files and returns its state.
 func (ix *Index) Refresh(ctx context.Context) (*Snapshot, error) {
+	return Ask(ctx, ix, func(s *Snapshot) (*Snapshot, error) { return s, nil })
+}
+
+func (ix *Index) refresh(ctx context.Context) (*Snapshot, error) {
 	select {
 	case ix.refreshing <- struct{}{}:
 		defer func() { <-ix.refreshing }()

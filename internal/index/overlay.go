@@ -14,15 +14,15 @@ import (
 // Overlay is a file as it isn't on disk: changed, new or deleted.
 type Overlay struct {
 	Path string
-	// Text is decoded, as by lang.Decode.
+	// Text is the file's content. If that declares an encoding, pass it through lang.Decode first.
 	Text    []byte
 	Deleted bool
 }
 
 // With returns the snapshot that a fresh index would give if the overlays were
 // on disk. Only their regions are rebuilt, and nothing is stored. An overlay's
-// facts come straight from the parser; one that the parser refuses is skipped,
-// as its file would be.
+// facts come straight from the parser; one that is minified, say, is skipped as
+// its file would be.
 func (s *Snapshot) With(ctx context.Context, overlays ...Overlay) (*Snapshot, error) {
 	listing := source.Listing{Files: slices.Clone(s.listing.Files), Skipped: slices.Clone(s.listing.Skipped)}
 	texts, states, regions := map[string][]byte{}, map[string]*fileState{}, map[string]*region{}
@@ -44,11 +44,12 @@ func (s *Snapshot) With(ctx context.Context, overlays ...Overlay) (*Snapshot, er
 		}
 		state := &fileState{File: source.File{Path: overlay.Path}, hash: overlayHash(overlay.Text)}
 		listing.Files = slices.Insert(listing.Files, position, state.File)
-		if texts[overlay.Path], states[overlay.Path] = overlay.Text, state; role == lang.Source {
-			var err error
-			if state.facts, err = s.Extract(ctx, language, overlay.Path, overlay.Text); err != nil {
-				state.skip = err.Error()
-			}
+		decoded, err := source.Decode(overlay.Text, "")
+		if err == nil && role == lang.Source {
+			state.facts, err = s.Extract(ctx, language, overlay.Path, decoded)
+		}
+		if texts[overlay.Path], states[overlay.Path] = decoded, state; err != nil {
+			state.skip = err.Error()
 		}
 	}
 	var laid []*region

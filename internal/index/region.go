@@ -26,7 +26,7 @@ const (
 	cutEvery = 20
 )
 
-// plan is the files that a region should have.
+// plan lists the files that a region should have. Its key is its first file's path.
 type plan struct {
 	key      string
 	language *lang.Language
@@ -57,7 +57,8 @@ func partition(files []source.File, languages lang.Set) []*plan {
 	for _, f := range order {
 		files, start := contents[f], 0
 		for i, file := range files {
-			if i == len(files)-1 || i+1-start == maxRegionFiles || len(files) > maxRegionFiles && text.Hash(file.Path)%cutEvery == 0 {
+			isCut := len(files) > maxRegionFiles && text.Hash(file.Path)%cutEvery == 0
+			if i == len(files)-1 || i+1-start == maxRegionFiles || isCut {
 				plans = append(plans, &plan{files[start].Path, f.language, f.isTest, files[start : i+1]})
 				start = i + 1
 			}
@@ -79,7 +80,8 @@ type fileState struct {
 	facts  *code.File
 }
 
-// region is immutable, but for what it loads lazily.
+// region is what is indexed of a few files. It never changes once built, though it
+// decodes its groups and loads its facts only when they are first needed.
 //
 // Its blob is packed by store.Writer as: the number of files; for each its path,
 // stamp, settled flag, hash and skip reason; the shard; the features.
@@ -99,9 +101,10 @@ func (r *region) encode() []byte {
 	w.Int(len(r.states))
 	for _, state := range r.states {
 		w.String(state.Path)
-		for _, n := range []uint64{uint64(state.Stamp.Size), uint64(state.Stamp.Modified), uint64(state.Stamp.Changed), state.Stamp.Inode} {
-			w.Uint64(n)
-		}
+		w.Uint64(uint64(state.Stamp.Size))
+		w.Uint64(uint64(state.Stamp.Modified))
+		w.Uint64(uint64(state.Stamp.Changed))
+		w.Uint64(state.Stamp.Inode)
 		if state.settled {
 			w.Int(1)
 		} else {
@@ -152,7 +155,7 @@ func (r *region) isCurrent(p *plan) bool {
 
 // Features are packed as: their number; all the centroids, so that a query can
 // scan them without decoding more; and the groups, each as its key, its paths,
-// and its features' members.
+// and its features' IDs and members.
 func encodeGroups(groups []feature.Group) []byte {
 	var w, head store.Writer
 	var centroids []byte
@@ -168,6 +171,7 @@ func encodeGroups(groups []feature.Group) []byte {
 		for _, f := range group.Features {
 			count++
 			centroids = append(centroids, f.Centroid...)
+			w.String(f.ID)
 			w.Int(len(f.Members))
 			for _, member := range f.Members {
 				w.Int(int(member.File))
@@ -195,11 +199,11 @@ func (r *region) decodeGroups(packed store.Reader) []feature.Group {
 		}
 		group.Features = make([]feature.Feature, packed.Int())
 		for f := range group.Features {
-			members := make([]feature.Member, packed.Int())
+			id, members := packed.String(), make([]feature.Member, packed.Int())
 			for i := range members {
 				members[i] = feature.Member{File: int32(packed.Int()), Entity: int32(packed.Int())}
 			}
-			group.Features[f] = feature.Feature{Members: members, Centroid: r.centroid(number)}
+			group.Features[f] = feature.Feature{ID: id, Members: members, Centroid: r.centroid(number)}
 			number++
 		}
 	}

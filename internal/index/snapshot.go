@@ -158,7 +158,7 @@ func (s *Snapshot) facts(state *fileState, language *lang.Language) (*code.File,
 			return nil, fmt.Errorf("reading %s: %w", state.Path, err)
 		}
 		blob = store.EncodeFacts(file)
-		s.Store.Put([]store.Item{{Shelf: store.Facts, Key: state.Path, Version: version, Blob: blob}})
+		s.Store.Put([]store.Item{{Kind: store.Facts, Key: state.Path, Version: version, Blob: blob}})
 	}
 	state.facts = store.DecodeFacts(state.Path, blob)
 	return state.facts, nil

@@ -93,7 +93,7 @@ func (s *outsideSpace) checkDimensions(version string, vector embed.Vector) (err
 		state, s.hasChanged, err = modelState{Changes: state.Changes + 1}, true, modelChangedError{}
 	}
 	blob, _ := binary.Append(nil, binary.LittleEndian, state)
-	s.cache().Put([]store.Item{{Shelf: store.Vectors, Key: s.embedder.name(), Blob: blob}})
+	s.cache().Put([]store.Item{{Kind: store.Vectors, Key: s.embedder.name(), Blob: blob}})
 	return err
 }
 
@@ -127,7 +127,7 @@ func (s *outsideSpace) Texts(ctx context.Context, texts []string) ([]embed.Vecto
 		items := make([]store.Item, len(embedded))
 		for i, vector := range embedded {
 			blob, _ := binary.Append(nil, binary.LittleEndian, vector)
-			found[missing[i]], items[i] = vector, store.Item{Shelf: store.Vectors, Key: s.key(missing[i]), Version: version, Blob: blob}
+			found[missing[i]], items[i] = vector, store.Item{Kind: store.Vectors, Key: s.key(missing[i]), Version: version, Blob: blob}
 		}
 		s.cache().Put(items)
 		missing = missing[len(embedded):]

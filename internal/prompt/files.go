@@ -12,7 +12,7 @@ const (
 	step = "    "
 	// An outline lists at most this many members.
 	maxOutline = 12
-	// A longer line is data.
+	// A longer line, such as an embedded image, is cut short.
 	maxLineBytes = 300
 )
 

@@ -35,7 +35,7 @@ type Input struct {
 	Budget   int
 }
 
-// Longer bodies cost more than they tell.
+// A longer body or value is shown only by its signature, to leave room for other entities.
 const (
 	maxBodyLines  = 40
 	maxValueLines = 8
@@ -82,7 +82,7 @@ func Render(input Input) (string, int) {
 		}
 		allowance -= tokens - p.Budget
 	}
-	rendered := Fit(p.place(), p.Budget)
+	rendered := Fit(p.headline(), p.Budget)
 	return rendered, Tokens(rendered)
 }
 
@@ -167,7 +167,8 @@ func (p *page) write() string {
 	return out.String()
 }
 
-func (p *page) place() string {
+// headline says what to write, and where.
+func (p *page) headline() string {
 	target := p.Target
 	if target == nil {
 		return "# Task\n\nWrite a new function in this repository.\n"
@@ -186,7 +187,7 @@ func (p *page) place() string {
 }
 
 func (p *page) writeTask() string {
-	task := p.place()
+	task := p.headline()
 	if p.Target != nil && p.Target.Signature != "" {
 		task += "\n" + Fenced(p.fence(p.Target), Fit(Safe(p.Target.Signature), p.Budget/4))
 	}

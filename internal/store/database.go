@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -23,10 +24,11 @@ type database struct {
 	readOnly bool
 }
 
-// patience is how long another process may hold the database before this one
-// does without. Writers hold it for milliseconds.
-const patience = 1500 * time.Millisecond
+// lockTimeout is how long another process may hold the database before this one
+// goes on in memory. Writers hold it for milliseconds.
+const lockTimeout = 1500 * time.Millisecond
 
+// The column shelf holds a Kind. Another name would make the vectors that users have cached read as damaged.
 const schema = `CREATE TABLE IF NOT EXISTS blobs (shelf INTEGER, key TEXT, blob BLOB, PRIMARY KEY (shelf, key))`
 
 func (d *database) open() error {
@@ -59,7 +61,7 @@ func (d *database) create() {
 func (d *database) connect() error {
 	options := url.Values{
 		"_journal_mode": {"WAL"}, "_synchronous": {"OFF"}, "_txlock": {"immediate"},
-		"_busy_timeout": {strconv.FormatInt(patience.Milliseconds(), 10)},
+		"_busy_timeout": {strconv.FormatInt(lockTimeout.Milliseconds(), 10)},
 	}
 	address := url.URL{Scheme: "file", Path: d.path, RawQuery: options.Encode()}
 	pool, err := sql.Open("sqlite3", address.String())
@@ -68,7 +70,7 @@ func (d *database) connect() error {
 	}
 	pool.SetMaxOpenConns(1)
 	// While another process opens or closes the log, SQLite may fail without waiting.
-	for deadline := time.Now().Add(patience); ; time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(lockTimeout); ; time.Sleep(5 * time.Millisecond) {
 		if _, err = pool.Exec(schema); !hasCode(err, sqlite3.ErrBusy) || time.Now().After(deadline) {
 			break
 		}
@@ -107,30 +109,29 @@ func hasCode(err error, code sqlite3.ErrNo) bool {
 	return errors.As(err, &failure) && failure.Code == code
 }
 
-// isDamage tells trouble with the file's content, another schema included, from
-// trouble with its surroundings.
+// isDamage reports whether the file's content is at fault, as with another schema,
+// and not its surroundings, such as a full disk.
 func isDamage(err error) bool {
-	for _, code := range []sqlite3.ErrNo{sqlite3.ErrBusy, sqlite3.ErrLocked, sqlite3.ErrFull, sqlite3.ErrIoErr, sqlite3.ErrCantOpen, sqlite3.ErrPerm, sqlite3.ErrReadonly, sqlite3.ErrProtocol} {
-		if hasCode(err, code) {
-			return false
-		}
+	surroundings := []sqlite3.ErrNo{
+		sqlite3.ErrBusy, sqlite3.ErrLocked, sqlite3.ErrFull, sqlite3.ErrIoErr,
+		sqlite3.ErrCantOpen, sqlite3.ErrPerm, sqlite3.ErrReadonly, sqlite3.ErrProtocol,
 	}
-	return true
+	return !slices.ContainsFunc(surroundings, func(code sqlite3.ErrNo) bool { return hasCode(err, code) })
 }
 
-func (d *database) get(shelf Shelf, key string) (blob []byte, err error) {
-	if err = d.one.QueryRow(int(shelf), key).Scan(&blob); errors.Is(err, sql.ErrNoRows) {
+func (d *database) get(kind Kind, key string) (blob []byte, err error) {
+	if err = d.one.QueryRow(int(kind), key).Scan(&blob); errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
 	return blob, err
 }
 
-func (d *database) scan(shelf Shelf, withBlobs bool, visit func(key string, blob []byte)) error {
+func (d *database) scan(kind Kind, withBlobs bool, visit func(key string, blob []byte)) error {
 	query := `SELECT key, NULL FROM blobs WHERE shelf = ?`
 	if withBlobs {
 		query = `SELECT key, blob FROM blobs WHERE shelf = ?`
 	}
-	rows, err := d.pool.Query(query, int(shelf))
+	rows, err := d.pool.Query(query, int(kind))
 	if err != nil {
 		return err
 	}
@@ -168,9 +169,9 @@ func (d *database) put(items []Item) error {
 	}
 	for _, item := range items {
 		if item.Blob == nil {
-			_, err = tx.Exec(`DELETE FROM blobs WHERE shelf = ? AND key = ?`, int(item.Shelf), item.Key)
+			_, err = tx.Exec(`DELETE FROM blobs WHERE shelf = ? AND key = ?`, int(item.Kind), item.Key)
 		} else {
-			_, err = insert.Exec(int(item.Shelf), item.Key, item.Blob)
+			_, err = insert.Exec(int(item.Kind), item.Key, item.Blob)
 		}
 		if err != nil {
 			return err

@@ -99,9 +99,10 @@ func EncodeFacts(file *code.File) []byte {
 func (w *factsWriter) entity(e *code.Entity) {
 	w.name(e.Name)
 	w.name(e.Receiver)
-	for _, n := range []int{int(e.Parent), int(e.Kind), int(e.Flags), int(e.Start), int(e.Line - e.Start), int(e.End - e.Line), int(e.Type), int(e.Extra)} {
-		w.Int(n)
+	for _, n := range []int32{e.Parent, int32(e.Kind), e.Start, e.Line - e.Start, e.End - e.Line, int32(e.Type), int32(e.Extra)} {
+		w.Int(int(n))
 	}
+	w.Int(int(e.Flags))
 	w.String(e.Signature)
 	if e.Kind.Callable() {
 		w.String(e.Doc)
@@ -207,11 +208,10 @@ func DecodeFacts(path string, blob []byte) *code.File {
 
 func (r *factsReader) entity(e *code.Entity) {
 	e.Name, e.Receiver = r.name(), r.name()
-	e.Parent, e.Kind, e.Flags = int32(r.Int()), code.Kind(r.Int()), code.Flags(r.Int())
-	e.Start = int32(r.Int())
+	e.Parent, e.Kind, e.Start = int32(r.Int()), code.Kind(r.Int()), int32(r.Int())
 	e.Line = e.Start + int32(r.Int())
 	e.End = e.Line + int32(r.Int())
-	e.Type, e.Extra = code.ExprID(r.Int()), code.ExprID(r.Int())
+	e.Type, e.Extra, e.Flags = code.ExprID(r.Int()), code.ExprID(r.Int()), code.Flags(r.Int())
 	e.Signature, e.Doc = r.String(), r.String()
 	if e.Kind.Callable() {
 		e.Digest = r.Uint64()

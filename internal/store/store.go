@@ -13,20 +13,20 @@ import (
 	"sync"
 )
 
-// Shelf is a kind of blob.
-type Shelf int
+// Kind says what a blob holds. Each kind has its own keys.
+type Kind int
 
-// The shelves.
+// The kinds.
 const (
-	Regions Shelf = iota
+	Regions Kind = iota
 	Facts
 	Vectors
 )
 
 // Item is a blob and its address.
 type Item struct {
-	Shelf Shelf
-	Key   string
+	Kind Kind
+	Key  string
 	// Version is what the blob was made from. Reading with another finds nothing.
 	Version string
 	// Blob is nil to delete the item.
@@ -44,8 +44,8 @@ type Store struct {
 // InMemory returns a store that keeps nothing on disk.
 func InMemory() *Store {
 	s := &Store{warn: func(string) {}}
-	for shelf := range s.unsaved {
-		s.unsaved[shelf] = map[string][]byte{}
+	for kind := range s.unsaved {
+		s.unsaved[kind] = map[string][]byte{}
 	}
 	return s
 }
@@ -134,27 +134,27 @@ func unsealed(key, version string, blob []byte) []byte {
 }
 
 // Get returns a blob, or nil.
-func (s *Store) Get(shelf Shelf, key, version string) []byte {
+func (s *Store) Get(kind Kind, key, version string) []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	blob, isUnsaved := s.unsaved[shelf][key]
+	blob, isUnsaved := s.unsaved[kind][key]
 	if !isUnsaved && s.db != nil {
 		var err error
-		blob, err = s.db.get(shelf, key)
+		blob, err = s.db.get(kind, key)
 		s.check(err)
 	}
 	return unsealed(key, version, blob)
 }
 
-// All returns every blob of a shelf. One of another version is there as nil.
-func (s *Store) All(shelf Shelf, version string) map[string][]byte {
+// All returns every blob of a kind. One of another version is there as nil.
+func (s *Store) All(kind Kind, version string) map[string][]byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	blobs := map[string][]byte{}
 	if s.db != nil {
-		s.check(s.db.scan(shelf, true, func(key string, blob []byte) { blobs[key] = blob }))
+		s.check(s.db.scan(kind, true, func(key string, blob []byte) { blobs[key] = blob }))
 	}
-	maps.Copy(blobs, s.unsaved[shelf])
+	maps.Copy(blobs, s.unsaved[kind])
 	for key, blob := range blobs {
 		blobs[key] = unsealed(key, version, blob)
 	}
@@ -182,22 +182,22 @@ func (s *Store) Put(items []Item) {
 	}
 	for _, item := range items {
 		if item.Blob == nil {
-			delete(s.unsaved[item.Shelf], item.Key)
+			delete(s.unsaved[item.Kind], item.Key)
 		} else {
-			s.unsaved[item.Shelf][item.Key] = item.Blob
+			s.unsaved[item.Kind][item.Key] = item.Blob
 		}
 	}
 }
 
-// Retain deletes the blobs of a shelf whose keys are no longer wanted.
-func (s *Store) Retain(shelf Shelf, wanted func(key string) bool) {
+// Retain deletes the blobs of a kind whose keys are no longer wanted.
+func (s *Store) Retain(kind Kind, wanted func(key string) bool) {
 	var gone []Item
 	s.mu.Lock()
-	maps.DeleteFunc(s.unsaved[shelf], func(key string, _ []byte) bool { return !wanted(key) })
+	maps.DeleteFunc(s.unsaved[kind], func(key string, _ []byte) bool { return !wanted(key) })
 	if s.db != nil {
-		s.check(s.db.scan(shelf, false, func(key string, _ []byte) {
+		s.check(s.db.scan(kind, false, func(key string, _ []byte) {
 			if !wanted(key) {
-				gone = append(gone, Item{Shelf: shelf, Key: key})
+				gone = append(gone, Item{Kind: kind, Key: key})
 			}
 		}))
 	}
