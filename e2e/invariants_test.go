@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
@@ -15,50 +16,60 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"featlens/internal/lang/all"
 	"featlens/internal/retrieve"
 )
 
 const refundStub = "        raise NotImplementedError\n"
 
 // Invariant 1. The engine's own property test tries many more repositories.
+//
+// Each archive's comment is the target. Its file has the lines IMPORTS, DOC and BODY,
+// and each "variant" after it gives those three, with lines of "=" between them.
 func TestBlindToTheAnswer(t *testing.T) {
-	const soleUse = "from shop.reports import revenue\n"
-	variants := map[string][2]string{
-		"real": {soleUse, `        self._require(order, Status.PAID)
-        self.last_refund = self.gateway.reverse(order.charge_id)
-        self.warehouse.restock(order.lines)
-        return revenue([order])
-`},
-		"misleading": {"from shop.stock import REORDER_LEVEL\nimport shop.mail\n", `        # running_low best_sellers daily_summary
-        self.decoy = self.warehouse.running_low()
-        return shop.mail.compose(REORDER_LEVEL)
-        # format_price
-`},
-		"half typed": {"", "        self.gateway.charge(order,\n"},
-		"stub":       {"", refundStub},
-	}
-	for _, method := range retrieve.Methods() {
-		rankings := map[string]string{}
-		for name, variant := range variants {
-			r := newShop(t)
-			text := strings.Replace(r.read("shop/checkout.py"), refundStub, variant[1], 1)
-			text = strings.Replace(text, "Give a paid order's", name+" documentation for a paid order's", 1)
-			r.write("shop/checkout.py", strings.Replace(text, "import logging\n", "import logging\n"+variant[0], 1))
-			answer := r.context(shopTarget, "-r", "Refund the order and restock its items.", "-n", "30", "--method", string(method))
-			for _, entity := range answer.Entities {
-				rankings[name] += fmt.Sprintln(entity.Name, entity.Score, entity.Why)
-			}
-			rankings[name] += fmt.Sprintln(answer.Relations)
-			if strings.Contains(answer.Context, "last_refund") || strings.Contains(answer.Context, "decoy") {
-				t.Errorf("%s: the %s body shows in the prompt:\n%s", method, name, answer.Context)
-			}
-		}
-		for name, ranking := range rankings {
-			if ranking != rankings["stub"] {
-				t.Errorf("%s: the %s body gives\n%s\nand the stub gives\n%s", method, name, ranking, rankings["stub"])
-			}
+	paths, _ := filepath.Glob("testdata/blind/*.txtar")
+	for _, language := range all.Languages() {
+		if !slices.Contains(paths, filepath.Join("testdata", "blind", language.Name+".txtar")) {
+			t.Errorf("%s needs an archive in testdata/blind", language.Name)
 		}
 	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			archive, err := txtar.ParseFile(path)
+			must(t, err)
+			first := slices.IndexFunc(archive.Files, func(f txtar.File) bool { return f.Name == "variant stub" })
+			r, target := newRepo(t, string(txtar.Format(&txtar.Archive{Files: archive.Files[:first]}))), strings.TrimSpace(string(archive.Comment))
+			file, _, _ := strings.Cut(target, "::")
+			template, ofStub := r.read(file), map[retrieve.Method]string{}
+			for _, variant := range archive.Files[first:] {
+				parts := strings.Split(string(variant.Data), "=\n")
+				r.write(file, strings.NewReplacer("IMPORTS\n", parts[0], "DOC\n", parts[1], "BODY\n", parts[2]).Replace(template))
+				for _, method := range retrieve.Methods() {
+					ranking := r.blindRanking(target, method)
+					if ofStub[method] = cmp.Or(ofStub[method], ranking); ranking != ofStub[method] {
+						t.Errorf("%s: the %s gives\n%s\nand the stub gives\n%s", method, variant.Name, ranking, ofStub[method])
+					}
+				}
+			}
+			mustContain(t, strings.ToLower(ofStub[retrieve.Default]), "warehouse.restock")
+		})
+	}
+}
+
+// blindRanking fails if the prompt shows the word that marks a body or its documentation.
+func (r *repo) blindRanking(target string, method retrieve.Method) (ranking string) {
+	r.t.Helper()
+	got := r.context(target, "-r", "Refund the order and restock its items.", "-n", "30", "--method", string(method))
+	if !got.Target.Exists || strings.Contains(strings.ToLower(got.Context), "giveaway") {
+		r.t.Errorf("%s: the target is %+v, or its body shows in the prompt:\n%s", method, got.Target, got.Context)
+	}
+	for _, entity := range got.Entities {
+		ranking += fmt.Sprintln(entity.Name, entity.Score, entity.Why)
+	}
+	return ranking + fmt.Sprintln(got.Relations)
 }
 
 func (r *repo) everything() string {

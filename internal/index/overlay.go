@@ -42,7 +42,7 @@ func (s *Snapshot) With(ctx context.Context, overlays ...Overlay) (*Snapshot, er
 		if texts[overlay.Path] = nil; overlay.Deleted || role == lang.Foreign {
 			continue
 		}
-		state := &fileState{File: source.File{Path: overlay.Path}, hash: overlayHash(overlay.Text)}
+		state := &fileState{File: source.File{Path: overlay.Path}, hash: contentHash(overlay.Text)}
 		listing.Files = slices.Insert(listing.Files, position, state.File)
 		decoded, err := source.Decode(overlay.Text, "")
 		if err == nil && role == lang.Source {
@@ -69,9 +69,11 @@ func (s *Snapshot) With(ctx context.Context, overlays ...Overlay) (*Snapshot, er
 	return snapshot, ctx.Err()
 }
 
-// overlayHash never equals the hash of a file on disk, whose facts may differ
-// even for the same bytes, since a mask drops imports.
-func overlayHash(text []byte) [16]byte { return contentHash(append([]byte("overlay"), text...)) }
+// IsOverlaid reports whether an overlay, and not the disk, says what is at the path.
+func (s *Snapshot) IsOverlaid(path string) bool {
+	_, found := s.overlaid[path]
+	return found
+}
 
 // regionOf returns the region of the files. That is old, which may be nil, if it has just these.
 func (s *Snapshot) regionOf(ctx context.Context, p *plan, states []*fileState, old *region) (*region, error) {

@@ -119,8 +119,8 @@ func (s *Snapshot) Counts() []Counts {
 // Raw returns an indexed file's bytes as the snapshot saw them, or ErrChanged.
 // An overlay has only its text.
 func (s *Snapshot) Raw(path string) ([]byte, error) {
-	if overlaid, found := s.overlaid[path]; found {
-		return overlaid, nil
+	if s.IsOverlaid(path) {
+		return s.overlaid[path], nil
 	}
 	raw, err := source.Read(s.Root, path)
 	if err != nil || contentHash(raw) != s.slots[path].state().hash {
@@ -132,7 +132,7 @@ func (s *Snapshot) Raw(path string) ([]byte, error) {
 // Text is Raw, decoded.
 func (s *Snapshot) Text(path string) ([]byte, error) {
 	raw, err := s.Raw(path)
-	if _, isOverlaid := s.overlaid[path]; err != nil || isOverlaid {
+	if err != nil || s.IsOverlaid(path) {
 		return raw, err
 	}
 	return lang.Decode(s.slots[path].region.language, raw)

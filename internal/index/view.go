@@ -80,6 +80,7 @@ func (s *Snapshot) MaskedView(ctx context.Context, scope Scope, file *code.File,
 	var sources []feature.Source
 	for position, state := range replaced.region.states {
 		if position == replaced.position {
+			// The hash must differ from the real file's even for the same text, since the facts do.
 			sources = append(sources, feature.Source{File: file, Hash: contentHash(append([]byte("mask"), text...))})
 		} else if facts := v.File(state.Path); facts != nil {
 			sources = append(sources, feature.Source{File: facts, Hash: state.hash})

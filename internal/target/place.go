@@ -71,7 +71,7 @@ func checkNewFile(snapshot *index.Snapshot, a address, role lang.Role) error {
 	case role != lang.Source:
 		return usage.Errorf("%q is not a source file in a language that featlens reads; "+
 			"a target is path, path:line or path::Class.method%s", a.path, nearestPaths(snapshot, a.path))
-	case err == nil:
+	case err == nil && !snapshot.IsOverlaid(a.path):
 		return usage.Errorf("%s is not indexed, because .gitignore or .featlensignore excludes it or it belongs to an installed package; "+
 			"remove that rule, or make its folder the root with --repo", a.path)
 	case a.line > 0:
