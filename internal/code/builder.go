@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -81,4 +82,45 @@ func (b *Builder) Refer(from *Entity, ref Ref) {
 		b.refs[key] = len(from.Refs)
 		from.Refs = append(from.Refs, ref)
 	}
+}
+
+// Uncheck adds a name to File.Unchecked.
+func (b *Builder) Uncheck(name string) {
+	if i, found := slices.BinarySearch(b.File.Unchecked, name); !found {
+		b.File.Unchecked = slices.Insert(b.File.Unchecked, i, name)
+	}
+}
+
+// DropUnreachable ends the building by removing the expressions that no entity leads
+// to. Most operands are summarised in case a member is selected from them, and none is.
+func (b *Builder) DropUnreachable() {
+	file := b.File
+	kept := make([]Expr, 1, len(file.Exprs))
+	moved := make([]ExprID, len(file.Exprs))
+	var keep func(id *ExprID)
+	keep = func(id *ExprID) {
+		if *id != 0 && moved[*id] == 0 {
+			expr := file.Exprs[*id]
+			for i := range expr.Args {
+				keep(&expr.Args[i])
+			}
+			moved[*id] = ExprID(len(kept))
+			kept = append(kept, expr)
+		}
+		*id = moved[*id]
+	}
+	for _, e := range file.Entities {
+		keep(&e.Type)
+		keep(&e.Extra)
+		for i := range e.Params {
+			keep(&e.Params[i].Type)
+		}
+		for i := range e.Bases {
+			keep(&e.Bases[i])
+		}
+		for i := range e.Refs {
+			keep(&e.Refs[i].Expr)
+		}
+	}
+	file.Exprs = kept
 }

@@ -1,6 +1,9 @@
 package code
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // File holds the facts of one source file. They depend on that file's path and
 // text alone, so they can be cached by content, and they never change once
@@ -17,6 +20,9 @@ type File struct {
 	Exprs []Expr
 	// Errors are the lines that don't parse.
 	Errors []int32
+	// Unchecked are the names that the file may use although nothing declares them,
+	// such as one that it tests for first. It is sorted, and "*" stands for all.
+	Unchecked []string
 
 	indexed  sync.Once
 	children map[int32][]*Entity
@@ -53,6 +59,11 @@ type Expr struct {
 
 // Module returns the entity that stands for the whole file.
 func (f *File) Module() *Entity { return f.Entities[0] }
+
+// IsUnchecked reports whether Unchecked covers the name.
+func (f *File) IsUnchecked(name string) bool {
+	return slices.Contains(f.Unchecked, name) || slices.Contains(f.Unchecked, "*")
+}
 
 type childKey struct {
 	parent         int32

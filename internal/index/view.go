@@ -179,7 +179,8 @@ func (v *View) Workspace(language *lang.Language) *lang.Workspace {
 	}
 	return &lang.Workspace{
 		Name: filepath.Base(v.snapshot.Root), Paths: paths, File: v.File, ProjectFile: v.snapshot.projectFile,
-		Declaring: func(name string) []string { return v.declaringPaths(language, name) },
+		Declaring:  func(name string) []string { return v.declaringPaths(language, name) },
+		Mentioning: func(name string) []string { return v.pathsOf(language, v.Mentioning(name)) },
 	}
 }
 
@@ -187,16 +188,20 @@ func (v *View) declaringPaths(language *lang.Language, name string) []string {
 	key := language.Name + " " + name
 	paths, known := v.declaring[key]
 	if !known {
-		for _, hit := range v.Declared(name) {
-			if v.Language(hit.Path) == language {
-				paths = append(paths, hit.Path)
-			}
-		}
-		slices.Sort(paths)
-		paths = slices.Compact(paths)
+		paths = v.pathsOf(language, v.Declared(name))
 		v.declaring[key] = paths
 	}
 	return paths
+}
+
+func (v *View) pathsOf(language *lang.Language, hits []Hit) (paths []string) {
+	for _, hit := range hits {
+		if v.Language(hit.Path) == language {
+			paths = append(paths, hit.Path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // Hit is an entity that the index knows of, whose file may not be loaded yet.

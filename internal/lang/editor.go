@@ -32,24 +32,6 @@ type ImportMover interface {
 	MoveImports(text []byte, names map[string]bool, body string) (rest []byte, importing string)
 }
 
-// SignatureExprs returns the expressions with the operator among those that make
-// up the types of a callable's parameters and result.
-func SignatureExprs(callable *code.Entity, op uint8) (found []code.ExprID) {
-	queue, seen := []code.ExprID{callable.Type}, map[code.ExprID]bool{0: true}
-	for _, param := range callable.Params {
-		queue = append(queue, param.Type)
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if id := queue[0]; !seen[id] {
-			seen[id], queue = true, append(queue, callable.File.Exprs[id].Args...)
-			if callable.File.Exprs[id].Op == op {
-				found = append(found, id)
-			}
-		}
-	}
-	return found
-}
-
 // Draft is code on its way into a file.
 type Draft struct {
 	// File holds the facts of Text, which is empty for a new file.

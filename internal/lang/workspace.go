@@ -20,6 +20,8 @@ type Workspace struct {
 	// Declaring returns the paths of the files that may declare an entity with
 	// that name, sorted. It scans the whole index, so it suits a last resort.
 	Declaring func(name string) []string
+	// Mentioning is like Declaring for the files that may refer to something by that name.
+	Mentioning func(name string) []string
 }
 
 // Has reports whether the path is in Paths.

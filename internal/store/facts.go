@@ -10,8 +10,8 @@ import (
 // A file's facts are packed, by Writer, as: the distinct names; the distinct
 // terms, four bytes each; the totals of the entities' and the expressions'
 // lists, so that each kind is allocated once; the package; the lines that don't
-// parse; the imports; the expressions; the entities. Names and terms are then
-// written as their numbers.
+// parse; the unchecked names; the imports; the expressions; the entities. Names
+// and terms are then written as their numbers.
 
 // numbering gives each distinct value a number, in order of appearance.
 type numbering[T comparable] struct {
@@ -57,6 +57,10 @@ func EncodeFacts(file *code.File) []byte {
 	w.Int(len(file.Errors))
 	for _, line := range file.Errors {
 		w.Int(int(line))
+	}
+	w.Int(len(file.Unchecked))
+	for _, name := range file.Unchecked {
+		w.name(name)
 	}
 	w.Int(len(file.Imports))
 	for _, imported := range file.Imports {
@@ -184,6 +188,9 @@ func DecodeFacts(path string, blob []byte) *code.File {
 	file := &code.File{Path: path, Package: r.name()}
 	for range r.Int() {
 		file.Errors = append(file.Errors, int32(r.Int()))
+	}
+	for range r.Int() {
+		file.Unchecked = append(file.Unchecked, r.name())
 	}
 	file.Imports = make([]code.Import, r.Int())
 	for i := range file.Imports {

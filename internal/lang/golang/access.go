@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 )
 
 // Usable implements lang.Linker.
@@ -17,29 +18,16 @@ func (l *linker) Usable(from, e *code.Entity) bool {
 	if !l.samePackage(viewer, e.File) && (e.Index != 0 && !token.IsExported(e.Name) || !l.mayImport(viewer, e.File)) {
 		return false
 	}
-	top := e
-	for top.Parent != 0 {
-		top = top.Enclosing()
-	}
-	return slices.ContainsFunc(l.twinsOf(viewer, top), func(twin *code.Entity) bool { return l.builtTogether(viewer, twin.File) })
+	return slices.ContainsFunc(l.twinsOf(viewer, resolve.Outermost(e)), func(twin *code.Entity) bool {
+		return l.builtTogether(viewer, twin.File)
+	})
 }
 
 // mayImport reports whether the viewer may import the package of a file.
 func (l *linker) mayImport(viewer, file *code.File) bool {
 	target := l.folderOf(file)
-	if l.packageName(file) != target.packageName() {
-		return false
-	}
-	state := l.stateOf(viewer)
-	allowed, known := state.importable[target]
-	if !known {
-		if state.importable == nil {
-			state.importable = map[*folder]bool{}
-		}
-		allowed = l.judgeImport(viewer, target)
-		state.importable[target] = allowed
-	}
-	return allowed
+	return l.packageName(file) == target.packageName() &&
+		l.stateOf(viewer).importable.Get(target, func() bool { return l.judgeImport(viewer, target) })
 }
 
 func (l *linker) judgeImport(viewer *code.File, target *folder) bool {
@@ -75,14 +63,13 @@ func (l *linker) judgeImport(viewer *code.File, target *folder) bool {
 // search stops at what goal itself imports, which can't lead back to it in code
 // that compiles.
 func (l *linker) dependsOn(start, goal *folder) bool {
-	cleared := l.independentOf[goal]
-	if cleared == nil {
-		cleared = map[*folder]bool{}
+	cleared := l.independentOf.Get(goal, func() map[*folder]bool {
+		imported := map[*folder]bool{}
 		for _, dependency := range goal.importedPackages() {
-			cleared[dependency] = true
+			imported[dependency] = true
 		}
-		l.independentOf[goal] = cleared
-	}
+		return imported
+	})
 	seen := map[*folder]bool{start: true}
 	for queue := []*folder{start}; len(queue) > 0; queue = queue[1:] {
 		if cleared[queue[0]] {

@@ -115,7 +115,7 @@ func (x *extractor) typeLiteral(expr ast.Expr) code.ExprID {
 }
 
 func (x *extractor) identifier(ident *ast.Ident, relation code.Relation) code.ExprID {
-	if local, found := x.bound[ident.Name]; found {
+	if local, found := x.locals.Find(ident.Name); found {
 		return local
 	}
 	if x.isPredeclared(ident.Name) {

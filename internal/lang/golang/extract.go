@@ -9,12 +9,14 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
 )
 
 type extractor struct {
 	*code.Builder
 	*tree
-	locals
+	// locals maps each local name in scope to the expression that stands for it.
+	locals resolve.Locals[string, code.ExprID]
 
 	// from receives references. It is nil in signatures, which give none.
 	from *code.Entity
@@ -46,7 +48,7 @@ func extract(path string, text []byte) (*extractor, error) {
 		return nil, err
 	}
 	x := &extractor{
-		Builder: code.NewBuilder(path, text), tree: t, locals: locals{bound: map[string]code.ExprID{}},
+		Builder: code.NewBuilder(path, text), tree: t,
 		topLevel: map[string]bool{}, imported: map[string]bool{}, qualifiers: map[string]bool{}, foreignNames: map[string]bool{},
 	}
 	x.header()
@@ -62,7 +64,7 @@ func extract(path string, text []byte) (*extractor, error) {
 		return nil, errTooDeep
 	}
 	x.markUnusedImports()
-	dropUnreachable(x.File)
+	x.DropUnreachable()
 	return x, nil
 }
 
@@ -143,7 +145,7 @@ func (x *extractor) function(decl *ast.FuncDecl) {
 		e.Flags |= code.Stub
 	}
 
-	defer x.leave(x.enter())
+	defer x.locals.Leave(x.locals.Mark())
 	x.from, x.host = nil, nil
 	for i, param := range receiverParams {
 		if ident, ok := param.(*ast.Ident); ok {
@@ -242,7 +244,7 @@ func (x *extractor) namedType(spec *ast.TypeSpec, h heading) {
 	}
 	defined := x.define(e, spec.Name, h.start, h.end)
 
-	defer x.leave(x.enter())
+	defer x.locals.Leave(x.locals.Mark())
 	x.from, x.host = nil, nil
 	x.typeParams(defined, spec.TypeParams)
 	x.host = defined

@@ -42,36 +42,3 @@ const (
 // importNamed marks an import that spells out its name. The Local of any other
 // is a guess from its path.
 const importNamed uint8 = 1
-
-// dropUnreachable removes the expressions that no entity leads to. Most
-// operands are summarised in case a member is selected from them, and none is.
-func dropUnreachable(file *code.File) {
-	kept := make([]code.Expr, 1, len(file.Exprs))
-	moved := make([]code.ExprID, len(file.Exprs))
-	var keep func(id *code.ExprID)
-	keep = func(id *code.ExprID) {
-		if *id != 0 && moved[*id] == 0 {
-			expr := file.Exprs[*id]
-			for i := range expr.Args {
-				keep(&expr.Args[i])
-			}
-			moved[*id] = code.ExprID(len(kept))
-			kept = append(kept, expr)
-		}
-		*id = moved[*id]
-	}
-	for _, e := range file.Entities {
-		keep(&e.Type)
-		keep(&e.Extra)
-		for i := range e.Params {
-			keep(&e.Params[i].Type)
-		}
-		for i := range e.Bases {
-			keep(&e.Bases[i])
-		}
-		for i := range e.Refs {
-			keep(&e.Refs[i].Expr)
-		}
-	}
-	file.Exprs = kept
-}

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/token"
 	"path"
 	"slices"
@@ -40,13 +41,9 @@ const (
 )
 
 func (l *linker) folderAt(dir string) *folder {
-	f := l.folders[dir]
-	if f == nil {
-		f = &folder{linker: l, dir: dir}
-		f.paths = slices.DeleteFunc(l.In(dir), func(p string) bool { return !strings.HasSuffix(p, ".go") })
-		l.folders[dir] = f
-	}
-	return f
+	return l.folders.Get(dir, func() *folder {
+		return &folder{linker: l, dir: dir, paths: slices.DeleteFunc(l.In(dir), func(p string) bool { return !strings.HasSuffix(p, ".go") })}
+	})
 }
 
 // packageAt returns nil for a folder that holds no Go file.
@@ -199,10 +196,7 @@ func (f *folder) twins(viewer *code.File, packageName string, key declarationKey
 		return 2
 	}
 	slices.SortStableFunc(twins, func(a, b *code.Entity) int {
-		if rank(a) != rank(b) {
-			return rank(a) - rank(b)
-		}
-		return strings.Compare(a.File.Path, b.File.Path)
+		return cmp.Or(rank(a)-rank(b), strings.Compare(a.File.Path, b.File.Path))
 	})
 	return twins
 }

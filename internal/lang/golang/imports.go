@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 )
 
 func (t *tree) importDecls() []*ast.GenDecl {
@@ -86,7 +87,7 @@ func isStandard(importPath string) bool {
 // Imports implements lang.Linker. It lists the definitions that the file names,
 // and for each of their packages one module, whose Members are the package's.
 func (l *linker) Imports(file *code.File) []*code.Entity {
-	var found entitySet
+	var found []*code.Entity
 	for id, expr := range file.Exprs {
 		if expr.Op == opSelect {
 			if qualifier := l.qualifier(file, expr); !qualifier.isPackage && qualifier.missing == "" {
@@ -96,11 +97,10 @@ func (l *linker) Imports(file *code.File) []*code.Entity {
 			continue
 		}
 		if e := l.resolve(file, code.ExprID(id)).entity; e != nil && !isOutline(e) && !l.samePackage(file, e.File) {
-			found.add(cmp.Or(l.folderOf(e.File).mainFile(), e.File).Module())
-			found.add(e)
+			found = append(found, cmp.Or(l.folderOf(e.File).mainFile(), e.File).Module(), e)
 		}
 	}
-	return found.list
+	return resolve.Distinct(found)
 }
 
 // Import implements lang.Linker.

@@ -13,13 +13,13 @@ import (
 
 type linker struct {
 	*lang.Workspace
-	files           map[*code.File]*fileState
-	folders         map[string]*folder
-	modules         map[string]*module
+	files           resolve.Memo[*code.File, *fileState]
+	folders         resolve.Memo[string, *folder]
+	modules         resolve.Memo[string, *module]
 	dirsByModule    map[string]string
-	importedFolders map[importKey]*folder
+	importedFolders resolve.Memo[importKey, *folder]
 	// independentOf holds, for a package, those known not to depend on it.
-	independentOf map[*folder]map[*folder]bool
+	independentOf resolve.Memo[*folder, map[*folder]bool]
 	// cycles counts the times that an evaluation has run into a cycle.
 	cycles int
 }
@@ -28,42 +28,20 @@ type linker struct {
 type fileState struct {
 	folder     *folder
 	build      *build
-	names      map[string]meaning
+	names      resolve.Memo[string, meaning]
 	types      []evaluation // by ExprID
-	importable map[*folder]bool
+	importable resolve.Memo[*folder, bool]
 }
 
-func link(workspace *lang.Workspace) lang.Linker {
-	return &linker{
-		Workspace: workspace, files: map[*code.File]*fileState{}, folders: map[string]*folder{}, modules: map[string]*module{},
-		importedFolders: map[importKey]*folder{}, independentOf: map[*folder]map[*folder]bool{},
-	}
-}
+func link(workspace *lang.Workspace) lang.Linker { return &linker{Workspace: workspace} }
 
 func (l *linker) stateOf(file *code.File) *fileState {
-	state := l.files[file]
-	if state == nil {
-		state = &fileState{}
-		l.files[file] = state
-	}
-	return state
+	return l.files.Get(file, func() *fileState { return &fileState{} })
 }
 
-// entitySet lists the repository's entities once each, in order of addition.
-type entitySet struct {
-	list []*code.Entity
-	has  map[*code.Entity]bool
-}
-
-func (s *entitySet) add(e *code.Entity) (added bool) {
-	if e == nil || s.has[e] || isOutline(e) {
-		return false
-	}
-	if s.has == nil {
-		s.has = map[*code.Entity]bool{}
-	}
-	s.list, s.has[e] = append(s.list, e), true
-	return true
+// inRepository keeps each of the repository's entities once. It reuses the list.
+func inRepository(entities []*code.Entity) []*code.Entity {
+	return slices.DeleteFunc(resolve.Distinct(entities), isOutline)
 }
 
 // Name implements lang.Linker. The files of a package share its import path.
@@ -110,43 +88,36 @@ func (l *linker) Members(e *code.Entity) []*code.Entity {
 	} else if e.Kind.IsType() {
 		declared = f.methods[e.Name]
 	}
-	var canonical entitySet
+	var canonical []*code.Entity
 	for _, d := range declared {
-		canonical.add(f.find(e.File, packageName, declarationKey{d.Receiver, d.Name}))
+		canonical = append(canonical, f.find(e.File, packageName, declarationKey{d.Receiver, d.Name}))
 	}
-	slices.SortFunc(canonical.list, func(a, b *code.Entity) int {
-		return cmp.Or(strings.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Index, b.Index))
-	})
+	canonical = inRepository(canonical)
+	slices.SortFunc(canonical, resolve.ByPlace)
 	if e.Index == 0 {
-		return canonical.list
+		return canonical
 	}
-	var members entitySet
-	for _, member := range slices.Concat(e.Children(), canonical.list) {
-		if !member.Is(code.Hidden) {
-			members.add(member)
-		}
-	}
-	return members.list
+	return slices.DeleteFunc(inRepository(slices.Concat(e.Children(), canonical)), func(member *code.Entity) bool {
+		return member.Is(code.Hidden)
+	})
 }
 
 // Bases implements lang.Linker. A type that is defined as another, or is its
 // alias, has that one's fields and so counts it as a base.
-func (l *linker) Bases(class *code.Entity) []*code.Entity {
-	var bases entitySet
+func (l *linker) Bases(class *code.Entity) (bases []*code.Entity) {
 	if class.Kind.IsType() {
 		for _, id := range append(slices.Clip(class.Bases), class.Type) {
 			if t := l.typeOf(class.File, id); t.is(kindNamed) && t.entity != class {
-				bases.add(t.entity)
+				bases = append(bases, t.entity)
 			}
 		}
 	}
-	return bases.list
+	return inRepository(bases)
 }
 
 // Uses implements lang.Linker.
 func (l *linker) Uses(e *code.Entity) []code.Link {
 	var links []code.Link
-	seen := map[code.Link]bool{}
 	for _, ref := range e.Refs {
 		link := code.Link{To: l.resolve(e.File, ref.Expr).entity, Relation: ref.Relation}
 		if link.To == nil || isOutline(link.To) {
@@ -157,11 +128,9 @@ func (l *linker) Uses(e *code.Entity) []code.Link {
 		if isConversion || isMapKey {
 			link.Relation = code.Uses
 		}
-		if !seen[link] {
-			links, seen[link] = append(links, link), true
-		}
+		links = append(links, link)
 	}
-	return links
+	return resolve.Distinct(links)
 }
 
 // Types implements lang.Linker.
@@ -177,7 +146,7 @@ func (l *linker) ParamTypes(callable *code.Entity) []*code.Entity {
 // namedIn returns the repository's types that the types are made of. It looks
 // into named containers and functions, but not into structs.
 func (l *linker) namedIn(types ...*typ) []*code.Entity {
-	var found entitySet
+	var found []*code.Entity
 	seen := map[*typ]bool{nil: true}
 	for queue := types; len(queue) > 0; queue = queue[1:] {
 		t := queue[0]
@@ -186,13 +155,13 @@ func (l *linker) namedIn(types ...*typ) []*code.Entity {
 		}
 		seen[t] = true
 		queue = append(queue, t.args...)
-		if t.is(kindNamed) && found.add(t.entity) {
-			queue = append(queue, l.typeOf(t.entity.File, t.entity.Type))
+		if t.is(kindNamed) && !isOutline(t.entity) && !slices.Contains(found, t.entity) {
+			found, queue = append(found, t.entity), append(queue, l.typeOf(t.entity.File, t.entity.Type))
 		} else if t.is(kindParam) {
 			queue = append(queue, l.constraintOf(t))
 		}
 	}
-	return found.list
+	return found
 }
 
 // Peers implements lang.Linker.
@@ -208,13 +177,15 @@ func (l *linker) Peers(file *code.File) []string {
 
 // Unresolved implements lang.Linker.
 func (l *linker) Unresolved(callable *code.Entity) []lang.Unknown {
-	var names resolve.Unknowns
-	var exprs []code.ExprID
-	for _, ref := range callable.Refs {
-		exprs = append(exprs, ref.Expr)
+	return resolve.Unresolved(l.Workspace, callable, l.judge, opName, opSelect)
+}
+
+func (l *linker) judge(from *code.Entity, ref code.Ref) lang.Unknown {
+	if expr := from.File.Exprs[ref.Expr]; expr.Op == opSelect {
+		if pkg := l.qualifier(from.File, expr); pkg.isPackage && pkg.folder == nil && l.isOwnPath(from.File, pkg.importPath) {
+			return lang.Unknown{Name: from.File.Exprs[expr.Args[0]].Name + "." + expr.Name, Certain: true}
+		}
 	}
-	for _, id := range slices.Concat(exprs, lang.SignatureExprs(callable, opName), lang.SignatureExprs(callable, opSelect)) {
-		names.Add(l.resolve(callable.File, id).missing, true)
-	}
-	return names
+	found := l.resolve(from.File, ref.Expr)
+	return lang.Unknown{Name: cmp.Or(found.missing, found.doubtful), Certain: found.missing != ""}
 }

@@ -34,10 +34,10 @@ func below(whole, prefix string) (rest string, ok bool) {
 }
 
 func (l *linker) moduleOf(dir string) *module {
-	m := l.modules[dir]
-	if m != nil {
-		return m
-	}
+	return l.modules.Get(dir, func() *module { return l.findModule(dir) })
+}
+
+func (l *linker) findModule(dir string) (m *module) {
 	switch goMod := path.Join(dir, "go.mod"); {
 	case l.Has(goMod):
 		m = &module{dir: dir, path: modfile.ModulePath(l.ProjectFile(goMod))}
@@ -52,7 +52,6 @@ func (l *linker) moduleOf(dir string) *module {
 	default:
 		m = l.moduleOf(path.Dir(dir))
 	}
-	l.modules[dir] = m
 	return m
 }
 
@@ -175,12 +174,21 @@ func (l *linker) imported(file *code.File, imp code.Import) *folder {
 		return l.packageAt(path.Join(dir, imp.Module))
 	}
 	key := importKey{l.moduleOf(dir), imp.Module}
-	found, known := l.importedFolders[key]
-	if !known {
-		found = l.findPackage(key.from, key.path)
-		l.importedFolders[key] = found
+	return l.importedFolders.Get(key, func() *folder { return l.findPackage(key.from, key.path) })
+}
+
+// isOwnPath reports whether only a folder of the file's module could have the import path.
+func (l *linker) isOwnPath(file *code.File, importPath string) bool {
+	m := l.moduleOf(l.folderOf(file).dir)
+	rest, inside := below(importPath, m.path)
+	if !inside || m.madeUp || m.path == "" || l.moduleOf(path.Join(m.dir, rest)) != m {
+		return false
 	}
-	return found
+	goMod := l.parseGoMod(m)
+	return goMod != nil && !slices.ContainsFunc(goMod.Require, func(required *modfile.Require) bool {
+		_, inside := below(importPath, required.Mod.Path)
+		return inside
+	})
 }
 
 func (l *linker) findPackage(from *module, importPath string) *folder {

@@ -24,6 +24,8 @@ type meaning struct {
 
 	// missing names what was referred to, if it certainly doesn't exist.
 	missing string
+	// doubtful is a name that only a library's package, which is out of sight, could bind.
+	doubtful string
 }
 
 func (l *linker) resolve(file *code.File, id code.ExprID) meaning {
@@ -99,16 +101,7 @@ func (l *linker) declaration(file *code.File, name string) *code.Entity {
 
 // lookUp resolves a name that no local binds.
 func (l *linker) lookUp(file *code.File, name string) meaning {
-	state := l.stateOf(file)
-	found, known := state.names[name]
-	if !known {
-		if state.names == nil {
-			state.names = map[string]meaning{}
-		}
-		found = l.search(file, name)
-		state.names[name] = found
-	}
-	return found
+	return l.stateOf(file).names.Get(name, func() meaning { return l.search(file, name) })
 }
 
 func (l *linker) search(file *code.File, name string) meaning {
@@ -142,8 +135,11 @@ func (l *linker) search(file *code.File, name string) meaning {
 			certain = certain && !isOperand(file, name)
 		}
 	}
-	if !certain || name == "main" || name == "init" {
+	switch {
+	case name == "main" || name == "init":
 		return meaning{}
+	case !certain:
+		return meaning{doubtful: name}
 	}
 	return meaning{missing: name}
 }

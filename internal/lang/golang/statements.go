@@ -8,48 +8,20 @@ import (
 	"featlens/internal/code"
 )
 
-// locals maps each local name in scope to the expression that stands for it.
-type locals struct {
-	bound map[string]code.ExprID
-	// shadowed has an entry for each binding, with which leave undoes it.
-	shadowed []binding
-}
-
-type binding struct {
-	name     string
-	expr     code.ExprID
-	wasBound bool
-}
-
-func (l *locals) enter() (mark int) { return len(l.shadowed) }
-
-func (l *locals) leave(mark int) {
-	for _, b := range slices.Backward(l.shadowed[mark:]) {
-		if b.wasBound {
-			l.bound[b.name] = b.expr
-		} else {
-			delete(l.bound, b.name)
-		}
-	}
-	l.shadowed = l.shadowed[:mark]
-}
-
-func (l *locals) isBound(name string) bool {
-	_, found := l.bound[name]
+func (x *extractor) isBound(name string) bool {
+	_, found := x.locals.Find(name)
 	return found
 }
 
-func (l *locals) bind(target ast.Expr, expr code.ExprID) {
+func (x *extractor) bind(target ast.Expr, expr code.ExprID) {
 	if ident, ok := target.(*ast.Ident); ok {
-		l.bindName(ident.Name, expr)
+		x.bindName(ident.Name, expr)
 	}
 }
 
-func (l *locals) bindName(name string, expr code.ExprID) {
+func (x *extractor) bindName(name string, expr code.ExprID) {
 	if name != "" && name != "_" {
-		before, wasBound := l.bound[name]
-		l.shadowed = append(l.shadowed, binding{name, before, wasBound})
-		l.bound[name] = expr
+		x.locals.Bind(name, expr)
 	}
 }
 
@@ -61,7 +33,7 @@ func (x *extractor) body(body *ast.BlockStmt, paramLists ...[]code.Param) {
 	if body == nil {
 		return
 	}
-	defer x.leave(x.enter())
+	defer x.locals.Leave(x.locals.Mark())
 	declared := block{}
 	for _, params := range paramLists {
 		for _, param := range params {
@@ -75,7 +47,7 @@ func (x *extractor) body(body *ast.BlockStmt, paramLists ...[]code.Param) {
 }
 
 func (x *extractor) block(statements ...ast.Stmt) {
-	defer x.leave(x.enter())
+	defer x.locals.Leave(x.locals.Mark())
 	declared := block{}
 	for _, statement := range statements {
 		x.statement(statement, declared)
@@ -125,7 +97,7 @@ func (x *extractor) statement(statement ast.Stmt, declared block) {
 
 // compound reads the statements whose heads can declare names.
 func (x *extractor) compound(statement ast.Stmt) {
-	defer x.leave(x.enter())
+	defer x.locals.Leave(x.locals.Mark())
 	switch s := statement.(type) {
 	case *ast.IfStmt:
 		x.statement(s.Init, block{})
@@ -173,10 +145,10 @@ func (x *extractor) typeSwitch(s *ast.TypeSwitchStmt) {
 		if types := x.valuesOf(clause.List); len(types) == 1 && !isNil(clause.List[0]) {
 			narrowed = x.valueOfType(types[0])
 		}
-		mark := x.enter()
+		mark := x.locals.Mark()
 		x.bind(variable, narrowed)
 		x.block(clause.Body...)
-		x.leave(mark)
+		x.locals.Leave(mark)
 	}
 }
 
@@ -240,7 +212,7 @@ func (x *extractor) localGroup(decl *ast.GenDecl, declared block) {
 // localType replaces a type's name by its definition, within which the name
 // itself and any type parameters are unknown.
 func (x *extractor) localType(spec *ast.TypeSpec) {
-	mark := x.enter()
+	mark := x.locals.Mark()
 	x.bind(spec.Name, 0)
 	if spec.TypeParams != nil {
 		for _, field := range spec.TypeParams.List {
@@ -251,6 +223,6 @@ func (x *extractor) localType(spec *ast.TypeSpec) {
 		x.parameters(spec.TypeParams)
 	}
 	t := x.value(spec.Type)
-	x.leave(mark)
+	x.locals.Leave(mark)
 	x.bind(spec.Name, t)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 )
 
 // isVisible is the part of the access rules that needs only the file, which is
@@ -28,21 +29,13 @@ func openness(e *code.Entity) int {
 	return 1
 }
 
-// topClass returns the outermost class around e, which may be e.
-func topClass(e *code.Entity) *code.Entity {
-	for e.Parent != 0 {
-		e = e.Enclosing()
-	}
-	return e
-}
-
 // Usable implements lang.Linker. A static method may use the instance members
 // of its class, since it can reach them through any instance.
 func (l *linker) Usable(from, e *code.Entity) bool {
 	if !isSource(e.File.Path) || !l.canReach(from.File, e.File) {
 		return false
 	}
-	if top := topClass(e); !top.Kind.IsType() {
+	if top := resolve.Outermost(e); !top.Kind.IsType() {
 		return e.File == from.File
 	}
 	return l.isAccessible(from, e)
@@ -53,7 +46,7 @@ func (l *linker) isAccessible(from, e *code.Entity) bool {
 	switch {
 	case e.Is(flagPrivate):
 		// A file's module stands for a method that has no class yet.
-		return e.File == from.File && (from.Index == 0 || topClass(e) == topClass(from))
+		return e.File == from.File && (from.Index == 0 || resolve.Outermost(e) == resolve.Outermost(from))
 	case e.File.Package == from.File.Package, e.Is(flagPublic):
 	case !e.Is(flagProtected) || !l.isInSubclass(from, owner):
 		return false
@@ -80,14 +73,9 @@ func (l *linker) receivesSubclass(from, class *code.Entity) bool {
 
 // canReach reports whether the build of one file can see the classes of another.
 func (l *linker) canReach(from, to *code.File) bool {
-	key := [2]*code.File{from, to}
-	reaches, known := l.reachable[key]
-	if !known {
-		reaches = from == to || (to.Package != "" || from.Package == "") &&
-			l.distance(from.Path, to.Path) < outOfReach && !l.isShadowed(from, to)
-		l.reachable[key] = reaches
-	}
-	return reaches
+	return l.reachable.Get([2]*code.File{from, to}, func() bool {
+		return from == to || (to.Package != "" || from.Package == "") && l.distance(from.Path, to.Path) < outOfReach && !l.isShadowed(from, to)
+	})
 }
 
 // isShadowed reports whether the name of a file's class means a twin in another

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 	"featlens/internal/lang/syntax"
 )
 
@@ -80,7 +81,7 @@ func (x *extractor) placeImport(text []byte, wanted code.Import) edit {
 			continue
 		}
 		all = append(all, n)
-		shared := sharedFolders(packageFolder(own.Module)+"/", packageFolder(wanted.Module)+"/")
+		shared := resolve.SharedFolders(packageFolder(own.Module)+"/", packageFolder(wanted.Module)+"/")
 		if own.Flags != wanted.Flags || shared < likeness {
 			continue
 		}

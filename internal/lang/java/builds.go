@@ -26,20 +26,17 @@ func (b *build) isMaven() bool { return path.Base(b.script) == "pom.xml" }
 
 // buildOf returns the innermost build that holds the folder, or nil.
 func (l *linker) buildOf(dir string) *build {
-	b, known := l.builds[dir]
-	if known {
-		return b
-	}
-	for _, name := range []string{"build.gradle.kts", "build.gradle", "pom.xml"} {
-		if script := path.Join(dir, name); l.workspace.Has(script) {
-			b = &build{dir: dir, script: script}
+	return l.builds.Get(dir, func() *build {
+		for _, name := range []string{"pom.xml", "build.gradle", "build.gradle.kts"} {
+			if script := path.Join(dir, name); l.workspace.Has(script) {
+				return &build{dir: dir, script: script}
+			}
 		}
-	}
-	if b == nil && dir != "" {
-		b = l.buildOf(folderOf(dir))
-	}
-	l.builds[dir] = b
-	return b
+		if dir == "" {
+			return nil
+		}
+		return l.buildOf(folderOf(dir))
+	})
 }
 
 func (l *linker) distance(from, to string) int {

@@ -30,13 +30,7 @@ func (l *linker) evaluate(file *code.File, id code.ExprID) meaning {
 	if id == 0 {
 		return meaning{}
 	}
-	key := exprKey{file, id}
-	m, known := l.meanings[key]
-	if !known {
-		m = l.meaningOf(file, id)
-		l.meanings[key] = m
-	}
-	return m
+	return l.meanings.Get(exprKey{file, id}, func() meaning { return l.meaningOf(file, id) })
 }
 
 // typeOf returns the type of an expression. A name that is bound to nothing is

@@ -6,6 +6,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
 	"featlens/internal/lang/syntax"
 )
 
@@ -21,7 +22,7 @@ type extractor struct {
 
 	// scope is the innermost class, and result what a return statement must give.
 	scope, result code.ExprID
-	locals        locals
+	locals        resolve.Locals[localName, local]
 	localMembers  map[localMember]code.ExprID
 	localClasses  int32
 	mentions      []mention
@@ -59,7 +60,6 @@ func read(path string, text []byte, skipBodies bool) (*extractor, error) {
 	x := &extractor{
 		Builder: code.NewBuilder(path, text), text: text, root: root, skipBodies: skipBodies,
 		declarations: []declaration{{node: root}},
-		locals:       locals{bound: map[localName]local{}},
 		localMembers: map[localMember]code.ExprID{},
 	}
 	x.File.Errors = errorLines

@@ -42,10 +42,10 @@ func (h *hierarchy) index(class *code.Entity) int {
 func (l *linker) hierarchy(class *code.Entity) *hierarchy { return l.hierarchyIn(class, finalRound) }
 
 func (l *linker) hierarchyIn(class *code.Entity, round int) *hierarchy {
-	key := hierarchyKey{class, round}
-	if h := l.hierarchies[key]; h != nil {
-		return h
-	}
+	return l.hierarchies.Get(hierarchyKey{class, round}, func() *hierarchy { return l.buildHierarchy(class, round) })
+}
+
+func (l *linker) buildHierarchy(class *code.Entity, round int) *hierarchy {
 	h := &hierarchy{ancestors: []ancestor{{class: class}}}
 	add := func(a ancestor) {
 		if a.class != nil && len(h.ancestors) < mostAncestors && h.index(a.class) < 0 {
@@ -70,21 +70,17 @@ func (l *linker) hierarchyIn(class *code.Entity, round int) *hierarchy {
 			add(ancestor{class: outlined("java.lang", "Object")})
 		}
 	}
-	l.hierarchies[key] = h
 	return h
 }
 
 // supertypes resolves class.Bases, without their type arguments.
 func (l *linker) supertypes(class *code.Entity, round int) []*typ {
-	key := hierarchyKey{class, round}
-	bases, known := l.bases[key]
-	if !known {
+	return l.bases.Get(hierarchyKey{class, round}, func() (bases []*typ) {
 		for _, base := range class.Bases {
 			bases = append(bases, l.className(class.File, base, round-1))
 		}
-		l.bases[key] = bases
-	}
-	return bases
+		return bases
+	})
 }
 
 func (l *linker) inherits(class, from *code.Entity) bool { return l.hierarchy(class).index(from) >= 0 }
@@ -125,15 +121,13 @@ func (l *linker) named(class *code.Entity, name string) []*code.Entity {
 	if class.Child(name) == nil {
 		return nil
 	}
-	byName := l.members[class]
-	if byName == nil {
-		byName = make(map[string][]*code.Entity, len(class.Children()))
+	return l.members.Get(class, func() map[string][]*code.Entity {
+		byName := make(map[string][]*code.Entity, len(class.Children()))
 		for _, member := range class.Children() {
 			byName[member.Name] = append(byName[member.Name], member)
 		}
-		l.members[class] = byName
-	}
-	return byName[name]
+		return byName
+	})[name]
 }
 
 // isInherited reports whether a member of the class or of a supertype is a

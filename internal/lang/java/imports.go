@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 )
 
 // Imports implements lang.Linker. A package is no entity, so a wildcard gives
 // the definitions that the file takes through it.
 func (l *linker) Imports(file *code.File) []*code.Entity {
-	var found entitySet
+	var found []*code.Entity
 	opened := map[string]bool{}
 	for _, imported := range file.Imports {
 		switch {
@@ -17,12 +18,12 @@ func (l *linker) Imports(file *code.File) []*code.Entity {
 			opened[imported.Module] = true
 		case !imported.Unused:
 			for _, e := range l.importedBy(file, imported) {
-				found.add(l.representative(e))
+				found = append(found, l.representative(e))
 			}
 		}
 	}
 	if len(opened) == 0 {
-		return found.list
+		return inRepository(found)
 	}
 	for id, expr := range file.Exprs {
 		var e *code.Entity
@@ -35,10 +36,10 @@ func (l *linker) Imports(file *code.File) []*code.Entity {
 			}
 		}
 		if e != nil && e.File != file && opened[l.container(e)] {
-			found.add(l.representative(e))
+			found = append(found, l.representative(e))
 		}
 	}
-	return found.list
+	return inRepository(found)
 }
 
 // container returns the name of the class or the package that declares e.
@@ -72,7 +73,7 @@ func (l *linker) importedBy(file *code.File, imported code.Import) (bound []*cod
 // the file already takes others from its class that way. Where the simple name
 // is taken, no import can help, and the qualified name must be written out.
 func (l *linker) Import(file *code.File, e *code.Entity) string {
-	if e.Index == 0 || e.File.Path == file.Path || !topClass(e).Kind.IsType() {
+	if e.Index == 0 || e.File.Path == file.Path || !resolve.Outermost(e).Kind.IsType() {
 		return ""
 	}
 	if e.Kind.IsType() {

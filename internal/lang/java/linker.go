@@ -5,6 +5,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
 )
 
 // linker memoises what one query learns. No entry depends on the order in which
@@ -13,33 +14,19 @@ type linker struct {
 	workspace *lang.Workspace
 
 	byClass    map[string][]string
-	declaring  map[string][]string
-	packages   map[string]bool
-	builds     map[string]*build
+	packages   resolve.Memo[string, bool]
+	builds     resolve.Memo[string, *build]
 	buildNames map[string][]*build
 
-	names       map[nameKey]*typ
-	members     map[*code.Entity]map[string][]*code.Entity
-	bases       map[hierarchyKey][]*typ
-	hierarchies map[hierarchyKey]*hierarchy
-	meanings    map[exprKey]meaning
-	reachable   map[[2]*code.File]bool
+	names       resolve.Memo[nameKey, *typ]
+	members     resolve.Memo[*code.Entity, map[string][]*code.Entity]
+	bases       resolve.Memo[hierarchyKey, []*typ]
+	hierarchies resolve.Memo[hierarchyKey, *hierarchy]
+	meanings    resolve.Memo[exprKey, meaning]
+	reachable   resolve.Memo[[2]*code.File, bool]
 }
 
-func link(workspace *lang.Workspace) lang.Linker {
-	return &linker{
-		workspace:   workspace,
-		declaring:   map[string][]string{},
-		packages:    map[string]bool{},
-		builds:      map[string]*build{},
-		names:       map[nameKey]*typ{},
-		members:     map[*code.Entity]map[string][]*code.Entity{},
-		bases:       map[hierarchyKey][]*typ{},
-		hierarchies: map[hierarchyKey]*hierarchy{},
-		meanings:    map[exprKey]meaning{},
-		reachable:   map[[2]*code.File]bool{},
-	}
-}
+func link(workspace *lang.Workspace) lang.Linker { return &linker{workspace: workspace} }
 
 // Name implements lang.Linker. A file is named like the class that it is for.
 func (l *linker) Name(e *code.Entity) string {
@@ -57,12 +44,11 @@ func (l *linker) Name(e *code.Entity) string {
 func (l *linker) Owner(e *code.Entity) *code.Entity { return e.Enclosing() }
 
 // Members implements lang.Linker.
-func (l *linker) Members(e *code.Entity) []*code.Entity {
-	var members entitySet
+func (l *linker) Members(e *code.Entity) (members []*code.Entity) {
 	for _, member := range e.Children() {
-		members.add(l.representative(member))
+		members = append(members, l.representative(member))
 	}
-	return members.list
+	return inRepository(members)
 }
 
 // representative returns the one member that stands for all with e's qualified
@@ -85,47 +71,36 @@ func (l *linker) representative(e *code.Entity) *code.Entity {
 	return slices.MaxFunc(namesakes[:min(len(namesakes), mostOverloads)], func(a, b *code.Entity) int { return rank(a) - rank(b) })
 }
 
-// entitySet is a list of the repository's entities with no duplicates.
-type entitySet struct {
-	list []*code.Entity
-	seen map[*code.Entity]bool
+// inRepository keeps each of the repository's entities once. It reuses the list.
+func inRepository(entities []*code.Entity) []*code.Entity {
+	return slices.DeleteFunc(resolve.Distinct(entities), isOutline)
 }
 
-func (s *entitySet) add(e *code.Entity) {
-	if e == nil || isOutline(e) || s.seen[e] {
-		return
-	}
-	if s.seen == nil {
-		s.seen = map[*code.Entity]bool{}
-	}
-	s.seen[e], s.list = true, append(s.list, e)
-}
-
-func (s *entitySet) addClassesIn(t *typ) {
+// appendClasses adds the classes in a type and in its arguments.
+func appendClasses(classes []*code.Entity, t *typ) []*code.Entity {
 	if t.is(declared) {
-		s.add(t.class)
+		classes = append(classes, t.class)
 	}
 	if t != nil {
 		for _, arg := range t.args {
-			s.addClassesIn(arg)
+			classes = appendClasses(classes, arg)
 		}
 	}
+	return classes
 }
 
 // Bases implements lang.Linker.
-func (l *linker) Bases(class *code.Entity) []*code.Entity {
-	var bases entitySet
+func (l *linker) Bases(class *code.Entity) (bases []*code.Entity) {
 	for _, base := range l.supertypes(class, finalRound) {
 		if base.is(declared) && base.class != class {
-			bases.add(base.class)
+			bases = append(bases, base.class)
 		}
 	}
-	return bases.list
+	return inRepository(bases)
 }
 
 // Uses implements lang.Linker.
 func (l *linker) Uses(e *code.Entity) (links []code.Link) {
-	positions := make(map[*code.Entity]int, len(e.Refs))
 	for _, ref := range e.Refs {
 		used := l.evaluate(e.File, ref.Expr).entity
 		if used == nil || isOutline(used) {
@@ -138,28 +113,20 @@ func (l *linker) Uses(e *code.Entity) (links []code.Link) {
 		case link.To.Kind.IsValue() && link.Relation == code.Calls:
 			link.Relation = code.Uses
 		}
-		if i, seen := positions[link.To]; seen {
-			links[i].Relation = max(links[i].Relation, link.Relation)
-		} else {
-			positions[link.To] = len(links)
-			links = append(links, link)
-		}
+		links = append(links, link)
 	}
-	return links
+	return resolve.OnePerTarget(links, func(earlier, later code.Relation) code.Relation { return max(earlier, later) })
 }
 
 // Types implements lang.Linker.
 func (l *linker) Types(e *code.Entity) []*code.Entity {
-	var types entitySet
-	types.addClassesIn(l.typeOf(e.File, e.Type))
-	return types.list
+	return inRepository(appendClasses(nil, l.typeOf(e.File, e.Type)))
 }
 
 // ParamTypes implements lang.Linker.
-func (l *linker) ParamTypes(callable *code.Entity) []*code.Entity {
-	var types entitySet
+func (l *linker) ParamTypes(callable *code.Entity) (classes []*code.Entity) {
 	for _, param := range callable.Params {
-		types.addClassesIn(l.typeOf(callable.File, param.Type))
+		classes = appendClasses(classes, l.typeOf(callable.File, param.Type))
 	}
-	return types.list
+	return inRepository(classes)
 }

@@ -23,20 +23,8 @@ type localMember struct {
 	localName
 }
 
-// locals maps the names that are no entities to their types.
-type locals struct {
-	bound    map[localName]local
-	shadowed []shadowed
-}
-
 // local is a name's type, and the class in which the name was bound.
 type local struct{ expr, scope code.ExprID }
-
-type shadowed struct {
-	name     localName
-	local    local
-	wasBound bool
-}
 
 // frame is what leaving a block restores.
 type frame struct {
@@ -44,34 +32,24 @@ type frame struct {
 	scope, result code.ExprID
 }
 
-func (x *extractor) enter() frame { return frame{len(x.locals.shadowed), x.scope, x.result} }
+func (x *extractor) enter() frame { return frame{x.locals.Mark(), x.scope, x.result} }
 
 func (x *extractor) leave(f frame) {
-	for i := len(x.locals.shadowed) - 1; i >= f.bindings; i-- {
-		if old := x.locals.shadowed[i]; old.wasBound {
-			x.locals.bound[old.name] = old.local
-		} else {
-			delete(x.locals.bound, old.name)
-		}
-	}
-	x.locals.shadowed, x.scope, x.result = x.locals.shadowed[:f.bindings], f.scope, f.result
+	x.locals.Leave(f.bindings)
+	x.scope, x.result = f.scope, f.result
 }
 
-func (x *extractor) bind(name localName, expr code.ExprID) {
-	old, wasBound := x.locals.bound[name]
-	x.locals.shadowed = append(x.locals.shadowed, shadowed{name, old, wasBound})
-	x.locals.bound[name] = local{expr, x.scope}
-}
+func (x *extractor) bind(name localName, expr code.ExprID) { x.locals.Bind(name, local{expr, x.scope}) }
 
 func (x *extractor) lookUp(name string, arity int) (code.ExprID, bool) {
-	found, ok := x.locals.bound[localName{name, arity}]
+	found, ok := x.locals.Find(localName{name, arity})
 	return found.expr, ok
 }
 
 // variableAt reads the use of a local variable. Within a local class, a field
 // that the class inherits hides a variable from outside it.
 func (x *extractor) variableAt(n syntax.Node, relation code.Relation) (code.ExprID, bool) {
-	found, ok := x.locals.bound[localName{n.Text(), asVariable}]
+	found, ok := x.locals.Find(localName{n.Text(), asVariable})
 	if !ok || found.scope == x.scope || x.File.Exprs[found.expr].Op == opLocalClass {
 		return found.expr, ok
 	}

@@ -4,10 +4,9 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 )
 
 func (t *typ) simpleName() string {
@@ -15,11 +14,6 @@ func (t *typ) simpleName() string {
 		return ""
 	}
 	return t.name[strings.LastIndexByte(t.name, '.')+1:]
-}
-
-func isCapitalised(name string) bool {
-	first, _ := utf8.DecodeRuneInString(name)
-	return unicode.IsUpper(first)
 }
 
 // className resolves the name of a class, with the hierarchies of that round.
@@ -83,13 +77,7 @@ type nameKey struct {
 
 // typeInFile resolves a name that no class in the file declares or inherits.
 func (l *linker) typeInFile(file *code.File, name string, round int) *typ {
-	key := nameKey{file, name, round}
-	t := l.names[key]
-	if t == nil {
-		t = l.importedType(file, name, round)
-		l.names[key] = t
-	}
-	return t
+	return l.names.Get(nameKey{file, name, round}, func() *typ { return l.importedType(file, name, round) })
 }
 
 func (l *linker) importedType(file *code.File, name string, round int) *typ {
@@ -103,7 +91,7 @@ func (l *linker) importedType(file *code.File, name string, round int) *typ {
 		if t := l.typeWithin(file, l.qualified(file, imported.Module, round), name, round); t.is(declared) {
 			return t
 		}
-		if imported.Flags&importStatic == 0 || isCapitalised(name) && strings.ToUpper(name) != name {
+		if imported.Flags&importStatic == 0 || resolve.IsCapitalised(name) && strings.ToUpper(name) != name {
 			return &typ{form: foreign, name: name}
 		}
 	}
@@ -134,13 +122,9 @@ func (l *linker) qualified(file *code.File, dotted string, round int) *typ {
 	if dot < 0 {
 		return &typ{form: namespace, name: dotted}
 	}
-	key := nameKey{file, dotted, round}
-	t, known := l.names[key]
-	if !known {
-		t = l.typeWithin(file, l.qualified(file, dotted[:dot], round), dotted[dot+1:], round)
-		l.names[key] = t
-	}
-	return t
+	return l.names.Get(nameKey{file, dotted, round}, func() *typ {
+		return l.typeWithin(file, l.qualified(file, dotted[:dot], round), dotted[dot+1:], round)
+	})
 }
 
 // typeWithin resolves a name in a package or among a class's member types.

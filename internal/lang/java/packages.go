@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 )
 
 // mostStrays bounds the files that are loaded on the chance that they declare a
@@ -56,33 +57,24 @@ func (l *linker) auxiliary(from *code.File, name string) *code.Entity {
 		return i.Name == "*" && i.Flags&importStatic == 0 && !isOutlinedPackage(i.Module) &&
 			l.qualified(from, i.Module, 0).is(namespace) && !l.hasPackage(i.Module)
 	}
-	if !isCapitalised(name) || strings.ToUpper(name) == name || slices.ContainsFunc(from.Imports, opensLibrary) {
+	if !resolve.IsCapitalised(name) || strings.ToUpper(name) == name || slices.ContainsFunc(from.Imports, opensLibrary) {
 		return nil
 	}
-	paths, known := l.declaring[name]
-	if !known {
-		paths = l.workspace.Declaring(name)
-		l.declaring[name] = paths
-	}
 	folder := packageFolder(from.Package)
-	paths = slices.DeleteFunc(slices.Clone(paths), func(p string) bool {
+	paths := slices.DeleteFunc(slices.Clone(l.workspace.Declaring(name)), func(p string) bool {
 		return !isSource(p) || folderOf(p) != folderOf(from.Path) && !spells(p, folder)
 	})
 	return l.nearest(from, paths, from.Package, name)
 }
 
 func (l *linker) hasPackage(pkg string) bool {
-	has, known := l.packages[pkg]
-	if !known {
+	return l.packages.Get(pkg, func() bool {
 		folder := packageFolder(pkg)
-		has = slices.ContainsFunc(l.workspace.Paths, func(p string) bool { return spells(p, folder) })
-		l.packages[pkg] = has
-	}
-	return has
+		return slices.ContainsFunc(l.workspace.Paths, func(p string) bool { return spells(p, folder) })
+	})
 }
 
-// nearest returns the class from that one of the files which a build of from
-// would see first.
+// nearest returns the class from whichever of the files the build of from sees first.
 func (l *linker) nearest(from *code.File, paths []string, pkg, name string) *code.Entity {
 	if len(paths) == 0 {
 		return nil
@@ -97,7 +89,9 @@ func (l *linker) nearest(from *code.File, paths []string, pkg, name string) *cod
 			placed = append(placed, p)
 		}
 	}
-	byFolder := func(a, b string) int { return sharedFolders(from.Path, b) - sharedFolders(from.Path, a) }
+	byFolder := func(a, b string) int {
+		return resolve.SharedFolders(from.Path, b) - resolve.SharedFolders(from.Path, a)
+	}
 	slices.SortStableFunc(placed, func(a, b string) int {
 		return cmp.Or(l.distance(from.Path, a)-l.distance(from.Path, b), byFolder(a, b))
 	})
@@ -119,15 +113,6 @@ func (l *linker) firstDeclaring(paths []string, pkg, name string) *code.Entity {
 		}
 	}
 	return nil
-}
-
-func sharedFolders(a, b string) (shared int) {
-	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
-		if a[i] == '/' {
-			shared++
-		}
-	}
-	return shared
 }
 
 // Peers implements lang.Linker: the package's files under every source root

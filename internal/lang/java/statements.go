@@ -89,7 +89,7 @@ func (x *extractor) ifStatement(n syntax.Node) {
 	before, condition := x.enter(), n.Field("condition")
 	x.visit(condition)
 	outlive := false
-	if len(x.locals.shadowed) > before.bindings {
+	if x.locals.Mark() > before.bindings {
 		for part := range condition.Descendants() {
 			outlive = outlive || part.Kind() == "!"
 		}

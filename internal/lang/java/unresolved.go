@@ -1,8 +1,10 @@
 package java
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
@@ -11,50 +13,85 @@ import (
 
 // Unresolved implements lang.Linker.
 func (l *linker) Unresolved(callable *code.Entity) []lang.Unknown {
-	var names resolve.Unknowns
-	for _, ref := range callable.Refs {
-		names.Add(l.missing(callable.File, ref.Expr))
-	}
-	for _, id := range lang.SignatureExprs(callable, opTypeName) {
-		names.Add(l.missing(callable.File, id))
-	}
+	unknowns := resolve.Unresolved(l.workspace, callable, l.judge, opTypeName)
 	// The facts keep a throws clause only as text, so only the JDK's classes are judged.
 	_, thrown, _ := strings.Cut(callable.Signature, ") throws ")
 	for name := range strings.SplitSeq(thrown, ",") {
-		if name = strings.TrimSpace(name); name != "" && jdkPackage(name) != "" && l.typeInFile(callable.File, name, finalRound).is(namespace) {
-			names.Add(name, true)
+		name = strings.TrimSpace(name)
+		i, listed := slices.BinarySearchFunc(unknowns, name, func(u lang.Unknown, name string) int { return strings.Compare(u.Name, name) })
+		if !listed && jdkPackage(name) != "" && l.typeInFile(callable.File, name, finalRound).is(namespace) {
+			unknowns = slices.Insert(unknowns, i, lang.Unknown{Name: name})
 		}
 	}
-	return names
+	return unknowns
 }
 
-// missing returns the name in the expression if nothing in sight declares it.
-func (l *linker) missing(file *code.File, id code.ExprID) (name string, certain bool) {
-	e, m := file.Exprs[id], l.evaluate(file, id)
+func (l *linker) judge(from *code.Entity, ref code.Ref) lang.Unknown {
+	file := from.File
+	e, m := file.Exprs[ref.Expr], l.evaluate(file, ref.Expr)
 	if m.entity != nil {
-		return "", false
+		return lang.Unknown{}
 	}
 	switch e.Op {
 	case opTypeName, opName, opQualifier:
-		mayBePackage := e.Op != opName && !isCapitalised(e.Name)
-		if m.typ.is(namespace) && !mayBePackage {
-			return e.Name, l.seesAll(file, e.Args[0], e)
+		isType := resolve.IsCapitalised(e.Name)
+		switch {
+		case m.typ.is(foreign) && l.importsNothing(file, e.Name):
+			return lang.Unknown{Name: e.Name, Certain: !l.mayBeGenerated(e.Name)}
+		case !m.typ.is(namespace):
+		case isType:
+			return lang.Unknown{Name: e.Name, Certain: l.seesAll(file, e) && !l.mayBeGenerated(e.Name)}
+		// A name before a dot may be a package, unless a method is called on it.
+		case (e.Op == opName || isReceiver(from, ref.Expr)) && l.seesAll(file, e):
+			return lang.Unknown{Name: e.Name, Certain: true}
 		}
 	case opCall:
-		if m.typ == nil && len(l.methodsInScope(file, e.Args[0], e.Name)) == 0 && l.seesAll(file, e.Args[0], e) && !l.isEnumMethod(file, e) {
-			return e.Name, true
+		if m.typ == nil && len(l.methodsInScope(file, e.Args[0], e.Name)) == 0 && l.seesAll(file, e) && !l.isEnumMethod(file, e) {
+			return lang.Unknown{Name: e.Name, Certain: true}
 		}
 	case opSelect, opTypeMember, opInvoke, opMethodRef, opCase:
-		owner := l.typeOf(file, e.Args[0])
-		if !owner.is(declared) || isOutline(owner.class) || !l.isClosed(owner) || impliedResult(owner, e.Name) != nil {
-			return "", false
+		owner, isMethod := l.typeOf(file, e.Args[0]), e.Op == opInvoke || e.Op == opMethodRef
+		if owner.is(declared) && !isOutline(owner.class) && l.isClosed(owner) && impliedResult(owner, e.Name) == nil &&
+			(!isMethod || len(l.methods(file, owner, e.Name)) == 0) {
+			return lang.Unknown{Name: owner.class.Name + "." + e.Name, Certain: len(owner.class.File.Errors) == 0}
 		}
-		if e.Op != opSelect && e.Op != opTypeMember && e.Op != opCase && len(l.methods(file, owner, e.Name)) > 0 {
-			return "", false
-		}
-		return owner.class.Name + "." + e.Name, true
 	}
-	return "", false
+	return lang.Unknown{}
+}
+
+func isReceiver(from *code.Entity, id code.ExprID) bool {
+	return slices.ContainsFunc(from.Refs, func(ref code.Ref) bool {
+		e := from.File.Exprs[ref.Expr]
+		return e.Op == opInvoke && e.Args[0] == id
+	})
+}
+
+// importsNothing reports whether the name is imported from one of the repository's
+// packages, which has no file for it. The package must be under the same top-level
+// domain and organisation as the file's, since a repository may patch a library's.
+func (l *linker) importsNothing(file *code.File, name string) bool {
+	return len(l.filesNamed(name)) == 0 && slices.ContainsFunc(file.Imports, func(i code.Import) bool {
+		return i.Local == name && i.Flags&importStatic == 0 && l.hasPackage(i.Module) &&
+			resolve.SharedFolders(packageFolder(i.Module)+"/", packageFolder(file.Package)+"/") >= 2
+	})
+}
+
+var generation = sync.OnceValue(func() (g struct{ names, builds *regexp.Regexp }) {
+	g.names = regexp.MustCompile(`^(Q|AutoValue_|Dagger|Immutable)[A-Z]|.(_|Builder|Impl)$|^(R|BuildConfig)$`)
+	g.builds = regexp.MustCompile(`kotlin[-("]|scala|groovy|protobuf|avro|antlr|thrift|jaxb|javacc|codegen|openapi[-.]generator`)
+	return g
+})
+
+// mayBeGenerated reports whether a class may exist with no Java source: annotation
+// processors give such names, or the build compiles schemas or another language. A class
+// that is declared under that name only lacks its import.
+func (l *linker) mayBeGenerated(name string) bool {
+	if jdkPackage(name) != "" || len(l.filesNamed(name)) > 0 {
+		return false
+	}
+	return generation().names.MatchString(name) || slices.ContainsFunc(l.workspace.Paths, func(path string) bool {
+		return !isSource(path) && generation().builds.Match(l.workspace.ProjectFile(path))
+	})
 }
 
 // isEnumMethod reports whether the call is of values or valueOf, within an enum.
@@ -70,14 +107,14 @@ func (l *linker) isEnumMethod(file *code.File, call code.Expr) bool {
 // seesAll reports whether no library can be what puts the name in scope. A
 // library's class is taken to hand down no member type that is named like a
 // well-known class of the JDK.
-func (l *linker) seesAll(file *code.File, scope code.ExprID, e code.Expr) bool {
+func (l *linker) seesAll(file *code.File, e code.Expr) bool {
 	isWellKnown := jdkPackage(e.Name) != ""
-	for class := range l.scopes(file, scope) {
+	for class := range l.scopes(file, e.Args[0]) {
 		if !isWellKnown && !l.isClosed(class) {
 			return false
 		}
 	}
-	mayBeType := e.Op != opCall && isCapitalised(e.Name)
+	mayBeType := e.Op != opCall && resolve.IsCapitalised(e.Name)
 	return !slices.ContainsFunc(file.Imports, func(imported code.Import) bool {
 		isStatic := imported.Flags&importStatic != 0
 		isRuledOut := !isStatic && !mayBeType || isWellKnown && (isStatic || isOutlinedPackage(imported.Module))

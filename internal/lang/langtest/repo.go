@@ -72,10 +72,16 @@ func ReadRepo(t testing.TB, language *lang.Language, dir string) *Repo {
 
 // Linker returns a fresh linker.
 func (r *Repo) Linker() lang.Linker {
-	declaring := map[string][]string{}
+	declaring, mentioning := map[string][]string{}, map[string][]string{}
 	for e := range r.Entities {
-		if paths := declaring[e.Name]; len(paths) == 0 || paths[len(paths)-1] != e.File.Path {
-			declaring[e.Name] = append(paths, e.File.Path)
+		add := func(index map[string][]string, name string) {
+			if paths := index[name]; len(paths) == 0 || paths[len(paths)-1] != e.File.Path {
+				index[name] = append(paths, e.File.Path)
+			}
+		}
+		add(declaring, e.Name)
+		for _, ref := range e.Refs {
+			add(mentioning, e.File.Exprs[ref.Expr].Name)
 		}
 	}
 	return r.Language.Link(&lang.Workspace{
@@ -84,6 +90,7 @@ func (r *Repo) Linker() lang.Linker {
 		File:        func(path string) *code.File { return r.Files[path] },
 		ProjectFile: func(path string) []byte { return r.Texts[path] },
 		Declaring:   func(name string) []string { return declaring[name] },
+		Mentioning:  func(name string) []string { return mentioning[name] },
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 	"featlens/internal/lang/syntax"
 )
 
@@ -40,7 +41,7 @@ func (r *typeReader) take(c byte) bool {
 func (r *typeReader) union() code.ExprID {
 	id := r.single()
 	for r.take('|') {
-		id = r.either(id, r.single())
+		id = r.Either(id, r.single())
 	}
 	return id
 }
@@ -64,7 +65,7 @@ func (r *typeReader) single() code.ExprID {
 		return 0
 	}
 	if r.take('(') {
-		return r.either(r.list(')')...)
+		return r.Either(r.list(')')...)
 	}
 	end := 0
 	for end < len(r.rest) && (isWordByte(r.rest[end]) || r.rest[end] == '.') {
@@ -75,20 +76,25 @@ func (r *typeReader) single() code.ExprID {
 	if name == "" || name == "None" || name[0] <= '9' {
 		return 0
 	}
+	// What follows a quote or a parenthesis may be no name, as in Annotated[int, Query(gt=0)].
+	if text := r.node.Text(); strings.ContainsAny(text[:len(text)-len(r.rest)], `"'(`) {
+		first, _, _ := strings.Cut(name, ".")
+		r.Uncheck(first)
+	}
 	class := r.dotted(r.node, name)
 	simple := strings.ToLower(name[strings.LastIndex(name, ".")+1:])
 	if simple == "literal" && r.take('[') {
 		_, r.rest, _ = strings.Cut(r.rest, "]")
-		return r.builtin()
+		return r.External()
 	}
 	if !r.take('[') {
 		if simple == "self" && r.block.entity.Kind == code.Class {
-			return r.Expr(opSelf, "", r.block.entity.Index)
+			return r.Expr(resolve.OpSelf, "", r.block.entity.Index)
 		}
 		if simple == "any" || simple == "object" {
 			return 0
 		}
-		return r.wrap(opInstance, class)
+		return r.Wrap(resolve.OpInstance, class)
 	}
 	return r.generic(simple, class, r.list(']'))
 }
@@ -99,19 +105,19 @@ func (r *typeReader) generic(name string, class code.ExprID, args []code.ExprID)
 	}
 	switch {
 	case name == "optional" || name == "union":
-		return r.either(args...)
+		return r.Either(args...)
 	case name == "annotated" || name == "classvar" || name == "final" || name == "type":
 		return args[0]
 	case name == "awaitable" || name == "coroutine":
 		return args[len(args)-1]
 	case name == "tuple" && args[len(args)-1] != 0:
-		return r.Expr(opTuple, "", 0, args...)
+		return r.Expr(resolve.OpTuple, "", 0, args...)
 	case isSequenceType(name):
-		return r.Expr(opList, "", 0, args[0])
+		return r.Expr(resolve.OpList, "", 0, args[0])
 	case name == "dict" || name == "defaultdict" || name == "ordereddict" || name == "mapping" || name == "mutablemapping":
-		return r.Expr(opDict, "", 0, args[len(args)-1])
+		return r.Expr(resolve.OpMap, "", 0, args[len(args)-1])
 	}
-	return r.wrap(opInstance, class)
+	return r.Wrap(resolve.OpInstance, class)
 }
 
 func isSequenceType(lowerCase string) bool {

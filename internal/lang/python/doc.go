@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 	"featlens/internal/lang/syntax"
 )
 
@@ -101,7 +102,7 @@ func (x *extractor) docType(prose string) code.ExprID {
 		case len(simple) > 1 && simple != lower && lower != "optional" && lower != "union" && !isBuiltin(lower) && !isBuiltin(simple):
 			class := x.Expr(opDocType, word, 0)
 			if inContainer {
-				return x.Expr(opList, "", 0, class)
+				return x.Expr(resolve.OpList, "", 0, class)
 			}
 			return class
 		}

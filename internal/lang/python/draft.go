@@ -9,6 +9,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
 )
 
 // piece is an outermost statement of a draft or of a class in it, with its
@@ -259,6 +260,6 @@ func (d *draft) readsGlobal(name string) bool {
 			return true
 		}
 		file, err := extractFacts("draft.py", []byte(alone+"\n"))
-		return err == nil && slices.ContainsFunc(file.Exprs, func(e code.Expr) bool { return e.Op == opGlobal && e.Name == name })
+		return err == nil && slices.ContainsFunc(file.Exprs, func(e code.Expr) bool { return e.Op == resolve.OpGlobal && e.Name == name })
 	})
 }

@@ -6,12 +6,13 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
 	"featlens/internal/lang/syntax"
 )
 
 // extractor turns a syntax tree into facts.
 type extractor struct {
-	*code.Builder
+	resolve.Builder
 	lines []string
 	// used holds the module-level names that some code refers to.
 	used map[string]bool
@@ -31,7 +32,8 @@ func extractFacts(path string, text []byte) (*code.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &extractor{Builder: code.NewBuilder(path, text), lines: strings.Split(root.Source(), "\n"), used: map[string]bool{}}
+	x := &extractor{lines: strings.Split(root.Source(), "\n"), used: map[string]bool{}}
+	x.Builder.Builder = code.NewBuilder(path, text)
 	module := x.File.Module()
 	if module.Name == "__init__" {
 		folders := strings.Split(path, "/")
@@ -88,7 +90,7 @@ func (s *scope) defineClass(e code.Entity, node syntax.Node) {
 			e.Bases = append(e.Bases, s.quietly(base.Field("value")))
 		case "call": // such as with_metaclass(Meta, Base)
 			s.quietly(base)
-			e.Bases = append(e.Bases, s.builtin())
+			e.Bases = append(e.Bases, s.External())
 			for argument := range base.Field("arguments").Children() {
 				e.Bases = append(e.Bases, s.quietly(argument))
 			}
@@ -124,14 +126,14 @@ func (s *scope) defineFunction(e code.Entity, node syntax.Node, decorators []str
 	e.Kind = code.Function
 	receiver := code.ExprID(0)
 	if class := s.block.entity; class.Kind == code.Class {
-		e.Kind, receiver = code.Method, s.Expr(opSelf, "", class.Index)
+		e.Kind, receiver = code.Method, s.Expr(resolve.OpSelf, "", class.Index)
 		switch {
 		case slices.ContainsFunc(decorators, isPropertyDecorator):
 			e.Kind = code.Property
 		case slices.Contains(decorators, "staticmethod"):
 			e.Flags, receiver = e.Flags|code.Static, 0
 		case slices.Contains(decorators, "classmethod") || e.Name == "__new__":
-			e.Flags, receiver = e.Flags|code.Static, s.Expr(opClass, "", class.Index)
+			e.Flags, receiver = e.Flags|code.Static, s.Expr(resolve.OpClass, "", class.Index)
 		case e.Name == "__init__":
 			e.Flags |= code.Constructor
 		}
@@ -150,7 +152,7 @@ func (s *scope) defineFunction(e code.Entity, node syntax.Node, decorators []str
 	inner.inSignature = false
 	inner.statements(node.Field("body"))
 	if function.Type == 0 {
-		function.Type = s.either(append(inner.results, s.docType(documented[resultKey]))...)
+		function.Type = s.Either(append(inner.results, s.docType(documented[resultKey]))...)
 	}
 	inner.close()
 }
@@ -167,7 +169,7 @@ func (x *extractor) addValue(b *block, e code.Entity) *code.Entity {
 		earlier = x.Add(e)
 		b.defined[e.Name] = earlier
 	} else if earlier.Kind.IsValue() {
-		earlier.Type = x.either(earlier.Type, e.Type)
+		earlier.Type = x.Either(earlier.Type, e.Type)
 	}
 	return earlier
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 )
 
 const (
@@ -25,8 +26,8 @@ func (l *linker) guessMember(file *code.File, expr code.Expr) *code.Entity {
 	}
 	hint := strings.Trim(objectName(file, expr.Args[0]), "_")
 	var named []*code.Entity
-	for _, class := range l.classesCalled(file, hint) {
-		if member := classMember(l.lineage(class), expr.Name); member != nil && !slices.Contains(named, member) {
+	for _, class := range l.hinted.Get(variable{file, hint}, func() []*code.Entity { return l.classesCalled(file, hint) }) {
+		if member := l.Member(class, expr.Name); member != nil && !slices.Contains(named, member) {
 			named = append(named, member)
 		}
 	}
@@ -70,21 +71,25 @@ func (l *linker) fewFilesDeclaring(from *code.File, name string) []*code.File {
 	return files
 }
 
+// variable is a name in a file.
+type variable struct {
+	file *code.File
+	name string
+}
+
 // classesCalled returns the classes that a variable such as job_runner is named
 // after: the JobRunner that the file knows, else those nearest to it.
-func (l *linker) classesCalled(file *code.File, variable string) []*code.Entity {
-	key := scopedName{file, variable}
-	classes, known := l.hinted[key]
-	if known || len(variable) < minHint {
-		return classes
+func (l *linker) classesCalled(file *code.File, variable string) (classes []*code.Entity) {
+	if len(variable) < minHint {
+		return nil
 	}
 	var name strings.Builder
 	for word := range strings.SplitSeq(variable, "_") {
 		name.WriteString(strings.ToUpper(word[:min(len(word), 1)]) + word[min(len(word), 1):])
 	}
-	if own := l.global(file, name.String()); own.entity != nil {
-		classes = append(classes, own.entity)
-	} else if !own.external {
+	if own := l.Global(file, name.String()); own.Entity != nil {
+		classes = append(classes, own.Entity)
+	} else if !own.External {
 		var beside []*code.Entity
 		for _, other := range l.fewFilesDeclaring(file, name.String()) {
 			class := other.Module().Child(name.String())
@@ -96,19 +101,17 @@ func (l *linker) classesCalled(file *code.File, variable string) []*code.Entity 
 			classes = beside
 		}
 	}
-	classes = slices.DeleteFunc(classes, func(e *code.Entity) bool { return e == nil || e.Kind != code.Class })
-	l.hinted[key] = classes
-	return classes
+	return slices.DeleteFunc(classes, func(e *code.Entity) bool { return e == nil || e.Kind != code.Class })
 }
 
 // objectName returns the name of the variable or attribute that holds an object.
 func objectName(file *code.File, id code.ExprID) string {
 	expr := file.Exprs[id]
-	if expr.Op != opEither {
+	if expr.Op != resolve.OpEither {
 		return expr.Name
 	}
 	for _, alternative := range expr.Args {
-		if file.Exprs[alternative].Op == opUntyped {
+		if file.Exprs[alternative].Op == resolve.OpUntyped {
 			return file.Exprs[alternative].Name
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 	"featlens/internal/lang/syntax"
 )
 
@@ -37,6 +38,11 @@ func importsOf(statement syntax.Node) []code.Import {
 
 func (s *scope) importStatement(node syntax.Node) {
 	imports := importsOf(node)
+	for _, imported := range imports {
+		if s.guarded {
+			s.Uncheck(imported.Local)
+		}
+	}
 	if s.atTop {
 		s.File.Imports = append(s.File.Imports, imports...)
 		return
@@ -45,9 +51,9 @@ func (s *scope) importStatement(node syntax.Node) {
 		if imported.Flags&importDotted != 0 || imported.Name == "*" {
 			continue
 		}
-		held := s.Expr(opModule, imported.Module, 0)
+		held := s.Expr(resolve.OpModule, imported.Module, 0)
 		if imported.Name != "" {
-			held = s.Expr(opMember, imported.Name, 1, held)
+			held = s.Expr(resolve.OpMember, imported.Name, 1, held)
 		}
 		s.locals[imported.Local] = held
 	}
@@ -73,9 +79,9 @@ func (x *extractor) markUnusedImports() {
 	if len(paths) > 0 {
 		spelled := make([]string, len(x.File.Exprs))
 		for id, expr := range x.File.Exprs {
-			if expr.Op == opGlobal {
+			if expr.Op == resolve.OpGlobal {
 				spelled[id] = expr.Name
-			} else if expr.Op == opMember && spelled[expr.Args[0]] != "" {
+			} else if expr.Op == resolve.OpMember && spelled[expr.Args[0]] != "" {
 				spelled[id] = spelled[expr.Args[0]] + "." + expr.Name
 				paths[spelled[id]] = true
 			}

@@ -5,15 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"featlens/internal/code"
 	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
 )
 
 // layout maps between import paths and files. A module is identified by its
 // location: a path with no extension, which for a package is its folder.
 type layout struct {
 	*lang.Workspace
-	roots    map[string]string
-	located  map[specifier]string
+	roots    resolve.Memo[string, string]
+	located  resolve.Memo[specifier, string]
 	packages map[string][]string
 }
 
@@ -21,10 +23,6 @@ type specifier struct{ dir, module string }
 
 // aboveRoot is the source root of a repository whose own folder is a package.
 const aboveRoot = ".."
-
-func newLayout(workspace *lang.Workspace) *layout {
-	return &layout{Workspace: workspace, roots: map[string]string{}, located: map[specifier]string{}}
-}
 
 func locationOf(filePath string) string {
 	location := strings.TrimSuffix(filePath, path.Ext(filePath))
@@ -42,6 +40,13 @@ func (l *layout) fileAt(location string) string {
 		}
 	}
 	return ""
+}
+
+func (l *layout) moduleAt(location string) (module *code.Entity, exists bool) {
+	if file := l.File(l.fileAt(location)); file != nil {
+		return file.Module(), true
+	}
+	return nil, l.exists(location)
 }
 
 func (l *layout) exists(location string) bool {
@@ -72,12 +77,7 @@ func (l *layout) moduleName(filePath string) string {
 
 // rootOf returns the folder from which the modules in dir are imported.
 func (l *layout) rootOf(dir string) string {
-	root, known := l.roots[dir]
-	if !known {
-		root = l.findRoot(dir)
-		l.roots[dir] = root
-	}
-	return root
+	return l.roots.Get(dir, func() string { return l.findRoot(dir) })
 }
 
 func (l *layout) findRoot(dir string) string {
@@ -163,14 +163,9 @@ func (l *layout) rootSeenFrom(filePath, dir string, roots []string) string {
 }
 
 // locate returns the location of the module that a file names, or "".
-func (l *layout) locate(filePath, module string) string {
-	key := specifier{path.Dir(filePath), module}
-	location, known := l.located[key]
-	if !known {
-		location = l.search(key.dir, module)
-		l.located[key] = location
-	}
-	return location
+func (l *layout) locate(file *code.File, module string) string {
+	dir := path.Dir(file.Path)
+	return l.located.Get(specifier{dir, module}, func() string { return l.search(dir, module) })
 }
 
 func (l *layout) search(dir, module string) string {

@@ -1,10 +1,12 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 	"featlens/internal/lang/syntax"
 )
 
@@ -21,6 +23,8 @@ type scope struct {
 	// quiet is set in decorators and base lists, whose references don't count.
 	quiet       bool
 	inSignature bool
+	// guarded is set in a try statement that expects a name to be missing.
+	guarded bool
 
 	locals map[string]code.ExprID
 	// early holds the names that were read as globals. One that turns out to be
@@ -47,7 +51,7 @@ func (s *scope) close() {
 		s.owner.Refs = slices.DeleteFunc(s.owner.Refs, func(ref code.Ref) bool {
 			expr := s.File.Exprs[ref.Expr]
 			_, isLocal := s.locals[expr.Name]
-			return expr.Op == opGlobal && isLocal && ref.Relation != code.Declares
+			return expr.Op == resolve.OpGlobal && isLocal && ref.Relation != code.Declares
 		})
 	}
 }
@@ -55,6 +59,9 @@ func (s *scope) close() {
 func (s *scope) refer(at syntax.Node, expr code.ExprID, relation code.Relation) {
 	if s.inSignature {
 		relation = code.Declares
+	}
+	if s.guarded {
+		s.Uncheck(s.File.Exprs[expr].Name)
 	}
 	if !s.quiet {
 		s.Refer(s.owner, code.Ref{Expr: expr, Line: at.Line(), Relation: relation})
@@ -70,6 +77,7 @@ func (s *scope) statements(node syntax.Node) {
 func (s *scope) statement(node syntax.Node) {
 	switch node.Kind() {
 	case "function_definition", "class_definition", "decorated_definition":
+		s.typeParameters(node)
 		if s.atTop {
 			s.define(node)
 		} else {
@@ -81,6 +89,7 @@ func (s *scope) statement(node syntax.Node) {
 	case "global_statement":
 		for name := range node.Children() {
 			s.declared = append(s.declared, name.Text())
+			s.Uncheck(name.Text())
 		}
 	case "return_statement":
 		s.results = append(s.results, s.expr(node.First()))
@@ -95,21 +104,44 @@ func (s *scope) statement(node syntax.Node) {
 			s.export(node.Field("right"))
 		}
 	case "for_statement":
-		s.bind(node.Field("left"), s.wrap(opElement, s.expr(node.Field("right"))), syntax.Node{})
+		s.bind(node.Field("left"), s.Wrap(resolve.OpElement, s.expr(node.Field("right"))), syntax.Node{})
 		s.statement(node.Field("body"))
 		s.statement(node.Field("alternative"))
+	case "try_statement":
+		guarded := s.guarded
+		s.guarded = guarded || expectsMissingName(node)
+		s.statements(node)
+		s.guarded = guarded
 	case "with_item":
-		s.bindAlias(node.First(), opEntered)
+		s.bindAlias(node.First(), resolve.OpEntered)
 	case "except_clause":
 		s.exceptClause(node)
 	case "case_pattern":
 		s.pattern(node)
 	case "block", "expression_statement", "if_statement", "elif_clause", "else_clause", "while_statement",
-		"try_statement", "finally_clause", "with_statement", "with_clause", "match_statement", "case_clause", "ERROR":
+		"finally_clause", "with_statement", "with_clause", "match_statement", "case_clause", "ERROR":
 		s.statements(node)
 	default:
 		s.expr(node)
 	}
+}
+
+// typeParameters leaves the T of "class Box[T]" unchecked, since no scope here holds it.
+func (s *scope) typeParameters(definition syntax.Node) {
+	for parameter := range cmp.Or(definition.Field("definition"), definition).Field("type_parameters").Children() {
+		s.Uncheck(parameterName(parameter))
+	}
+}
+
+func expectsMissingName(try syntax.Node) bool {
+	for clause := range try.Children() {
+		for _, exception := range []string{"ImportError", "ModuleNotFoundError", "NameError", "AttributeError"} {
+			if clause.Kind() == "except_clause" && strings.Contains(clause.First().Text(), exception) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // bindAlias reads "x as name", or a plain x, and binds the name to op of x.
@@ -118,7 +150,7 @@ func (s *scope) bindAlias(node syntax.Node, op uint8) {
 		s.expr(node)
 		return
 	}
-	s.bind(node.Field("alias").First(), s.wrap(op, s.expr(node.First())), syntax.Node{})
+	s.bind(node.Field("alias").First(), s.Wrap(op, s.expr(node.First())), syntax.Node{})
 }
 
 func (s *scope) exceptClause(node syntax.Node) {
@@ -129,7 +161,7 @@ func (s *scope) exceptClause(node syntax.Node) {
 		case child != node.First() && child.Kind() == "identifier" && child.Text() == strings.ToLower(child.Text()):
 			s.bind(child, 0, syntax.Node{}) // Python 2's "except Error, name"
 		default:
-			s.bindAlias(child, opInstance)
+			s.bindAlias(child, resolve.OpInstance)
 		}
 	}
 }
@@ -156,7 +188,7 @@ func (s *scope) nested(node syntax.Node) {
 		s.statements(node)
 		return
 	}
-	s.bind(node.Field("name"), s.builtin(), syntax.Node{})
+	s.bind(node.Field("name"), s.External(), syntax.Node{})
 	s.expr(node.Field("superclasses"))
 	s.closure(node, func() { s.statements(node.Field("body")) })
 }
@@ -170,7 +202,7 @@ func (s *scope) closure(node syntax.Node, body func()) {
 			if held, isLocal := s.locals[name]; isLocal {
 				hidden[name] = held
 			}
-			s.locals[name] = s.either(s.typeOf(parameter.Field("type")), s.Expr(opUntyped, name, 0))
+			s.locals[name] = s.Either(s.typeOf(parameter.Field("type")), s.Expr(resolve.OpUntyped, name, 0))
 		}
 	}
 	results, atTop := s.results, s.atTop
@@ -204,12 +236,12 @@ func (s *scope) parameters(function syntax.Node, receiver code.ExprID, documente
 		case name == "":
 			continue
 		case strings.HasPrefix(parameter.Text(), "*"):
-			held = s.builtin()
+			held = s.External()
 		case receiver != 0:
 			bound[name], receiver = receiver, 0
 			continue
 		case held == 0:
-			held = s.either(s.docType(documented[name]), fallback, s.Expr(opUntyped, name, 0))
+			held = s.Either(s.docType(documented[name]), fallback, s.Expr(resolve.OpUntyped, name, 0))
 		}
 		bound[name] = held
 		params = append(params, code.Param{Name: name, Type: held})
@@ -232,7 +264,7 @@ func (s *scope) assignment(node syntax.Node) code.ExprID {
 	}
 	held := s.expr(right)
 	if declared := s.typeOf(node.Field("type")); declared != 0 {
-		held = s.either(declared, held)
+		held = s.Either(declared, held)
 	}
 	s.owner = owner
 	if left.Text() == "__all__" {
@@ -261,14 +293,14 @@ func (s *scope) bind(target syntax.Node, held code.ExprID, statement syntax.Node
 		case slices.Contains(s.declared, name):
 			s.refer(target, s.name(name), code.Defines)
 		default:
-			s.locals[name] = s.either(held, s.locals[name], s.Expr(opUntyped, name, 0))
+			s.locals[name] = s.Either(held, s.locals[name], s.Expr(resolve.OpUntyped, name, 0))
 		}
 	case "attribute":
 		s.bindAttribute(target, held, statement)
 	case "pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list":
 		position := int32(0)
 		for part := range target.Children() {
-			s.bind(part, s.index(held, position), statement)
+			s.bind(part, s.Index(held, position), statement)
 			position++
 		}
 	case "list_splat_pattern", "list_splat", "parenthesized_expression":
@@ -280,9 +312,9 @@ func (s *scope) bind(target syntax.Node, held code.ExprID, statement syntax.Node
 
 func (s *scope) bindAttribute(target syntax.Node, held code.ExprID, statement syntax.Node) {
 	object, name := s.expr(target.Field("object")), target.Field("attribute")
-	s.refer(name, s.member(object, name.Text()), code.Defines)
+	s.refer(name, s.Member(object, name.Text()), code.Defines)
 	receiver := s.File.Exprs[object]
-	if receiver.Op != opSelf && receiver.Op != opClass || receiver.N != s.block.entity.Index || name.Text() == "" {
+	if receiver.Op != resolve.OpSelf && receiver.Op != resolve.OpClass || receiver.N != s.block.entity.Index || name.Text() == "" {
 		return
 	}
 	if !statement.Exists() {

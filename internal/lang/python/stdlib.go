@@ -1,12 +1,9 @@
 package python
 
-import (
-	"strings"
-	"sync"
-)
+import "featlens/internal/lang/resolve"
 
-// standardModules is sys.stdlib_module_names without the private ones.
-const standardModules = `
+// isStandardModule knows sys.stdlib_module_names without the private ones.
+var isStandardModule = resolve.Words(`
 __future__ abc aifc antigravity argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb
 binascii bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections
 colorsys compileall concurrent configparser contextlib contextvars copy copyreg crypt csv ctypes curses
@@ -23,10 +20,10 @@ stringprep struct subprocess sunau symtable sys sysconfig syslog tabnanny tarfil
 textwrap this threading time timeit tkinter token tokenize tomllib trace traceback tracemalloc tty turtle
 turtledemo types typing unicodedata unittest urllib uu uuid venv warnings wave weakref webbrowser winreg
 winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo
-`
+`)
 
-// builtins are the names that need no import in Python 3 or 2.
-const builtins = `
+// isBuiltin knows the names that need no import in Python 3 or 2.
+var isBuiltin = resolve.Words(`
 ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError BrokenPipeError
 BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError ConnectionRefusedError
 ConnectionResetError DeprecationWarning EOFError Ellipsis EncodingWarning EnvironmentError Exception
@@ -45,21 +42,4 @@ enumerate eval exec execfile exit file filter float format frozenset getattr glo
 input int isinstance issubclass iter len license list locals long map max memoryview min next object oct open
 ord pow print property quit range raw_input reduce repr reversed round set setattr slice sorted staticmethod
 str sum super tuple type unichr unicode vars xrange zip
-`
-
-var (
-	standardModuleSet = sync.OnceValue(func() map[string]bool { return wordSet(standardModules) })
-	builtinSet        = sync.OnceValue(func() map[string]bool { return wordSet(builtins) })
-)
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
-
-func isStandardModule(name string) bool { return standardModuleSet()[name] }
-
-func isBuiltin(name string) bool { return builtinSet()[name] }
+`)

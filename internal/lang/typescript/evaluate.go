@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 )
 
 // evaluate returns the type of an expression. Callers go through force.
@@ -205,7 +206,7 @@ func (l *linker) declaredType(entities []*code.Entity, bound *env) *typ {
 		}
 	}
 	if len(entities) > 0 {
-		if first := entities[0]; !first.Kind.IsType() && isScoped(first) && (first.Kind == code.Function && isJavaScript(first.File.Path) && isCapitalised(first.Name) || l.hasAssignedMembers(first)) {
+		if first := entities[0]; !first.Kind.IsType() && isScoped(first) && (first.Kind == code.Function && isJavaScript(first.File.Path) && resolve.IsCapitalised(first.Name) || l.hasAssignedMembers(first)) {
 			parts = append(parts, &typ{kind: static, entity: first})
 		}
 	}

@@ -131,6 +131,7 @@ func (x *extractor) exportMembers(object, statement node, flags uint8) {
 		case member.Kind() == "spread_element" && specifier.Exists():
 			x.addImport(specifier, statement, "*", "", flags|importExport)
 		case member.Kind() == "spread_element":
+			x.File.Module().Flags |= flagOpenExports
 			x.value(member.First(), 0)
 		case specifier.Exists():
 			x.addImport(specifier, statement, wholeExport, nameOf(key), flags|importExport)

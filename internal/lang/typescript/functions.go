@@ -1,11 +1,9 @@
 package typescript
 
 import (
-	"unicode"
-	"unicode/utf8"
-
 	"featlens/internal/code"
 	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
 )
 
 // activation collects what the function being walked returns and yields.
@@ -78,14 +76,9 @@ func (x *extractor) bindThis(n node, e *code.Entity, expected code.ExprID) {
 		x.this, x.class = x.Expr(opParameter, "", -1, expected), nil
 	case e == nil:
 		x.this, x.class = 0, nil
-	case e.Kind == code.Function && x.javaScript && isCapitalised(e.Name):
+	case e.Kind == code.Function && x.javaScript && resolve.IsCapitalised(e.Name):
 		x.this, x.class = x.Expr(opThis, "", e.Index), e
 	}
-}
-
-func isCapitalised(name string) bool {
-	initial, _ := utf8.DecodeRuneInString(name)
-	return unicode.IsUpper(initial)
 }
 
 // parameters binds a function's parameters and adds their types to args.

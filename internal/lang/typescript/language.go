@@ -81,7 +81,8 @@ func extractFacts(filePath string, text []byte) (*code.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	dropUnreachable(x.File)
+	x.noteUnchecked()
+	x.DropUnreachable()
 	return x.File, nil
 }
 

@@ -11,35 +11,28 @@ import (
 type linker struct {
 	*lang.Workspace
 
-	specifiers    map[specifierKey]string
-	options       map[string]*options
-	manifests     map[string]*manifest
+	specifiers    resolve.Memo[specifierKey, string]
+	options       resolve.Memo[string, *options]
+	manifests     resolve.Memo[string, *manifest]
 	manifestPaths []string
-	manifestTexts map[string][]byte
-	packages      map[string][]*manifest
+	manifestTexts resolve.Memo[string, []byte]
+	packages      resolve.Memo[string, []*manifest]
 
-	tables  map[*code.File]*table
-	exports map[exportKey]symbol
-	globals map[string]symbol
+	tables  resolve.Memo[*code.File, *table]
+	exports resolve.Memo[exportKey, symbol]
+	globals resolve.Memo[string, symbol]
 
-	types      map[place]*typ
-	members    map[memberKey]*lookUp
-	receivers  map[receiverKey]*env
-	objects    map[objectKey]map[string][]code.ExprID
+	types      resolve.Memo[place, *typ]
+	members    resolve.Memo[memberKey, *lookUp]
+	receivers  resolve.Memo[receiverKey, *env]
+	objects    resolve.Memo[objectKey, map[string][]code.ExprID]
 	forwarding map[*code.Entity]bool
 	// question numbers the calls from outside. Steps counts the work on the
 	// current one, and cuts counts the evaluations that were ever cut short.
 	question, steps, cuts int
 }
 
-func link(workspace *lang.Workspace) lang.Linker {
-	return &linker{
-		Workspace: workspace, specifiers: map[specifierKey]string{}, options: map[string]*options{},
-		manifests: map[string]*manifest{}, manifestTexts: map[string][]byte{}, packages: map[string][]*manifest{},
-		tables: map[*code.File]*table{}, exports: map[exportKey]symbol{}, globals: map[string]symbol{},
-		types: map[place]*typ{}, members: map[memberKey]*lookUp{}, receivers: map[receiverKey]*env{}, objects: map[objectKey]map[string][]code.ExprID{},
-	}
-}
+func link(workspace *lang.Workspace) lang.Linker { return &linker{Workspace: workspace} }
 
 func (l *linker) Name(e *code.Entity) string {
 	if e.Index == 0 {
@@ -64,17 +57,13 @@ func (l *linker) Owner(e *code.Entity) *code.Entity {
 	return owner.Canonical()
 }
 
-// entitySet is a list of the repository's canonical entities, each once.
-type entitySet struct {
-	list []*code.Entity
-	seen map[*code.Entity]bool
-}
+// entitySet collects the repository's canonical entities.
+type entitySet []*code.Entity
 
 func (s *entitySet) add(entities ...*code.Entity) {
 	for _, e := range entities {
-		if e = e.Canonical(); !s.seen[e] && !isForwarder(e) && !isStandard(e) {
-			put(&s.seen, e, true)
-			s.list = append(s.list, e)
+		if e = e.Canonical(); !isForwarder(e) && !isStandard(e) {
+			*s = append(*s, e)
 		}
 	}
 }
@@ -94,7 +83,7 @@ func (l *linker) Members(e *code.Entity) []*code.Entity {
 		members.add(where(t.members[t.group[e.Index]], func(member *code.Entity) bool {
 			return !member.Is(flagAssigned) || slices.Contains(l.member(&typ{kind: instance, entity: e}, member.Name).entities, member)
 		})...)
-		return members.list
+		return resolve.Distinct(members)
 	}
 	for _, name := range l.exportedNames(e.File) {
 		found := l.forwarded(l.export(e.File, name), asAnything, maxAlternatives)
@@ -106,7 +95,7 @@ func (l *linker) Members(e *code.Entity) []*code.Entity {
 			members.add(l.Members(found.entities[0])...)
 		}
 	}
-	return members.list
+	return resolve.Distinct(members)
 }
 
 // exportedNames lists what a module exports, through `export *` too.
@@ -151,24 +140,21 @@ func (l *linker) Bases(class *code.Entity) []*code.Entity {
 			}
 		}
 	}
-	return where(bases.list, func(e *code.Entity) bool { return e != class.Canonical() })
+	return where(resolve.Distinct(bases), func(e *code.Entity) bool { return e != class.Canonical() })
 }
 
 func (l *linker) Uses(e *code.Entity) []code.Link {
 	l.newQuestion()
 	var links []code.Link
-	seen := map[code.Link]bool{}
 	for _, ref := range e.Refs {
 		l.steps = 0
 		var targets entitySet
 		targets.add(l.targets(place{file: e.File, expr: ref.Expr})...)
-		for _, to := range targets.list {
-			if link := (code.Link{To: to, Relation: ref.Relation}); !seen[link] {
-				seen[link], links = true, append(links, link)
-			}
+		for _, to := range targets {
+			links = append(links, code.Link{To: to, Relation: ref.Relation})
 		}
 	}
-	return links
+	return resolve.Distinct(links)
 }
 
 // targets returns the definitions that a reference may mean.
@@ -204,7 +190,7 @@ func (l *linker) Types(e *code.Entity) []*code.Entity {
 	if e.Kind.IsValue() && slices.ContainsFunc(e.Children(), func(child *code.Entity) bool { return child.Is(flagInline) }) {
 		types.add(e)
 	}
-	return types.list
+	return resolve.Distinct(types)
 }
 
 func (l *linker) ParamTypes(callable *code.Entity) []*code.Entity {
@@ -213,7 +199,7 @@ func (l *linker) ParamTypes(callable *code.Entity) []*code.Entity {
 	for _, param := range callable.Params {
 		l.typesIn(place{file: callable.File, expr: param.Type}, &types, typesDepth)
 	}
-	return types.list
+	return resolve.Distinct(types)
 }
 
 // typesIn collects the types that an expression names, and those of its value.
@@ -271,91 +257,9 @@ func (l *linker) Imports(file *code.File) []*code.Entity {
 			imports.add(l.definitions(symbol{entities: []*code.Entity{e}})...)
 		}
 	}
-	return imports.list
+	return resolve.Distinct(imports)
 }
 
 // Peers returns nothing: only its facts tell a script, whose names are global,
 // from a module.
 func (l *linker) Peers(*code.File) []string { return nil }
-
-func (l *linker) Unresolved(callable *code.Entity) []lang.Unknown {
-	l.newQuestion()
-	var names resolve.Unknowns
-	refs := slices.Clone(callable.Refs)
-	// In JavaScript a signature's types stand in comments, and need no import.
-	if !isJavaScript(callable.File.Path) {
-		for _, id := range lang.SignatureExprs(callable, opTypeName) {
-			// The platform has many types that aren't known here, so only the repository's are judged.
-			if len(l.Declaring(callable.File.Exprs[id].Name)) > 0 {
-				refs = append(refs, code.Ref{Expr: id, Relation: code.Declares})
-			}
-		}
-	}
-	for _, ref := range refs {
-		p := place{file: callable.File, expr: ref.Expr}
-		switch expr := p.node(); expr.Op {
-		case opName, opTypeName:
-			if _, bound := l.lookUp(p.file.Entities[expr.N], expr.Name, asAnything); !bound {
-				names.Add(expr.Name, true)
-			}
-		case opMember:
-			if t := l.typeAt(p.arg(0)); l.lacks(t, p.arg(0), expr.Name) && (ref.Relation != code.Defines || !isJavaScript(p.file.Path)) {
-				if t.is(moduleType) {
-					names.Add(t.file.Module().Name+"."+expr.Name, true)
-				} else {
-					names.Add(t.entity.Name+"."+expr.Name, true)
-				}
-			}
-		}
-	}
-	return names
-}
-
-// lacks reports whether the type of an expression certainly has no such member.
-// Only `this` and names are trusted, since inference and narrowing are partial.
-func (l *linker) lacks(t *typ, object place, name string) bool {
-	switch name {
-	case "constructor", "toString", "valueOf", "hasOwnProperty", "name", "length", "call", "apply", "bind", "default":
-		return false
-	}
-	if op := object.node().Op; op != opThis && op != opName && op != opTypeName && op != opModule || l.member(t, name).exists {
-		return false
-	}
-	if t.is(moduleType) {
-		return l.isClosed(t.file, maxBases)
-	}
-	return (t.is(instance) || t.is(static)) && l.isComplete(t.entity, maxBases)
-}
-
-// isClosed reports whether all of a module's exports are known.
-func (l *linker) isClosed(file *code.File, depth int) bool {
-	t := l.table(file)
-	if depth == 0 || len(file.Errors) > 0 || t.exports[wholeExport] != nil {
-		return false
-	}
-	for _, star := range t.stars {
-		if module := l.module(file, star.Module); module == nil || len(l.table(module).stars) > 0 || !l.isClosed(module, depth-1) {
-			return false
-		}
-	}
-	// CommonJS can add exports in ways that no declaration shows.
-	return !isJavaScript(file.Path) || slices.ContainsFunc(file.Entities, func(e *code.Entity) bool { return e.Is(flagExported) }) || len(t.exports) > 0
-}
-
-// isComplete reports whether all of a type's members are known.
-func (l *linker) isComplete(class *code.Entity, depth int) bool {
-	if depth == 0 || l.exhausted() || !class.Kind.IsType() || class.Is(flagNamespace|flagGlobal) && class.Kind != code.Class || isStandard(class) {
-		return false
-	}
-	for _, e := range l.declarations(class) {
-		if e.Kind == code.Type && e.Type != 0 {
-			return false
-		}
-	}
-	for _, base := range l.inherited(&typ{kind: instance, entity: class}) {
-		if base = l.force(base); !base.is(instance) || !l.isComplete(base.entity, depth-1) {
-			return false
-		}
-	}
-	return true
-}

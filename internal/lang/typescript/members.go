@@ -41,15 +41,14 @@ func (l *linker) member(t *typ, name string) member {
 	if t = l.force(t); t == nil {
 		return member{}
 	}
-	known := l.members[memberKey{t, name}]
-	if known == nil {
-		known = &lookUp{}
-		known.task = later(func() *typ {
-			known.member = (&search{l, name, nil}).in(t, t, maxBases)
+	known := l.members.Get(memberKey{t, name}, func() *lookUp {
+		fresh := &lookUp{}
+		fresh.task = later(func() *typ {
+			fresh.member = (&search{l, name, nil}).in(t, t, maxBases)
 			return t
 		})
-		l.members[memberKey{t, name}] = known
-	}
+		return fresh
+	})
 	if l.force(known.task) == nil {
 		return member{}
 	}
@@ -156,16 +155,13 @@ func (l *linker) withReceiver(t, receiver *typ) *env {
 	if t == receiver && t.env == nil {
 		return t.env
 	}
-	key := receiverKey{t, receiver}
-	bound := l.receivers[key]
-	if bound == nil {
-		bound = &env{bound: map[string]*typ{"this": receiver}, outer: t.env, caller: t.env}
+	return l.receivers.Get(receiverKey{t, receiver}, func() *env {
+		bound := &env{bound: map[string]*typ{"this": receiver}, outer: t.env, caller: t.env}
 		if t.env != nil {
 			bound.depth = t.env.depth
 		}
-		l.receivers[key] = bound
-	}
-	return bound
+		return bound
+	})
 }
 
 func (s *search) inInstance(t, receiver *typ, depth int) member {
@@ -259,15 +255,13 @@ func (l *linker) fieldsNamed(p place, name string) []code.ExprID {
 	if len(fields) <= scanned {
 		return fields
 	}
-	key := objectKey{p.file, p.expr}
-	byName := l.objects[key]
-	if byName == nil {
-		byName = map[string][]code.ExprID{}
+	byName := l.objects.Get(objectKey{p.file, p.expr}, func() map[string][]code.ExprID {
+		byName := map[string][]code.ExprID{}
 		for _, id := range fields {
 			byName[p.file.Exprs[id].Name] = append(byName[p.file.Exprs[id].Name], id)
 		}
-		l.objects[key] = byName
-	}
+		return byName
+	})
 	return slices.Concat(byName[""], byName[name])
 }
 

@@ -77,10 +77,12 @@ const (
 	flagUnused // an alias that nothing in the file names
 	flagOptional
 	flagProtected
-	flagSecret   // private to its class by the language's rules
-	flagGlobal   // visible everywhere with no import
-	flagAssigned // an attribute made by `this.x =`, which yields to a base's of that name
-	flagExtends  // a class whose first base is its superclass
+	flagSecret      // private to its class by the language's rules
+	flagGlobal      // visible everywhere with no import
+	flagAssigned    // an attribute made by `this.x =`, which yields to a base's of that name
+	flagExtends     // a class whose first base is its superclass
+	flagOpenExports // a CommonJS module that may add exports which no declaration shows
+	flagOpenClasses // a module that may do the same to the members of its classes
 )
 
 // The flags of an import.
@@ -95,48 +97,3 @@ const (
 
 // wholeExport is the export that `module.exports =` and `export =` define.
 const wholeExport = "export="
-
-// dropUnreachable removes the expressions that no entity leads to, which are
-// most of those that a walk over the bodies makes.
-func dropUnreachable(file *code.File) {
-	eachRoot := func(visit func(*code.ExprID)) {
-		for _, e := range file.Entities {
-			visit(&e.Type)
-			visit(&e.Extra)
-			for i := range e.Bases {
-				visit(&e.Bases[i])
-			}
-			for i := range e.Params {
-				visit(&e.Params[i].Type)
-			}
-			for i := range e.Refs {
-				visit(&e.Refs[i].Expr)
-			}
-		}
-	}
-	moved := make([]code.ExprID, len(file.Exprs))
-	eachRoot(func(id *code.ExprID) { moved[*id] = 1 })
-	// An expression's arguments always precede it.
-	count := 1
-	for id := len(moved) - 1; id > 0; id-- {
-		if moved[id] != 0 {
-			count++
-			for _, arg := range file.Exprs[id].Args {
-				moved[arg] = 1
-			}
-		}
-	}
-	moved[0] = 0
-	kept := make([]code.Expr, 1, count)
-	for id, expr := range file.Exprs {
-		if moved[id] != 0 {
-			for i, arg := range expr.Args {
-				expr.Args[i] = moved[arg]
-			}
-			moved[id] = code.ExprID(len(kept))
-			kept = append(kept, expr)
-		}
-	}
-	eachRoot(func(id *code.ExprID) { *id = moved[*id] })
-	file.Exprs = kept
-}

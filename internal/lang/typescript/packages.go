@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"featlens/internal/lang/resolve"
 )
 
 // readJSON fills in what it can from a project file, which may have comments.
@@ -34,14 +36,12 @@ type manifest struct {
 }
 
 func (l *linker) manifestIn(folder string) *manifest {
-	m, ok := l.manifests[folder]
-	if !ok {
-		if m = (&manifest{folder: folder}); !l.readJSON(path.Join(folder, "package.json"), m) {
-			m = nil
+	return l.manifests.Get(folder, func() *manifest {
+		if m := (&manifest{folder: folder}); l.readJSON(path.Join(folder, "package.json"), m) {
+			return m
 		}
-		l.manifests[folder] = m
-	}
-	return m
+		return nil
+	})
 }
 
 // packageOf returns the package that holds the folder.
@@ -59,24 +59,7 @@ func (l *linker) packageNamed(folder, specifier string) (nearest *manifest, subp
 	parts := strings.Split(specifier, "/")
 	length := min(len(parts), 1+int(number(strings.HasPrefix(specifier, "@"))))
 	name := strings.Join(parts[:length], "/")
-	named, ok := l.packages[name]
-	if !ok {
-		if l.manifestPaths == nil {
-			l.manifestPaths = []string{}
-			for _, p := range l.Paths {
-				if p == "package.json" || strings.HasSuffix(p, "/package.json") {
-					l.manifestPaths = append(l.manifestPaths, p)
-				}
-			}
-		}
-		for _, p := range l.manifestPaths {
-			if bytes.Contains(l.manifestText(p), []byte(`"`+name+`"`)) && l.manifestIn(path.Dir(p)).Name == name {
-				named = append(named, l.manifestIn(path.Dir(p)))
-			}
-		}
-		l.packages[name] = named
-	}
-	for _, m := range named {
+	for _, m := range l.packages.Get(name, func() []*manifest { return l.manifestsNamed(name) }) {
 		if nearest == nil || sharedFolders(m.folder, folder) > sharedFolders(nearest.folder, folder) {
 			nearest = m
 		}
@@ -84,25 +67,26 @@ func (l *linker) packageNamed(folder, specifier string) (nearest *manifest, subp
 	return nearest, "." + specifier[len(name):]
 }
 
-func (l *linker) manifestText(name string) []byte {
-	text, ok := l.manifestTexts[name]
-	if !ok {
-		text = l.ProjectFile(name)
-		l.manifestTexts[name] = text
+// manifestsNamed decodes only the manifests whose text holds the name.
+func (l *linker) manifestsNamed(name string) (named []*manifest) {
+	if l.manifestPaths == nil {
+		l.manifestPaths = []string{}
+		for _, p := range l.Paths {
+			if p == "package.json" || strings.HasSuffix(p, "/package.json") {
+				l.manifestPaths = append(l.manifestPaths, p)
+			}
+		}
 	}
-	return text
+	for _, p := range l.manifestPaths {
+		text := l.manifestTexts.Get(p, func() []byte { return l.ProjectFile(p) })
+		if bytes.Contains(text, []byte(`"`+name+`"`)) && l.manifestIn(path.Dir(p)).Name == name {
+			named = append(named, l.manifestIn(path.Dir(p)))
+		}
+	}
+	return named
 }
 
-func sharedFolders(a, b string) (count int) {
-	others := strings.Split(b, "/")
-	for i, part := range strings.Split(a, "/") {
-		if i == len(others) || part != others[i] {
-			break
-		}
-		count++
-	}
-	return count
-}
+func sharedFolders(a, b string) int { return resolve.SharedFolders(a+"/", b+"/") }
 
 func (m *manifest) subpaths() map[string]any {
 	if table, ok := m.Exports.(map[string]any); ok {

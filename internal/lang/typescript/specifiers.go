@@ -19,12 +19,7 @@ func (l *linker) module(from *code.File, specifier string) *code.File {
 
 func (l *linker) modulePath(from, specifier string) string {
 	key := specifierKey{path.Dir(from), specifier}
-	found, ok := l.specifiers[key]
-	if !ok {
-		found = l.resolve(key.folder, specifier)
-		l.specifiers[key] = found
-	}
-	return found
+	return l.specifiers.Get(key, func() string { return l.resolve(key.folder, specifier) })
 }
 
 func isRelative(specifier string) bool {

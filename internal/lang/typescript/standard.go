@@ -2,10 +2,12 @@ package typescript
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 )
 
 //go:embed standard.d.ts.txt
@@ -50,10 +52,8 @@ func (l *linker) standard(name string) []*code.Entity {
 
 func isStandard(e *code.Entity) bool { return e.File.Path == standardPath }
 
-// platformNames are bound by the language, browsers, Node or test runners.
-var platformNames = sync.OnceValue(func() map[string]bool {
-	names := map[string]bool{}
-	for name := range strings.FieldsSeq(`
+// isPlatformWord knows the best-known names that the language, browsers, Node or test runners bind.
+var isPlatformWord = resolve.Words(`
 		AbortController AbortSignal AggregateError ArrayBuffer Atomics Audio BigInt Blob Boolean BroadcastChannel Buffer Bun CSS
 		Capitalize Comment ConstructorParameters Crypto DataView Date Deno Disposable Document DocumentFragment Element Error File FileList
 		FileReader FinalizationRegistry FormData Function Headers Image Infinity Intl JSON JSX Lowercase Math MessageChannel
@@ -66,31 +66,17 @@ var platformNames = sync.OnceValue(func() map[string]bool {
 		encodeURI encodeURIComponent escape eval expect exports fetch getComputedStyle global globalThis history importScripts
 		indexedDB isFinite isNaN it jest localStorage location matchMedia module navigator parseFloat parseInt performance
 		postMessage process prompt queueMicrotask removeEventListener reportError requestAnimationFrame requestIdleCallback require
-		screen self sessionStorage setImmediate setInterval setTimeout structuredClone test undefined unescape vi window`) {
-		names[name] = true
-	}
-	return names
-})
+		screen self sessionStorage setImmediate setInterval setTimeout structuredClone test undefined unescape vi window
+		EvalError RangeError ReferenceError SyntaxError TypeError URIError`)
 
-// isPlatformName reports whether the name is, or looks like one of a family
-// that is, bound everywhere.
+// isPlatformName reports whether a name surely means the platform's, so that no script
+// in the repository need be searched for it.
 func isPlatformName(name string) bool {
-	if platformNames()[name] {
-		return true
+	prefixes := []string{
+		"HTML", "SVG", "DOM", "IDB", "RTC", "CSS", "WebGL", "Canvas", "EventListener", "EventSource", "EventTarget",
+		"Media", "Performance", "ReadableStream", "WritableStream",
 	}
-	switch name {
-	case "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError":
-		return true
-	}
-	for _, prefix := range []string{"HTML", "SVG", "DOM", "IDB", "RTC", "CSS", "WebGL", "Canvas", "EventListener", "EventSource", "EventTarget", "Media", "Performance", "ReadableStream", "WritableStream"} {
-		if strings.HasPrefix(name, prefix) {
-			return true
-		}
-	}
-	for _, suffix := range []string{"8Array", "16Array", "32Array", "64Array", "ClampedArray", "Event", "Observer", "Stream"} {
-		if strings.HasSuffix(name, suffix) && isCapitalised(name) {
-			return true
-		}
-	}
-	return false
+	suffixes := []string{"8Array", "16Array", "32Array", "64Array", "ClampedArray", "Event", "Observer", "Stream"}
+	return isPlatformWord(name) || slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) ||
+		resolve.IsCapitalised(name) && slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }

@@ -105,7 +105,7 @@ func (l *linker) table(file *code.File) *table {
 			put(&t.renamed, imported.Name, append(t.renamed[imported.Name], imported))
 		}
 	}
-	l.tables[file] = t
+	l.tables.Set(file, t)
 	return t
 }
 
@@ -147,10 +147,10 @@ func (l *linker) lookUpInFile(from *code.Entity, name string, m meaning, seen vi
 
 // global finds a declaration that needs no import.
 func (l *linker) global(name string) symbol {
-	found, ok := l.globals[name]
-	if ok || l.Declaring == nil {
-		return found
-	}
+	return l.globals.Get(name, func() symbol { return l.findGlobal(name) })
+}
+
+func (l *linker) findGlobal(name string) (found symbol) {
 	const candidates = 8
 	paths := l.Declaring(name)
 	// Declaration files are the usual home, so they are looked at first.
@@ -166,7 +166,6 @@ func (l *linker) global(name string) symbol {
 			}
 		}
 	}
-	l.globals[name] = found
 	return found
 }
 
@@ -199,13 +198,8 @@ func (l *linker) export(file *code.File, name string) symbol { return l.search(f
 
 func (l *linker) search(file *code.File, name string, seen visits) symbol {
 	key := exportKey{file, name}
-	if found, ok := l.exports[key]; ok && seen == nil {
-		return found
-	}
 	if seen == nil {
-		found := l.search(file, name, visits{})
-		l.exports[key] = found
-		return found
+		return l.exports.Get(key, func() symbol { return l.search(file, name, visits{}) })
 	}
 	if seen[key] {
 		return symbol{}

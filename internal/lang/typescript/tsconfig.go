@@ -22,16 +22,14 @@ func (o *options) pathsRoot() string {
 }
 
 func (l *linker) optionsFor(folder string) *options {
-	if known := l.options[folder]; known != nil {
-		return known
-	}
-	o := &options{}
-	if !l.readOptions(path.Join(folder, "tsconfig.json"), folder, o, map[string]bool{}) &&
-		!l.readOptions(path.Join(folder, "jsconfig.json"), folder, o, map[string]bool{}) && folder != path.Dir(folder) {
-		o = l.optionsFor(path.Dir(folder))
-	}
-	l.options[folder] = o
-	return o
+	return l.options.Get(folder, func() *options {
+		o := &options{}
+		if !l.readOptions(path.Join(folder, "tsconfig.json"), folder, o, map[string]bool{}) &&
+			!l.readOptions(path.Join(folder, "jsconfig.json"), folder, o, map[string]bool{}) && folder != path.Dir(folder) {
+			return l.optionsFor(path.Dir(folder))
+		}
+		return o
+	})
 }
 
 // readOptions lays a configuration, and first those that it extends, over o.

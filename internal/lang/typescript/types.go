@@ -105,12 +105,7 @@ func (l *linker) lazy(p place) *typ {
 	if p.expr == 0 || p.env != nil && p.env.depth > maxInstantiations {
 		return nil
 	}
-	t := l.types[p]
-	if t == nil {
-		t = &typ{place: p}
-		l.types[p] = t
-	}
-	return t
+	return l.types.Get(p, func() *typ { return &typ{place: p} })
 }
 
 func (l *linker) typeAt(p place) *typ { return l.force(l.lazy(p)) }

@@ -1,0 +1,209 @@
+package python
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
+)
+
+func (l *linker) Unresolved(callable *code.Entity) []lang.Unknown {
+	return resolve.Unresolved(l.Workspace, callable, l.judge)
+}
+
+func (l *linker) judge(from *code.Entity, ref code.Ref) lang.Unknown {
+	file, expr := from.File, from.File.Exprs[ref.Expr]
+	switch {
+	// The interpreter and tools supply names such as __class__, and gettext installs _.
+	case ref.Relation == code.Defines || nameFlags(expr.Name) == code.Implicit || expr.Name == "_":
+	case expr.Op == resolve.OpGlobal:
+		// A method's defaults and annotations are read in the body of its class.
+		if ref.Relation != code.Declares || from.Enclosing().Child(expr.Name) == nil {
+			return l.judgeGlobal(file, expr.Name)
+		}
+	case expr.Op == resolve.OpModule:
+		return l.judgeImport(file, code.Import{Module: expr.Name, Local: expr.Name})
+	case expr.Op == resolve.OpMember && expr.N == 1:
+		return l.judgeImport(file, code.Import{Module: file.Exprs[expr.Args[0]].Name, Name: expr.Name, Local: expr.Name})
+	case expr.Op == resolve.OpMember && ref.Relation != code.Declares:
+		return l.judgeMember(from, expr)
+	}
+	return lang.Unknown{}
+}
+
+func (l *linker) judgeGlobal(file *code.File, name string) (unknown lang.Unknown) {
+	if file.Module().Child(name) != nil {
+		return unknown
+	}
+	// Of several imports of one name, it is enough that one works.
+	for _, imported := range file.Imports {
+		if imported.Local == name {
+			if unknown = l.judgeImport(file, imported); unknown.Name == "" {
+				return unknown
+			}
+		}
+	}
+	if unknown.Name != "" || isBuiltin(name) {
+		return unknown
+	}
+	if bound, certain := l.binds(file, name); !bound {
+		return lang.Unknown{Name: name, Certain: certain}
+	}
+	return unknown
+}
+
+// binds reports whether the file, or one that it star-imports, defines or imports
+// the name; and if not, whether they can't come by it in another way.
+func (l *linker) binds(file *code.File, name string) (bound, certain bool) {
+	files, certain := l.Globbed(file)
+	for _, f := range files {
+		if f.Module().Child(name) != nil || slices.ContainsFunc(f.Imports, func(i code.Import) bool { return i.Local == name }) {
+			return true, false
+		}
+		// A star import of a package also takes the submodules that it has loaded.
+		if f != file && l.exists(path.Join(locationOf(f.Path), name)) {
+			return true, false
+		}
+		certain = certain && len(f.Errors) == 0 && !f.IsUnchecked(name) && !editsNamespace(f)
+	}
+	return false, certain
+}
+
+// editsNamespace reports whether a module may get names that no statement binds.
+func editsNamespace(file *code.File) bool {
+	return file.Module().Child("__getattr__") != nil || file.Module().Child("__path__") != nil ||
+		mentions(file.Module(), "locals", "vars", "setattr", "__dict__", "__path__") ||
+		slices.ContainsFunc(file.Entities, func(e *code.Entity) bool { return mentions(e, "globals", "exec", "execfile") }) ||
+		slices.ContainsFunc(file.Exprs, func(e code.Expr) bool {
+			return e.Name == "global_enum" || e.Op == resolve.OpMember && e.Name == "modules" && file.Exprs[e.Args[0]].Name == "sys"
+		})
+}
+
+func mentions(e *code.Entity, names ...string) bool {
+	return slices.ContainsFunc(e.Refs, func(ref code.Ref) bool { return slices.Contains(names, e.File.Exprs[ref.Expr].Name) })
+}
+
+func (l *linker) judgeImport(file *code.File, imported code.Import) lang.Unknown {
+	top, _, _ := strings.Cut(imported.Module, ".")
+	if top != "" && !l.isOwnTop(file, top) {
+		return lang.Unknown{}
+	}
+	module, specifier, name := l.ModuleNamed(file, imported.Module), imported.Module, imported.Name
+	// A missing module is judged as a member of the nearest package that exists.
+	for module.External {
+		dots := len(specifier) - len(strings.TrimLeft(specifier, "."))
+		if dots == len(specifier) {
+			return lang.Unknown{}
+		}
+		dot := strings.LastIndexByte(specifier, '.')
+		specifier, name = specifier[:max(dot, dots)], specifier[dot+1:]
+		module = l.ModuleNamed(file, specifier)
+	}
+	if lacks, certain := l.moduleLacks(module.Entity, module.Location, name); lacks && name != "" {
+		return lang.Unknown{Name: imported.Local, Certain: certain}
+	}
+	return lang.Unknown{}
+}
+
+// isOwnTop reports whether an absolute import surely starts in the repository.
+// In a package, "import celery" means the library and not the celery.py beside it.
+func (l *linker) isOwnTop(file *code.File, top string) bool {
+	location := l.locate(file, top)
+	return location != "" && l.fileAt(location) != "" && (location == "." || !l.isPackage(path.Dir(location)))
+}
+
+func (l *linker) moduleLacks(module *code.Entity, location, name string) (lacks, certain bool) {
+	if l.exists(path.Join(location, name)) || nameFlags(name) == code.Implicit {
+		return false, false
+	}
+	// Compiled and generated modules, such as _speedups and _version, have no source to be found.
+	mayBeBuilt := (module == nil || l.isPackage(location)) && (strings.HasPrefix(name, "_") || strings.Contains(name, "_pb2"))
+	if module == nil {
+		return true, !mayBeBuilt
+	}
+	bound, certain := l.binds(module.File, name)
+	return !bound, certain && !mayBeBuilt
+}
+
+// judgeMember judges the members of modules, of self and of classes. The type that is
+// inferred for anything else may be a base of the real one.
+func (l *linker) judgeMember(from *code.Entity, expr code.Expr) lang.Unknown {
+	file, objects := from.File, l.Eval(from.File, expr.Args[0])
+	if len(objects) != 1 || objects[0].Entity == nil || !l.isNamedDirectly(file, expr.Args[0]) {
+		return lang.Unknown{}
+	}
+	var lacks, certain bool
+	switch object := objects[0]; {
+	case object.Kind == resolve.Module:
+		lacks, certain = l.moduleLacks(object.Entity, object.Location, expr.Name)
+	case object.Kind == resolve.Class || object.IsSelf:
+		lacks = l.Member(object.Entity, expr.Name) == nil && l.isClosed(object.Entity) && expr.Name != "mro" && expr.Name != "register"
+		// A subclass may declare what its base's methods use.
+		lacks = lacks && (!object.IsSelf || len(l.Declaring(expr.Name)) == 0)
+		certain = lacks && (!object.IsSelf || !l.mayBeMixin(object.Entity))
+	}
+	if !lacks {
+		return lang.Unknown{}
+	}
+	// A test may put a mock in the place of a module or a class.
+	patches := slices.ContainsFunc(file.Exprs, func(e code.Expr) bool { return strings.HasSuffix(e.Name, "patch") }) && isTest(file.Path)
+	certain = certain && !patches && !resolve.IsAssigned(l.Workspace, from.File, expr.Name)
+	return lang.Unknown{Name: objects[0].Entity.Name + "." + expr.Name, Certain: certain}
+}
+
+// isNamedDirectly reports whether the expression is self, cls, or the dotted name of
+// one of the repository's modules or classes, as against a variable that holds one.
+func (l *linker) isNamedDirectly(file *code.File, id code.ExprID) bool {
+	switch expr := file.Exprs[id]; expr.Op {
+	case resolve.OpSelf, resolve.OpClass:
+		return true
+	case resolve.OpModule:
+		top, _, _ := strings.Cut(expr.Name, ".")
+		return top == "" || l.isOwnTop(file, top)
+	case resolve.OpMember:
+		objects := l.Eval(file, expr.Args[0])
+		if len(objects) != 1 || objects[0].Kind != resolve.Module || !l.isNamedDirectly(file, expr.Args[0]) {
+			return false
+		}
+		return isDefinition(l.Within(resolve.Symbol{Entity: objects[0].Entity, Location: objects[0].Location}, expr.Name))
+	case resolve.OpGlobal:
+		return isDefinition(l.Global(file, expr.Name)) && !slices.ContainsFunc(file.Imports, func(i code.Import) bool {
+			top, _, _ := strings.Cut(i.Module, ".")
+			return i.Local == expr.Name && top != "" && !l.isOwnTop(file, top)
+		})
+	}
+	return false
+}
+
+func isDefinition(s resolve.Symbol) bool { return s.Entity == nil || !s.Entity.Kind.IsValue() }
+
+// mayBeMixin reports whether the class may be meant for use with a library's, whose
+// members self then has. Such a class has no constructor, or is named for its role.
+func (l *linker) mayBeMixin(class *code.Entity) bool {
+	return l.Member(class, "__init__") == nil || strings.Contains(strings.ToLower(class.Name), "mixin")
+}
+
+// isClosed reports whether every member of the class is declared in the repository.
+func (l *linker) isClosed(class *code.Entity) bool {
+	reflects := func(e *code.Entity) bool { return mentions(e, "setattr", "__setattr__", "__dict__", "vars", "locals") }
+	for _, ancestor := range l.Lineage(class) {
+		if ancestor.Is(flagOpen) || len(ancestor.File.Errors) > 0 || reflects(ancestor) || slices.ContainsFunc(ancestor.Children(), reflects) {
+			return false
+		}
+		for _, hook := range []string{"__getattr__", "__getattribute__", "__slots__", "__metaclass__"} {
+			if ancestor.Child(hook) != nil {
+				return false
+			}
+		}
+		for _, id := range ancestor.Bases {
+			name, bases := ancestor.File.Exprs[id].Name, l.Eval(ancestor.File, id)
+			if (len(bases) != 1 || bases[0].Kind != resolve.Class || !l.isNamedDirectly(ancestor.File, id)) && name != "object" && name != "ABC" {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,118 @@
+package resolve
+
+import (
+	"slices"
+
+	"featlens/internal/code"
+)
+
+// Uses implements lang.Linker.
+func (r *Resolver) Uses(e *code.Entity) []code.Link {
+	links := make([]code.Link, 0, len(e.Refs))
+	for _, ref := range e.Refs {
+		for _, target := range r.targets(e.File, e.File.Exprs[ref.Expr]) {
+			link := code.Link{To: target, Relation: ref.Relation}
+			if ref.Relation == code.Calls && (target.Kind.IsValue() || target.Kind == code.Property) {
+				link.Relation = code.Uses
+			}
+			links = append(links, link)
+		}
+		if ref.Relation != code.Calls {
+			continue
+		}
+		for _, callee := range r.Eval(e.File, ref.Expr) {
+			if method := r.runByCall(callee); method != nil {
+				links = append(links, code.Link{To: method, Relation: code.Calls})
+			}
+		}
+	}
+	return OnePerTarget(links, func(earlier, later code.Relation) code.Relation {
+		if earlier == code.Uses || earlier == code.Declares {
+			return later
+		}
+		return earlier
+	})
+}
+
+// runByCall returns the method that calling a class or an instance runs, or nil.
+func (r *Resolver) runByCall(callee Value) *code.Entity {
+	switch callee.Kind {
+	case Class:
+		return r.Member(callee.Entity, r.rules.Constructor)
+	case Instance:
+		return r.Member(callee.Entity, r.rules.Operator(OpCall))
+	}
+	return nil
+}
+
+// targets returns the definitions that a reference may name.
+func (r *Resolver) targets(file *code.File, expr code.Expr) (targets []*code.Entity) {
+	switch expr.Op {
+	case OpGlobal:
+		targets = append(targets, r.Global(file, expr.Name).Entity)
+	case OpModule:
+		targets = append(targets, r.ModuleNamed(file, expr.Name).Entity)
+	case OpMember:
+		objects := r.Eval(file, expr.Args[0])
+		if len(objects) == 0 {
+			targets = append(targets, r.rules.Guess(file, expr))
+		}
+		for _, object := range objects {
+			targets = append(targets, r.memberOf(object, expr.Name).Entity)
+		}
+	}
+	return slices.DeleteFunc(targets, func(e *code.Entity) bool { return e == nil })
+}
+
+// Types implements lang.Linker.
+func (r *Resolver) Types(e *code.Entity) []*code.Entity {
+	return Distinct(classesIn(nil, r.Eval(e.File, e.Type), 0))
+}
+
+// ParamTypes implements lang.Linker.
+func (r *Resolver) ParamTypes(callable *code.Entity) (classes []*code.Entity) {
+	for _, param := range callable.Params {
+		classes = classesIn(classes, r.Eval(callable.File, param.Type), 0)
+	}
+	return Distinct(classes)
+}
+
+func classesIn(classes []*code.Entity, values []Value, depth int) []*code.Entity {
+	for _, v := range values {
+		if v.Kind == Class || v.Kind == Instance {
+			classes = append(classes, v.Entity)
+		}
+		for _, item := range v.items {
+			if depth < 2 {
+				classes = classesIn(classes, item, depth+1)
+			}
+		}
+	}
+	return classes
+}
+
+// Imports implements lang.Linker.
+func (r *Resolver) Imports(file *code.File) (entities []*code.Entity) {
+	for _, imported := range file.Imports {
+		if imported.Unused {
+			continue
+		}
+		target := r.Imported(file, imported).Entity
+		if target != nil && (imported.Name != "*" || r.usesGlob(file, target.File)) {
+			entities = append(entities, target)
+		}
+	}
+	// The order of the import lines may depend on what a masked body needed.
+	slices.SortFunc(entities, ByPlace)
+	return slices.Compact(entities)
+}
+
+func (r *Resolver) usesGlob(file, from *code.File) bool {
+	return slices.ContainsFunc(file.Exprs, func(expr code.Expr) bool {
+		if expr.Op != OpGlobal {
+			return false
+		}
+		target := r.Global(from, expr.Name)
+		return target.inRepository() && target == r.Global(file, expr.Name)
+	})
+}

@@ -1,0 +1,75 @@
+package resolve
+
+import (
+	"maps"
+	"slices"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+)
+
+// Judge says whether anything in sight declares what one of an entity's
+// references names. It returns the zero value if so.
+type Judge func(from *code.Entity, ref code.Ref) lang.Unknown
+
+// Unresolved implements lang.Linker for a language's judge. The judge also gets
+// the expressions in the types of the signature whose operation is one of typeOps.
+//
+// Whatever the judge says, a name isn't certain if its file doesn't parse or lists
+// it as unchecked, or if other code uses it too. A name that the repository already
+// relies on comes from out of sight: generated code, a framework or a script tag.
+func Unresolved(workspace *lang.Workspace, callable *code.Entity, judge Judge, typeOps ...uint8) []lang.Unknown {
+	file, certain := callable.File, map[string]bool{}
+	for _, ref := range references(callable, typeOps) {
+		if unknown := judge(callable, ref); unknown.Name != "" && !certain[unknown.Name] {
+			written := file.Exprs[ref.Expr].Name
+			certain[unknown.Name] = unknown.Certain && len(file.Errors) == 0 && !file.IsUnchecked(written) &&
+				!isReferred(workspace, file, written, func(other *code.Entity, ref code.Ref) bool {
+					return other != callable && judge(other, ref).Name == unknown.Name
+				})
+		}
+	}
+	var unknowns []lang.Unknown
+	for _, name := range slices.Sorted(maps.Keys(certain)) {
+		unknowns = append(unknowns, lang.Unknown{Name: name, Certain: certain[name]})
+	}
+	return unknowns
+}
+
+// references returns the callable's references, and those in its signature's types.
+func references(callable *code.Entity, typeOps []uint8) []code.Ref {
+	refs := slices.Clone(callable.Refs)
+	queue, seen := []code.ExprID{callable.Type}, map[code.ExprID]bool{0: true}
+	for _, param := range callable.Params {
+		queue = append(queue, param.Type)
+	}
+	for ; len(queue) > 0 && len(typeOps) > 0; queue = queue[1:] {
+		if id := queue[0]; !seen[id] {
+			seen[id], queue = true, append(queue, callable.File.Exprs[id].Args...)
+			if slices.Contains(typeOps, callable.File.Exprs[id].Op) {
+				refs = append(refs, code.Ref{Expr: id, Line: callable.Line, Relation: code.Declares})
+			}
+		}
+	}
+	return refs
+}
+
+// IsAssigned reports whether any code assigns to something by that name,
+// as a dynamic language does to give an object a member from outside.
+func IsAssigned(workspace *lang.Workspace, file *code.File, name string) bool {
+	return isReferred(workspace, file, name, func(_ *code.Entity, ref code.Ref) bool { return ref.Relation == code.Defines })
+}
+
+// isReferred reports whether a reference by that name matches, in the file or in any other.
+func isReferred(workspace *lang.Workspace, own *code.File, name string, matches func(*code.Entity, code.Ref) bool) bool {
+	inFile := func(file *code.File) bool {
+		return file != nil && slices.ContainsFunc(file.Entities, func(e *code.Entity) bool {
+			return slices.ContainsFunc(e.Refs, func(ref code.Ref) bool {
+				return file.Exprs[ref.Expr].Name == name && matches(e, ref)
+			})
+		})
+	}
+	return inFile(own) || slices.ContainsFunc(workspace.Mentioning(name), func(path string) bool {
+		return path != own.Path && inFile(workspace.File(path))
+	})
+}

@@ -1,0 +1,222 @@
+package typescript
+
+import (
+	_ "embed"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
+)
+
+// globalNames lists the values and types that the language, browsers, workers, Node,
+// test runners and jQuery supply, going by TypeScript 5.9 and the package "globals".
+//
+//go:embed globals.txt
+var globalNames string
+
+var isGlobalName = resolve.Words(globalNames)
+
+// noteUnchecked finds what in a file's text makes a missing name no fault.
+func (x *extractor) noteUnchecked() {
+	for rest := range after(x.text, "typeof ") {
+		x.Uncheck(rest[:skipWord(rest, 0)])
+	}
+	uncheckWords := func(text string) {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) }) {
+			x.Uncheck(word)
+		}
+	}
+	for rest := range after(x.text, "/* global") {
+		names, _, _ := strings.Cut(rest[:min(len(rest), 1000)], "*/")
+		uncheckWords(names)
+	}
+	for rest := range after(x.text, "@ts-") {
+		if strings.HasPrefix(rest, "nocheck") {
+			x.Uncheck("*")
+		} else if lines := strings.SplitN(rest[:min(len(rest), 1000)], "\n", 3); len(lines) > 1 {
+			uncheckWords(lines[1])
+		}
+	}
+	if !x.javaScript {
+		return
+	}
+	// As in Object.assign(exports, more) and exports[name] = value.
+	for rest := range after(x.text, "exports") {
+		if next := rest[skipSpace(rest, 0):]; !strings.HasPrefix(next, ".") && !strings.HasPrefix(next, "=") {
+			x.File.Module().Flags |= flagOpenExports
+		}
+	}
+	for _, sign := range []string{"this[", "(this,", ".prototype", "new Proxy("} {
+		if strings.Contains(x.text, sign) {
+			x.File.Module().Flags |= flagOpenClasses
+		}
+	}
+}
+
+// after yields the rest of the text after each occurrence of the mark.
+func after(text, mark string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, rest, found := strings.Cut(text, mark); found && yield(rest); {
+			_, rest, found = strings.Cut(rest, mark)
+		}
+	}
+}
+
+func (l *linker) Unresolved(callable *code.Entity) []lang.Unknown {
+	return resolve.Unresolved(l.Workspace, callable, l.judge, opTypeName, opTypeMember)
+}
+
+func (l *linker) judge(from *code.Entity, ref code.Ref) (unknown lang.Unknown) {
+	l.newQuestion()
+	switch p := (place{file: from.File, expr: ref.Expr}); p.node().Op {
+	case opName:
+		return l.judgeName(from, p.node())
+	case opMember:
+		if ref.Relation != code.Defines || !isJavaScript(from.File.Path) {
+			return l.judgeMember(from, p)
+		}
+	// In JavaScript types stand in comments, and need no import.
+	case opTypeName:
+		if !isJavaScript(from.File.Path) {
+			unknown = l.judgeName(from, p.node())
+			// Libraries declare global types, and only bodies can show a precedent for one.
+			unknown.Certain = unknown.Certain && (ref.Relation != code.Declares || len(l.Declaring(unknown.Name)) > 0)
+		}
+	case opTypeMember:
+		if qualifier := p.arg(0).node(); qualifier.Op == opQualifier && !isJavaScript(from.File.Path) {
+			unknown.Name = l.judgeName(from, qualifier).Name
+		}
+	}
+	return unknown
+}
+
+func (l *linker) judgeName(from *code.Entity, expr *code.Expr) lang.Unknown {
+	file, name := from.File, expr.Name
+	found, bound := l.lookUpInFile(file.Entities[expr.N], name, asAnything, nil)
+	if imported := l.table(file).imports[name]; imported != nil && (!found.exists() || imported.Name == "default") {
+		return l.judgeImport(from, imported)
+	}
+	if bound || name == "this" || isPlatformWord(name) || isGlobalName(name) || l.global(name).exists() {
+		return lang.Unknown{}
+	}
+	// A script shares its scope with the page's others, and bundlers define names such as __DEV__.
+	mayBeGlobal := resolve.Outermost(from).Is(flagGlobal) || strings.HasPrefix(name, "__") || strings.HasPrefix(name, "$")
+	return lang.Unknown{Name: name, Certain: !mayBeGlobal && !resolve.IsAssigned(l.Workspace, from.File, name)}
+}
+
+func (l *linker) judgeImport(from *code.Entity, imported *code.Import) lang.Unknown {
+	module := l.module(from.File, imported.Module)
+	switch {
+	case module == nil && imported.Flags&importRequire == 0 && l.leadsNowhere(from.File, imported.Module):
+		return lang.Unknown{Name: imported.Local, Certain: true}
+	case module == nil || imported.Name == "" || imported.Name == wholeExport:
+	// The default import of a CommonJS module is the module.
+	case imported.Name == "default" && isJavaScript(module.Path):
+	case l.lacksExport(module, imported.Name, maxBases):
+		return lang.Unknown{Name: imported.Local, Certain: !isJavaScript(module.Path) || !resolve.IsAssigned(l.Workspace, from.File, imported.Name)}
+	}
+	return lang.Unknown{}
+}
+
+// leadsNowhere reports whether a specifier that resolves to no file points among the
+// repository's sources. One with an extension may be an asset, a folder without sources
+// may be generated, and ./Button may mean Button.ios.tsx.
+func (l *linker) leadsNowhere(from *code.File, specifier string) bool {
+	folder := path.Dir(from.Path)
+	target := path.Join(folder, specifier)
+	if !isRelative(specifier) {
+		options := l.optionsFor(folder)
+		pattern, star, found := bestPattern(options.paths, specifier)
+		if !found || !strings.HasSuffix(pattern, "/*") || len(options.paths[pattern]) != 1 {
+			return false
+		}
+		target = path.Join(options.pathsRoot(), strings.Replace(options.paths[pattern][0], "*", star, 1))
+	}
+	target = strings.TrimSuffix(target, ".js")
+	beside := l.In(path.Dir(target))
+	return !strings.ContainsAny(path.Base(target), ".?$+") && len(beside) > 0 && len(l.Under(target)) == 0 &&
+		!slices.ContainsFunc(beside, func(other string) bool { return strings.HasPrefix(other, target+".") })
+}
+
+// lacksExport reports whether all of a module's exports are known, and the name is none of them.
+func (l *linker) lacksExport(file *code.File, name string, depth int) bool {
+	t := l.table(file)
+	isExported := func(e *code.Entity) bool { return e.Is(flagExported) }
+	switch {
+	case depth == 0 || len(file.Errors) > 0 || isDeclarationFile(file.Path) || file.Module().Is(flagOpenExports),
+		t.exports[wholeExport] != nil || t.exports[name] != nil || slices.ContainsFunc(l.inside(file.Module(), name), isExported),
+		len(t.exports) == 0 && len(t.stars) == 0 && !slices.ContainsFunc(file.Entities, isExported):
+		return false
+	}
+	return !slices.ContainsFunc(t.stars, func(star *code.Import) bool {
+		module := l.module(file, star.Module)
+		// Halving bounds the work on modules that export each other.
+		return module == nil || !l.lacksExport(module, name, depth/2)
+	})
+}
+
+// judgeMember judges the members of `this`, and of what is named as a module or a type.
+// Inference is partial, so it may give anything else less than its real type.
+func (l *linker) judgeMember(from *code.Entity, p place) lang.Unknown {
+	object, name := p.arg(0), p.node().Name
+	switch op := object.node().Op; op {
+	case opThis, opModule:
+	case opName, opTypeName:
+		named := l.symbolAt(p.file, object.expr, asAnything)
+		if !named.exists() || slices.ContainsFunc(named.entities, func(e *code.Entity) bool { return !e.Kind.IsType() || e.Is(flagAlias) }) {
+			return lang.Unknown{}
+		}
+	default:
+		return lang.Unknown{}
+	}
+	t := l.typeAt(object)
+	if t == nil || isInheritedByAll(name) || l.member(t, name).exists || l.member(t, indexMember).exists {
+		return lang.Unknown{}
+	}
+	switch {
+	// In a function of `module.exports = {...}`, `this` is whatever the caller binds.
+	case t.is(moduleType) && t.file != p.file && l.lacksExport(t.file, name, maxBases):
+		certain := !isJavaScript(t.file.Path) || !resolve.IsAssigned(l.Workspace, from.File, name)
+		return lang.Unknown{Name: t.file.Module().Name + "." + name, Certain: certain}
+	case (t.is(instance) || t.is(static)) && l.isComplete(t.entity, maxBases):
+		isChecked := !isJavaScript(p.file.Path) && !isJavaScript(t.entity.File.Path) && !t.entity.File.IsUnchecked(name)
+		certain := (isChecked || !resolve.IsAssigned(l.Workspace, from.File, name)) && !l.subtypeDeclares(t.entity, name)
+		return lang.Unknown{Name: t.entity.Name + "." + name, Certain: certain}
+	}
+	return lang.Unknown{}
+}
+
+var isInheritedByAll = resolve.Words(`__proto__ apply bind call constructor default hasOwnProperty isPrototypeOf length name
+	propertyIsEnumerable prototype toLocaleString toString valueOf`)
+
+// subtypeDeclares allows for the narrowing that isn't followed, as by `if (node.isLeaf())`.
+func (l *linker) subtypeDeclares(class *code.Entity, name string) bool {
+	for _, path := range l.Declaring(name) {
+		file := l.File(path)
+		if file != nil && slices.ContainsFunc(file.Entities[1:], func(e *code.Entity) bool {
+			return e.Name == name && l.Owner(e).Kind.IsType() && l.supertype(&typ{kind: instance, entity: l.Owner(e)}, class) != nil
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// isComplete reports whether all of a type's members are known.
+func (l *linker) isComplete(class *code.Entity, depth int) bool {
+	switch {
+	case depth == 0 || l.exhausted() || !class.Kind.IsType() || isStandard(class),
+		class.Is(flagNamespace|flagGlobal) && class.Kind != code.Class,
+		len(class.File.Errors) > 0 || class.File.Module().Is(flagOpenClasses),
+		slices.ContainsFunc(l.declarations(class), func(e *code.Entity) bool { return e.Kind == code.Type && e.Type != 0 }):
+		return false
+	}
+	return !slices.ContainsFunc(l.inherited(&typ{kind: instance, entity: class}), func(base *typ) bool {
+		base = l.force(base)
+		return !base.is(instance) || !l.isComplete(base.entity, depth-1)
+	})
+}
