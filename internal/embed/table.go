@@ -38,29 +38,22 @@ func ParseTable(data []byte) (*Table, error) {
 	return t, nil
 }
 
-func builtIn(data []byte) func() *Table {
-	return sync.OnceValue(func() *Table {
-		table, err := ParseTable(data)
-		if err != nil {
-			panic(err)
-		}
-		return table
-	})
-}
-
 //go:embed meaning.bin
 var meaning []byte
 
 // Meaning returns the table in which words of like meaning are near. Its
 // weights are inverse document frequencies in many projects' code.
-var Meaning = builtIn(meaning)
-
-// Dimensions returns the length of the vectors.
-func (t *Table) Dimensions() int { return t.dimensions }
+var Meaning = sync.OnceValue(func() *Table {
+	table, err := ParseTable(meaning)
+	if err != nil {
+		panic(err)
+	}
+	return table
+})
 
 func (t *Table) row(term code.Term) []byte {
 	at := func(i int) code.Term { return code.Term(binary.LittleEndian.Uint32(t.terms[4*i:])) }
-	// Terms are hashes, so each stands near the place that its value suggests.
+	// Terms are evenly spread hashes, so a term's value predicts its position and only a short range needs searching.
 	guess := int(uint64(term) * uint64(t.count) >> 32)
 	low, high := max(guess-256, 0), min(guess+256, t.count)
 	if low >= high || at(low) > term || at(high-1) < term {
@@ -76,7 +69,7 @@ func (t *Table) row(term code.Term) []byte {
 // unknownWeight is about the weight of the rarest words in a table.
 const unknownWeight = 11
 
-// Weight returns how much the term says.
+// Weight returns the term's weight in the table, which is higher for a rarer word.
 func (t *Table) Weight(term code.Term) float32 {
 	if row := t.row(term); row != nil {
 		return math.Float32frombits(binary.LittleEndian.Uint32(row))

@@ -22,13 +22,13 @@ func FuzzParseTable(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if table.Dimensions() > len(data) {
-			t.Fatalf("%d bytes claim %d dimensions", len(data), table.Dimensions())
+		if table.dimensions > len(data) {
+			t.Fatalf("%d bytes claim %d dimensions", len(data), table.dimensions)
 		}
 		table.Weight(code.Term(term))
 		vector := table.Of(code.Term(term))
-		if len(vector) != table.Dimensions() {
-			t.Errorf("a vector has %d of %d dimensions", len(vector), table.Dimensions())
+		if len(vector) != table.dimensions {
+			t.Errorf("a vector has %d of %d dimensions", len(vector), table.dimensions)
 		}
 		vector.DotPacked(vector.Pack())
 	})

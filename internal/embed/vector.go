@@ -27,8 +27,8 @@ func (v Vector) Normalize() Vector {
 	return v
 }
 
-// packScale is for unit vectors of 64 dimensions or more, whose components
-// seldom pass one half.
+// packScale maps a component of one half to the largest int8. In a unit vector of
+// 64 dimensions or more, few components are larger, and those are clipped.
 const packScale = 254
 
 // Pack returns a unit vector in one byte a dimension.

@@ -38,7 +38,8 @@ var removed = map[Ablation]struct{ steps, groups []string }{
 
 // Apply returns the ranker without the part. The empty ablation changes nothing.
 func (a Ablation) Apply(r retrieve.Ranker) retrieve.Ranker {
-	r.Steps = slices.DeleteFunc(slices.Clone(r.Steps), func(step retrieve.Step) bool { return slices.Contains(removed[a].steps, step.Name) })
+	isRemoved := func(step retrieve.Step) bool { return slices.Contains(removed[a].steps, step.Name) }
+	r.Steps = slices.DeleteFunc(slices.Clone(r.Steps), isRemoved)
 	if a == WithoutRanker {
 		r.First, r.Final = handFirst(), handFinal()
 	}

@@ -114,6 +114,8 @@ func (r repo) rank(sc scene) map[string][]float32 {
 
 func terms(words string) []code.Term { return text.NewAnalyzer().Distinct(words) }
 
+func allTerms(t code.Terms) []code.Term { return slices.Concat(t.Name, t.Signature, t.Doc, t.Body) }
+
 func weight(words string) (total float64) {
 	for _, term := range terms(words) {
 		total += float64(embed.Meaning().Weight(term))
@@ -128,7 +130,7 @@ func part(some, whole string) float64 { return weight(some) / weight(whole) }
 func (r repo) rarity(word string) float64 {
 	having := 0.0
 	for _, e := range r.entities {
-		if slices.Contains(text.All(e.Terms), terms(word)[0]) {
+		if slices.Contains(allTerms(e.Terms), terms(word)[0]) {
 			having++
 		}
 	}
@@ -143,10 +145,10 @@ func (r repo) bm25(name string, task boosts, fields ...index.Field) (score float
 	const k1, b = 1.2, 0.6
 	total := 1
 	for _, e := range r.entities {
-		total += len(text.All(e.Terms))
+		total += len(allTerms(e.Terms))
 	}
 	e := r.entity(name)
-	length := float64(len(text.All(e.Terms))) / (float64(total) / float64(len(r.entities)+1))
+	length := float64(len(allTerms(e.Terms))) / (float64(total) / float64(len(r.entities)+1))
 	for field, tf := range map[index.Field]float64{index.InName: 3, index.InSignature: 1.2, index.InDoc: 1, index.InBody: 0.7} {
 		for word, boost := range task {
 			if (fields == nil || slices.Contains(fields, field)) && slices.Contains(index.Fields(e)[field], terms(word)[0]) {

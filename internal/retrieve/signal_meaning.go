@@ -8,8 +8,8 @@ import (
 	"featlens/internal/feature"
 )
 
-// All that comes from word vectors. A term's likeness is its highest cosine with a term of the task. A highest cosine
-// is never less than 0.
+// All that comes from word vectors. A term's likeness is its highest cosine with an uncommon term of the
+// task, or 1 if the task has it. A highest cosine is never less than 0.
 var (
 	ofMeaning = signals.Group("meaning")
 

@@ -6,14 +6,14 @@ import (
 )
 
 // How well a finalist goes with the likely picks. A value gives the type that it holds and a function the type that it
-// returns, and each gives that type's ancestors too.
+// returns, and each gives that type's ancestors too. A likely value is a likely pick that is a value of another owner.
 var (
 	ofPicks = signals.Group("picks")
 
 	ownerPreference      = ofPicks("ownerPreference", "its owner's preference")
 	memberPreference     = ofPicks("memberPreference", "the highest preference of a finalist that it owns")
 	holderPreference     = ofPicks("holderPreference", "the highest preference of a likely pick that gives its owner")
-	holderNamePreference = ofPicks("holderNamePreference", "the highest preference * overlap with its owner's name, of a picked value")
+	holderNamePreference = ofPicks("holderNamePreference", "the highest preference * overlap with its owner's name, of a likely value")
 	heldPreference       = ofPicks("heldPreference", "the highest preference of a finalist in a type that it gives")
 	givesResult          = ofPicks("givesResult", "the highest isResultType of a type that it gives")
 	givesParam           = ofPicks("givesParam", "the highest isParamType of a type that it gives")

@@ -11,7 +11,7 @@ import (
 var (
 	ofReach = signals.Group("reach")
 
-	isOwnClass         = ofReach("isOwnClass", "its closeness to the target's class, or 0.75 for the class around that one")
+	isOwnClass         = ofReach("isOwnClass", "its closeness to the target's class, or 0.75 in the lineage of a class around that")
 	inOwnClass         = ofReach("inOwnClass", "isOwnClass of its owner")
 	isOverridden       = ofReach("isOverridden", "1 if it is inherited, and a closer class has a member of its name")
 	isParamType        = ofReach("isParamType", "its closeness to the type of one of the target's parameters")
@@ -22,7 +22,7 @@ var (
 	inFieldType        = ofReach("inFieldType", "isFieldType of its owner")
 	isNamed            = ofReach("isNamed", "its closeness to what the requirement names as code, over the entities of that name")
 	inNamed            = ofReach("inNamed", "isNamed of its owner")
-	isImported         = ofReach("isImported", "1 if the target's file imports it")
+	isImported         = ofReach("isImported", "1 if the target's file imports it, or the package that it is a module of")
 	inImported         = ofReach("inImported", "isImported of its owner")
 	inImportedFile     = ofReach("inImportedFile", "1 if the target's file imports anything from its file")
 	folderImports      = ofReach("folderImports", "the share of the files beside the target's, up to six, that import it")
@@ -33,7 +33,7 @@ var (
 	distance           = ofReach("distance", "1/n for the nth entity after a written target in its file, and -1/n for the nth before")
 	inSignature        = ofReach("inSignature", "1 if the target's signature refers to it, in a language that counts that as a use")
 	callsTarget        = ofReach("callsTarget", "1 if it is a voter that refers to the target")
-	broughtByPick      = ofReach("broughtByPick", "1 if it joined the pool only as a likely pick's owner, member or fellow member")
+	broughtByPick      = ofReach("broughtByPick", "1 if it joined the pool after the first scores, by way of a likely pick")
 )
 
 func (s *search) measureReach(c *candidate) {

@@ -225,7 +225,8 @@ class directory:
 			{nameInOrder, size, 0.5}, {nameInOrder, "disk.cache_directory", 1}, {nameInOrder, "disk.directory_cache", 0},
 			{nameRepeats, limit, (2 + 1) / 2.}, {nameRepeats, size, 2. / 3},
 			{namePosition, size, 3. / 12}, {namePosition, wipe, 1},
-			{spelledOut, "disk.MissError", 3}, {spelledOut, "disk.limit", 2}, {spelledOut, "disk.cache_directory", 1}, {spelledOut, size, 0},
+			{spelledOut, "disk.MissError", 3}, {spelledOut, "disk.limit", 2},
+			{spelledOut, "disk.cache_directory", 1}, {spelledOut, size, 0},
 			{spelledInProse, "cache_tools.directory", 1}, {spelledInProse, "disk.limit", 0},
 			{spelledAsFailure, "disk.MissError", 1}, {spelledAsFailure, "cache_tools.directory", 0},
 			{ownerCovered, size, 1}, {ownerCovered, limit, 1}, {ownerCovered, "disk.limit", 0},
@@ -262,7 +263,8 @@ URGENT = True
 			{bm25Lead, "mail.URGENT", r.bm25("mail.URGENT", task) / best},
 			{paramsCovered, seal, part("address", "def address wax")}, {docCovered, seal, part("envelope", "close envelope")},
 
-			{targetCovered, seal, part("letter", "seal send letter")}, {targetOwnerCovered, "mail.outbox_size", part("outbox", "outbox size")},
+			{targetCovered, seal, part("letter", "seal send letter")},
+			{targetOwnerCovered, "mail.outbox_size", part("outbox", "outbox size")},
 			{signatureShared, seal, part("def address", "def self address urgent wax")},
 			{isNamesake, "mail.send_letter", 2}, {isNamesake, "mail.sendLetter", 1}, {isNamesake, seal, 0},
 			{isParamName, "mail.URGENT", 1}, {isParamName, seal, 0}, {paramsShared, seal, 0.5},
@@ -291,7 +293,8 @@ def tidy(): ...
 		}
 		synonym := cosine(vectorOf("remove"), vectorOf("delete"))
 		return []expected{
-			{meaning, remove, cosine(feature.Vector(r.entity(remove)), task)}, {meaningOfName, remove, cosine(vectorOf("remove picture"), task)},
+			{meaning, remove, cosine(feature.Vector(r.entity(remove)), task)},
+			{meaningOfName, remove, cosine(vectorOf("remove picture"), task)},
 			{meaningOfClause, remove, withClause(remove, first)}, {meaningOfClause, closing, withClause(closing, second)},
 			{meaningOfDoc, remove, cosine(vectorOf("erase image"), vectorOf(first))}, {meaningOfDoc, render, 0},
 			{nameCoveredByMeaning, remove, (synonym*weight("remove") + weight("picture")) / weight("remove picture")},
@@ -359,7 +362,8 @@ def draw_picture():
 	want: func(repo) []expected {
 		return []expected{
 			{inOwnFeature, "own.work.prepare", 1}, {inOwnFeature, "best.art.resize_image", 0},
-			{inNearFeature, "best.art.resize_image", 1}, {inNearFeature, "next.photo.draw_picture", 0.5}, {inNearFeature, "own.work.prepare", 0},
+			{inNearFeature, "best.art.resize_image", 1}, {inNearFeature, "next.photo.draw_picture", 0.5},
+			{inNearFeature, "own.work.prepare", 0},
 			{byOwnFeature, "own.work.STEPS", share(1)}, {byOwnFeature, "best.art.WIDTH", 0},
 			{byNearFeatures, "best.art.WIDTH", share(1, 0.5)}, {byNearFeatures, "next.photo.SHADE", share(0.5, 1)},
 		}
@@ -416,7 +420,8 @@ def fetch(key: Key) -> Row: ...
 			{holderPreference, "db.Session.query", 0.8}, {holderPreference, "db.Link.close", 0.8}, {holderPreference, "db.Row", 0},
 			{holderNamePreference, "db.Session.query", 0.8 * part("session", "main session")}, {holderNamePreference, "db.Link.close", 0},
 			{heldPreference, "db.main_session", 0.4}, {heldPreference, "db.first_row", 0},
-			{givesResult, "db.first_row", 1}, {givesResult, "db.new_key", 0}, {givesParam, "db.new_key", 1}, {givesParam, "db.first_row", 0},
+			{givesResult, "db.first_row", 1}, {givesResult, "db.new_key", 0},
+			{givesParam, "db.new_key", 1}, {givesParam, "db.first_row", 0},
 		}
 	},
 }, {

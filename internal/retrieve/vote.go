@@ -14,7 +14,7 @@ const (
 	classVoters    = 24
 	namesakeVoters = 12
 	callerVoters   = 6
-	// votesPerVoter bounds what one very long function adds to the pool.
+	// votesPerVoter bounds what one very long function votes for and adds to the pool.
 	votesPerVoter = 60
 )
 

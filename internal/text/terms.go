@@ -2,7 +2,6 @@ package text
 
 import (
 	"hash/fnv"
-	"slices"
 	"strings"
 
 	"github.com/blevesearch/snowballstem"
@@ -33,7 +32,7 @@ type Analyzer struct {
 
 type stem struct {
 	term code.Term
-	// pass is the last one in which the stem was seen.
+	// pass is the last pass in which the stem was seen. Starting a new one forgets all stems at once.
 	pass int
 }
 
@@ -71,17 +70,6 @@ func (a *Analyzer) Term(word string) (code.Term, bool) {
 	return 0, false
 }
 
-// Sequence returns the term of each word in turn.
-func (a *Analyzer) Sequence(s string) []code.Term {
-	var terms []code.Term
-	for word := range Words(s) {
-		if term, ok := a.Term(word); ok {
-			terms = append(terms, term)
-		}
-	}
-	return terms
-}
-
 // Distinct returns the terms in order of first appearance.
 func (a *Analyzer) Distinct(s string) []code.Term {
 	a.pass++
@@ -103,7 +91,7 @@ func (a *Analyzer) unseen(s string, limit int) []code.Term {
 	return append([]code.Term(nil), terms...)
 }
 
-// The first words of each part say the most, and keep the index small.
+// Only the first words of each part are kept: they say the most, and the index stays small.
 const (
 	maxSignatureTerms = 16
 	maxDocTerms       = 40
@@ -127,7 +115,7 @@ func (a *Analyzer) Analyze(file *code.File, text []byte) {
 		}
 		last := len(starts) - 1
 		start, end := starts[min(int(e.Start)-1, last)], starts[min(int(e.End), last)]
-		// Many entities can share one very long line.
+		// In minified code many entities share one very long line, and each would read all of it.
 		end = min(end, start+2000*int(e.End-e.Start+1))
 		if e.Kind.IsValue() {
 			end = min(end, start+2000)
@@ -138,11 +126,6 @@ func (a *Analyzer) Analyze(file *code.File, text []byte) {
 		}
 		e.Terms.Body = a.unseen(source[start:end], maxBodyTerms)
 	}
-}
-
-// All returns every term of an entity.
-func All(terms code.Terms) []code.Term {
-	return slices.Concat(terms.Name, terms.Signature, terms.Doc, terms.Body)
 }
 
 func isFunctionWord(word string) bool {

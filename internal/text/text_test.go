@@ -19,7 +19,8 @@ func TestWords(t *testing.T) {
 
 func TestFormsOfAWordShareATerm(t *testing.T) {
 	a := NewAnalyzer()
-	if prose, name := a.Distinct("Connecting to the directories"), a.Distinct("connectDirectory"); !slices.Equal(prose, name) || len(name) != 2 {
+	prose, name := a.Distinct("Connecting to the directories"), a.Distinct("connectDirectory")
+	if !slices.Equal(prose, name) || len(name) != 2 {
 		t.Errorf("got %v and %v", prose, name)
 	}
 }

@@ -21,7 +21,7 @@ import table
 
 DIMENSIONS = 48
 KEYS = 60_000
-ROLES = 4  # A word's key is its term plus its role; see internal/retrieve/models.go.
+ROLES = 4  # A word's key is its term plus its role; see internal/retrieve/pairs.go.
 BATCH = 192
 EPOCHS = 2
 SHARPNESS = 8.0
