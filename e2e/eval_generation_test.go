@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"featlens/internal/eval"
+	"featlens/internal/eval/jsonl"
 	"featlens/internal/llm/llmtest"
 )
 
@@ -114,13 +115,13 @@ func generationArgs(more ...string) []string {
 func (r *repo) evalGeneration(args ...string) (string, map[string]eval.Attempt) {
 	r.t.Helper()
 	tables := r.run(generationArgs(append(args, "--json", "results.jsonl")...)...)
-	attempts, err := eval.ReadLines[eval.Attempt](r.path("results.jsonl"))
+	attempts, err := jsonl.Read[eval.Attempt](r.path("results.jsonl"))
 	if err != nil {
 		r.t.Fatal(err)
 	}
 	results := map[string]eval.Attempt{}
 	for _, a := range attempts {
-		results[a.Entrant+" "+strings.TrimPrefix(a.Task, "library.shelf.")] = a
+		results[a.Set+" "+strings.TrimPrefix(a.Task, "library.shelf.")] = a
 	}
 	return strings.Join(strings.Fields(tables), " "), results
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"featlens/internal/eval"
+	"featlens/internal/eval/jsonl"
 )
 
 func TestFindsWhatAFunctionOfMrjobUses(t *testing.T) {
@@ -26,7 +27,7 @@ func (r *repo) scores(args ...string) []eval.Score {
 	r.t.Helper()
 	path := filepath.Join(r.t.TempDir(), "scores.jsonl")
 	r.run(append([]string{"eval", "--repo", ".", "--json", path}, args...)...)
-	scores, err := eval.ReadLines[eval.Score](path)
+	scores, err := jsonl.Read[eval.Score](path)
 	must(r.t, err)
 	return scores
 }

@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"featlens/internal/eval"
+	"featlens/internal/eval/jsonl"
 	"featlens/internal/retrieve"
 	"featlens/internal/source"
 )
@@ -154,11 +152,11 @@ func (a *app) runEval(command *cobra.Command, f *evalFlags, dirs []string) error
 	if len(report.Scores) == 0 {
 		return errors.New("there was no task to run: a task is a documented function that uses something in its repository, and --projects must hold a benchmark's projects" + eval.LeftOutLines(report.LeftOut))
 	}
-	if err := report.WriteTables(command.OutOrStdout(), f.byProject); err != nil {
+	if err := writeColumns(command.OutOrStdout(), report.Tables(f.byProject)); err != nil {
 		return err
 	}
 	if f.details != "" {
-		if err := writeLines(f.details, report.Scores); err != nil {
+		if err := jsonl.Write(f.details, report.Scores); err != nil {
 			return err
 		}
 	}
@@ -166,14 +164,4 @@ func (a *app) runEval(command *cobra.Command, f *evalFlags, dirs []string) error
 		return fmt.Errorf("DR@15 is %.4f, below --min-recall %v", recall, f.minRecall)
 	}
 	return nil
-}
-
-func writeLines[T any](path string, values []T) error {
-	var lines bytes.Buffer
-	for _, value := range values {
-		if err := json.NewEncoder(&lines).Encode(value); err != nil {
-			return err
-		}
-	}
-	return os.WriteFile(path, lines.Bytes(), 0o666)
 }

@@ -13,6 +13,8 @@ import (
 	"featlens/internal/answer"
 	"featlens/internal/engine"
 	"featlens/internal/eval"
+	"featlens/internal/eval/deveval"
+	"featlens/internal/eval/jsonl"
 	"featlens/internal/prompt"
 	"featlens/internal/retrieve"
 )
@@ -72,19 +74,19 @@ rights, in a scratch copy of the project. That is no sandbox.
 	return command
 }
 
-func (f *evalGenerationFlags) entrants() (entrants []*eval.Entrant, err error) {
+func (f *evalGenerationFlags) completionSets() (sets []*eval.CompletionSet, err error) {
 	for _, path := range f.completions {
-		entrant, err := eval.ReadCompletions(path)
+		set, err := eval.ReadCompletions(path)
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(entrants, func(e *eval.Entrant) bool { return e.Name == entrant.Name }) {
-			entrant.Name = path
+		if slices.ContainsFunc(sets, func(e *eval.CompletionSet) bool { return e.Name == set.Name }) {
+			set.Name = path
 		}
-		entrants = append(entrants, entrant)
+		sets = append(sets, set)
 	}
-	if len(entrants) > 0 {
-		return entrants, nil
+	if len(sets) > 0 {
+		return sets, nil
 	}
 	methods, err := eval.Choose("method", f.methods, retrieve.Methods())
 	switch w := f.writer; {
@@ -100,13 +102,13 @@ func (f *evalGenerationFlags) entrants() (entrants []*eval.Entrant, err error) {
 	}
 	f.writer.MaxTokens = f.model.maxTokens
 	for _, method := range methods {
-		entrant, err := f.writer.Entrant(method, f.out)
+		set, err := f.writer.Completions(method, f.out)
 		if err != nil {
 			return nil, err
 		}
-		entrants = append(entrants, entrant)
+		sets = append(sets, set)
 	}
-	return entrants, nil
+	return sets, nil
 }
 
 // check refuses what would spoil a run, before anything is paid for.
@@ -129,7 +131,7 @@ func (f *evalGenerationFlags) check(command *cobra.Command, projects []eval.Proj
 		return usagef("--max-tasks and --test-timeout must be more than 0")
 	case command.Flags().Changed("run-tests") && (f.testing.Environments == "" || !slices.ContainsFunc(projects, f.testing.Covers)):
 		return usagef("--run-tests needs a folder with a Python environment for one of the projects, such as %s; tools/environments/build.sh builds some",
-			filepath.Join(f.testing.Environments, projects[0].Name, "bin", "python"))
+			deveval.Interpreter(filepath.Join(f.testing.Environments, projects[0].Name)))
 	}
 	return nil
 }
@@ -156,7 +158,7 @@ func (f *evalGenerationFlags) run(command *cobra.Command) error {
 	bar := newProgress("tasks")
 	defer bar.clear()
 	run := eval.Generation{MaxTasks: f.maxTasks, Progress: bar.report}
-	if run.Entrants, err = f.entrants(); err != nil {
+	if run.Sets, err = f.completionSets(); err != nil {
 		return err
 	}
 	if f.testing.Environments != "" {
@@ -169,8 +171,8 @@ func (f *evalGenerationFlags) run(command *cobra.Command) error {
 	if len(report.Attempts) == 0 {
 		return errors.New("there was nothing to score: --projects must hold the benchmark's projects, and a completion's namespace must be a task's" + eval.LeftOutLines(report.LeftOut))
 	}
-	if err := report.WriteTables(command.OutOrStdout(), f.byProject); err != nil || f.details == "" {
+	if err := writeColumns(command.OutOrStdout(), report.Tables(f.byProject)); err != nil || f.details == "" {
 		return err
 	}
-	return writeLines(f.details, slices.Concat(report.Attempts, report.References))
+	return jsonl.Write(f.details, slices.Concat(report.Attempts, report.References))
 }

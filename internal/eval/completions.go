@@ -2,7 +2,6 @@ package eval
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -12,6 +11,8 @@ import (
 
 	"featlens/internal/answer"
 	"featlens/internal/engine"
+	"featlens/internal/eval/deveval"
+	"featlens/internal/eval/jsonl"
 	"featlens/internal/lang"
 	"featlens/internal/llm"
 	"featlens/internal/retrieve"
@@ -33,8 +34,6 @@ type completion struct {
 	Settings string       `json:"settings,omitempty"`
 }
 
-func hashOf(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content))[:32] }
-
 // fill returns the exercise's file with the completion in it. An error says why
 // the completion is no usable code.
 func (c completion) fill(x *exercise) (lang.Draft, error) {
@@ -54,8 +53,8 @@ func (c completion) fill(x *exercise) (lang.Draft, error) {
 	return x.read(content, x.blank.Target)
 }
 
-// Entrant is a set of completions to score, one a task.
-type Entrant struct {
+// CompletionSet holds completions to score, one a task.
+type CompletionSet struct {
 	Name string
 	path string
 	// writer is nil if the file is only read.
@@ -65,25 +64,25 @@ type Entrant struct {
 }
 
 // ReadCompletions reads a file in DevEval's format.
-func ReadCompletions(path string) (*Entrant, error) {
-	completions, err := ReadLines[completion](path)
+func ReadCompletions(path string) (*CompletionSet, error) {
+	completions, err := jsonl.Read[completion](path)
 	if err != nil {
 		return nil, fmt.Errorf("reading the completions: %w", err)
 	}
-	e := &Entrant{Name: strings.TrimSuffix(filepath.Base(path), ".jsonl"), path: path}
-	return e, e.hold(completions)
+	set := &CompletionSet{Name: strings.TrimSuffix(filepath.Base(path), ".jsonl"), path: path}
+	return set, set.hold(completions)
 }
 
-func (e *Entrant) hold(completions []completion) error {
-	e.completions = map[string]completion{}
+func (set *CompletionSet) hold(completions []completion) error {
+	set.completions = map[string]completion{}
 	for i, c := range completions {
 		if c.Namespace == "" || c.Body == nil {
-			return fmt.Errorf("%s: record %d needs a namespace and a completion, as in DevEval's format", e.path, i+1)
+			return fmt.Errorf("%s: record %d needs a namespace and a completion, as in DevEval's format", set.path, i+1)
 		}
-		if _, isRepeated := e.completions[c.Namespace]; isRepeated {
-			return fmt.Errorf("%s has two completions for %s; keep one a task", e.path, c.Namespace)
+		if _, isRepeated := set.completions[c.Namespace]; isRepeated {
+			return fmt.Errorf("%s has two completions for %s; keep one a task", set.path, c.Namespace)
 		}
-		e.completions[c.Namespace] = c
+		set.completions[c.Namespace] = c
 	}
 	return nil
 }
@@ -103,51 +102,51 @@ func (w *Writer) settings(method retrieve.Method) string {
 	return settings
 }
 
-// Entrant returns the completions that the writer makes with a method. They are
+// Completions returns the completions that the writer makes with a method. They are
 // kept in dir as METHOD.jsonl, and those that are there already aren't asked for again.
-func (w *Writer) Entrant(method retrieve.Method, dir string) (*Entrant, error) {
-	e := &Entrant{Name: string(method), path: filepath.Join(dir, string(method)+".jsonl"), writer: w, method: method}
-	completions, err := readJournal[completion](e.path)
+func (w *Writer) Completions(method retrieve.Method, dir string) (*CompletionSet, error) {
+	set := &CompletionSet{Name: string(method), path: filepath.Join(dir, string(method)+".jsonl"), writer: w, method: method}
+	completions, err := jsonl.Resume[completion](set.path)
 	if err != nil {
 		return nil, fmt.Errorf("reading the completions so far: %w", err)
 	}
 	for _, c := range completions {
 		if c.Settings != w.settings(method) {
-			return nil, fmt.Errorf("%s was written with other settings (%s); repeat those, or choose another folder", e.path, c.Settings)
+			return nil, fmt.Errorf("%s was written with other settings (%s); repeat those, or choose another folder", set.path, c.Settings)
 		}
 	}
 	// A folder that can't be written must show before a reply has been paid for.
-	return e, errors.Join(e.hold(completions), appendBytes(e.path, nil))
+	return set, errors.Join(set.hold(completions), jsonl.Append(set.path))
 }
 
 // write has the model do an exercise, whose blank file is in the engine's repository.
-func (e *Entrant) write(ctx context.Context, repository *Opened, x *exercise) error {
-	snapshot, err := repository.Snapshot(ctx, e.method)
+func (set *CompletionSet) write(ctx context.Context, repository *Opened, x *exercise) error {
+	snapshot, err := repository.Snapshot(ctx, set.method)
 	if err != nil {
 		return err
 	}
-	request := answer.Request{Method: e.method, Limit: e.writer.Limit, Budget: e.writer.Budget}
+	request := answer.Request{Method: set.method, Limit: set.writer.Limit, Budget: set.writer.Budget}
 	found, err := Full.Answer(ctx, snapshot, x.Task, request, retrieve.BuiltIn())
 	if err != nil {
 		return err
 	}
-	g, err := repository.GenerateFor(ctx, found, e.writer.GenerateOptions)
+	g, err := repository.GenerateFor(ctx, found, set.writer.GenerateOptions)
 	if err != nil {
 		return err
 	}
-	c := completion{Namespace: x.Name, Body: &g.Body, Problem: g.Problem, Reply: g.Reply, Spent: &g.Spent, Settings: e.writer.settings(e.method)}
+	c := completion{Namespace: x.Name, Body: &g.Body, Problem: g.Problem, Reply: g.Reply, Spent: &g.Spent, Settings: set.writer.settings(set.method)}
 	if g.Problem == "" {
 		after, err := lang.Decode(x.language, g.Change.After)
 		if err != nil {
 			return err
 		}
-		c.Edits, c.Blank = udiff.Lines(string(x.blank.Text), string(after)), hashOf(x.blank.Text)
+		c.Edits, c.Blank = udiff.Lines(string(x.blank.Text), string(after)), deveval.Hash(x.blank.Text)
 	}
-	e.completions[x.Name] = c
-	return appendJournal(e.path, c)
+	set.completions[x.Name] = c
+	return jsonl.Append(set.path, c)
 }
 
-func (e *Entrant) has(task Task) bool {
-	_, found := e.completions[task.Name]
+func (set *CompletionSet) has(task Task) bool {
+	_, found := set.completions[task.Name]
 	return found
 }

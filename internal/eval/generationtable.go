@@ -1,12 +1,12 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
-	"featlens/internal/text"
+	"featlens/internal/llm"
 )
 
 // measure is one figure of an attempt, and whether the attempt has it.
@@ -20,19 +20,10 @@ func passing(a Attempt) (float64, bool) { return oneIf(a.Passed != nil && *a.Pas
 func usable(a Attempt) (float64, bool)  { return oneIf(a.Problem == ""), true }
 func length(a Attempt) (float64, bool)  { return float64(a.Lines), a.Problem == "" }
 
-func tokensIn(a Attempt) (float64, bool) {
-	if a.Spent == nil {
-		return 0, false
-	}
-	return float64(a.Spent.Input), true
-}
+func spent(a Attempt) llm.Spent { return *cmp.Or(a.Spent, &llm.Spent{}) }
 
-func tokensOut(a Attempt) (float64, bool) {
-	if a.Spent == nil {
-		return 0, false
-	}
-	return float64(a.Spent.Output), true
-}
+func tokensIn(a Attempt) (float64, bool)  { return float64(spent(a).Input), a.Spent != nil }
+func tokensOut(a Attempt) (float64, bool) { return float64(spent(a).Output), a.Spent != nil }
 
 func oneIf(holds bool) float64 {
 	if holds {
@@ -41,8 +32,8 @@ func oneIf(holds bool) float64 {
 	return 0
 }
 
-// less returns the measure's gain over the baseline's attempt at the same task.
-func (m measure) less(baseline []Attempt) measure {
+// gainOver returns the measure's gain over the baseline's attempt at the same task.
+func (m measure) gainOver(baseline []Attempt) measure {
 	byTask := map[[2]string]Attempt{}
 	for _, a := range baseline {
 		byTask[[2]string{a.Project, a.Task}] = a
@@ -55,7 +46,7 @@ func (m measure) less(baseline []Attempt) measure {
 	}
 }
 
-// format writes a mean of so many values.
+// format writes a mean and its interval, given how many values they come from.
 type format func(i Interval, count int) string
 
 // unseen is Wilson's 95% bound on the rate of what never happened in count tries.
@@ -99,42 +90,42 @@ func (m measure) over(attempts []Attempt, write format) (count int, cell string)
 	return count, write(Bootstrap(projects), count)
 }
 
-// WriteTables writes the figures of each set of completions, and how each
-// differs from the first; byProject gives each project its own rows as well.
-func (r *GenerationReport) WriteTables(out io.Writer, byProject bool) error {
+// Tables returns, with tabs between cells, the figures of each set of completions
+// and how each differs from the first; byProject gives each project its own rows as well.
+func (r *GenerationReport) Tables(byProject bool) string {
 	var quality, cost, differences strings.Builder
 	qualityRow := func(table *strings.Builder, label string, attempts []Attempt, reuse, passing measure, write format) {
 		withDependencies, reused := reuse.over(attempts, write)
 		counted, passed := passing.over(attempts, write)
-		fmt.Fprintf(table, "%s\t%d\t%s\t%d\t%s\n", text.Printable(label), withDependencies, reused, counted, passed)
+		fmt.Fprintf(table, "%s\t%d\t%s\t%d\t%s\n", label, withDependencies, reused, counted, passed)
 	}
 	cell := func(m measure, attempts []Attempt, write format) string {
 		_, cell := m.over(attempts, write)
 		return cell
 	}
-	entrants := groupBy(r.Attempts, func(a Attempt) string { return a.Entrant })
-	for i, attempts := range append(slices.Clone(entrants), r.References) {
-		name := attempts[0].Entrant
+	sets := groupBy(r.Attempts, func(a Attempt) string { return a.Set })
+	for i, attempts := range append(slices.Clone(sets), r.References) {
+		name := attempts[0].Set
 		qualityRow(&quality, name, attempts, reuse, passing, shares)
 		if byProject {
 			for _, own := range groupBy(attempts, func(a Attempt) string { return a.Project }) {
 				qualityRow(&quality, "  "+own[0].Project, own, reuse, passing, shares)
 			}
 		}
-		fmt.Fprintf(&cost, "%s\t%d\t%s\t%s\t%s\t%s\n", text.Printable(name), len(attempts), cell(usable, attempts, shares),
+		fmt.Fprintf(&cost, "%s\t%d\t%s\t%s\t%s\t%s\n", name, len(attempts), cell(usable, attempts, shares),
 			cell(length, attempts, counts), cell(tokensIn, attempts, counts), cell(tokensOut, attempts, counts))
-		if 0 < i && i < len(entrants) {
-			qualityRow(&differences, name, attempts, measure(reuse).less(entrants[0]), measure(passing).less(entrants[0]), gains)
+		if 0 < i && i < len(sets) {
+			qualityRow(&differences, name, attempts, measure(reuse).gainOver(sets[0]), measure(passing).gainOver(sets[0]), gains)
 		}
 	}
 	const columns = "\twith dependencies\tDIR@1\tcounted\tPass@1\n"
 	tables := "Each mean has its 95% interval.\ncompletions" + columns + quality.String() +
 		"\ncompletions\ttasks\tusable\tlines of code\ttokens in\ttokens out\n" + cost.String()
-	if len(entrants) > 1 {
-		tables += "\ngain over " + text.Printable(entrants[0][0].Entrant) + columns + differences.String()
+	if len(sets) > 1 {
+		tables += "\ngain over " + sets[0][0].Set + columns + differences.String()
 	}
-	if slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return a.Spent != nil && a.Spent.Estimated }) {
+	if slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return spent(a).Estimated }) {
 		tables += "\nTokens are estimated where the server gave no counts.\n"
 	}
-	return writeAligned(out, tables+LeftOutLines(r.LeftOut))
+	return tables + LeftOutLines(r.LeftOut)
 }

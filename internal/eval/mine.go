@@ -8,6 +8,7 @@ import (
 
 	"featlens/internal/answer"
 	"featlens/internal/code"
+	"featlens/internal/eval/jsonl"
 	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/text"
@@ -80,7 +81,8 @@ func addDependency(dependencies []Dependency, g *graph.Graph, function, used *co
 		}
 	}
 	isOwn := used.File == function.File && function.Start <= used.Line && used.Line <= function.End
-	if isOwn || dependency.Name == g.Name(function) || slices.ContainsFunc(dependencies, func(d Dependency) bool { return d.Name == dependency.Name }) {
+	isListed := slices.ContainsFunc(dependencies, func(d Dependency) bool { return d.Name == dependency.Name })
+	if isOwn || isListed || dependency.Name == g.Name(function) {
 		return dependencies
 	}
 	return append(dependencies, dependency)
@@ -89,7 +91,7 @@ func addDependency(dependencies []Dependency, g *graph.Graph, function, used *co
 // compiled returns the answers in a file of a compiler's references. One that
 // featlens has no entity for stays in the answer, and can't be found.
 func compiled(view *index.View, g *graph.Graph, path string) (func(*code.Entity) []Dependency, error) {
-	lines, err := ReadLines[code.References](path)
+	lines, err := jsonl.Read[code.References](path)
 	if err != nil {
 		return nil, fmt.Errorf("reading the references: %w", err)
 	}

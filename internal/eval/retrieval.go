@@ -129,12 +129,12 @@ func (r Retrieval) runProject(ctx context.Context, project Project, report *Repo
 	view := snapshot.View(index.Scope{})
 	g := graph.New(view)
 	var found []Task
-	var resolved []map[string]bool
 	for _, task := range tasks {
 		if function := task.Find(view); function == nil {
 			leaveOut(task, "its function wasn't found")
 		} else {
-			found, resolved = append(found, task), append(resolved, Referenced(g, function))
+			task.resolved = Referenced(g, function)
+			found = append(found, task)
 		}
 	}
 	for _, method := range r.Methods {
@@ -148,7 +148,7 @@ func (r Retrieval) runProject(ctx context.Context, project Project, report *Repo
 			for i, task := range found {
 				if form.Suits(task) {
 					workers.Go(func() error {
-						scores[i], failures[i] = r.score(ctx, snapshot, task, method, form, resolved[i])
+						scores[i], failures[i] = r.score(ctx, snapshot, task, method, form)
 						return nil
 					})
 				}
@@ -178,7 +178,7 @@ func Referenced(g *graph.Graph, function *code.Entity) map[string]bool {
 	return names
 }
 
-func (r Retrieval) score(ctx context.Context, snapshot *index.Snapshot, task Task, method retrieve.Method, form Form, resolved map[string]bool) (Score, error) {
+func (r Retrieval) score(ctx context.Context, snapshot *index.Snapshot, task Task, method retrieve.Method, form Form) (Score, error) {
 	start := time.Now()
 	a, err := form.Answer(ctx, snapshot, task, answer.Request{Method: method}, r.Ranker)
 	if err != nil {
@@ -204,7 +204,7 @@ func (r Retrieval) score(ctx context.Context, snapshot *index.Snapshot, task Tas
 	seeds, pool := ranks(a.Result.Seeds), ranks(a.Result.Pool)
 	score.Seeds.Size, score.Expansion.Size, score.Final.Size = len(seeds), len(pool), len(score.Entities)
 	for _, dependency := range task.Dependencies {
-		score.Dependencies = append(score.Dependencies, Outcome{dependency, pool[dependency.Name], resolved[dependency.Name]})
+		score.Dependencies = append(score.Dependencies, Outcome{dependency, pool[dependency.Name], task.resolved[dependency.Name]})
 		score.Seeds.Hits += min(seeds[dependency.Name], 1)
 		score.Expansion.Hits += min(pool[dependency.Name], 1)
 		if slices.Contains(score.Entities, dependency.Name) {

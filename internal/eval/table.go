@@ -3,12 +3,8 @@ package eval
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
-
-	"featlens/internal/text"
 )
 
 // groupBy splits items by a key, keeping the order in which keys first appear.
@@ -72,47 +68,41 @@ func precision(scores []Score, stage func(Score) Stage) float64 {
 	return mean(scores, func(s Score) float64 { return float64(stage(s).Hits) / float64(max(stage(s).Size, 1)) })
 }
 
-// WriteTables writes the figures of each method and form; byProject gives each
-// project its own rows as well.
-func (r *Report) WriteTables(out io.Writer, byProject bool) error {
-	var rows [][]Score
-	var labels []string
+// Tables returns, with tabs between cells, the figures of each method and form;
+// byProject gives each project its own rows as well.
+func (r *Report) Tables(byProject bool) string {
+	recall := "method\tform\ttasks\tDR@10\tDR@15 (95% interval)\tDR@20\tprecision\tin class\tin file\tcross-file\n"
+	stages := "\nStages are given as recall / precision / nodes.\n" +
+		"method\tform\tseeds\texpansion\tfinal pick\tedges\ttokens\tmedian ms\treal body resolves\n"
+	addRow := func(label string, scores []Score) {
+		recall, stages = recall+label+recallCells(scores), stages+label+stageCells(scores)
+	}
 	for _, scores := range groupBy(r.Scores, func(s Score) string { return string(s.Method) + " " + string(s.Form) }) {
-		rows, labels = append(rows, scores), append(labels, fmt.Sprintf("%s\t%s", scores[0].Method, scores[0].Form))
-		if projects := groupBy(scores, func(s Score) string { return s.Project }); byProject {
-			for _, own := range projects {
-				rows, labels = append(rows, own), append(labels, "  "+text.Printable(own[0].Project)+"\t")
+		addRow(fmt.Sprintf("%s\t%s", scores[0].Method, scores[0].Form), scores)
+		if byProject {
+			for _, own := range groupBy(scores, func(s Score) string { return s.Project }) {
+				addRow("  "+own[0].Project+"\t", own)
 			}
 		}
 	}
-	final := func(s Score) Stage { return s.Final }
-	var tables strings.Builder
-	tables.WriteString("method\tform\ttasks\tDR@10\tDR@15 (95% interval)\tDR@20\tprecision\tin class\tin file\tcross-file\n")
-	for i, scores := range rows {
-		fmt.Fprintf(&tables, "%s\t%d\t%.3f\t%s\t%.3f\t%.3f\t%s\t%s\t%s\n", labels[i], len(scores),
-			mean(scores, func(s Score) float64 { return s.Recall(10) }), RecallAt15(scores), mean(scores, func(s Score) float64 { return s.Recall(20) }),
-			precision(scores, final), scopeRecall(scores, IntraClass), scopeRecall(scores, IntraFile), scopeRecall(scores, CrossFile))
-	}
-	tables.WriteString("\nStages are given as recall / precision / nodes.\nmethod\tform\tseeds\texpansion\tfinal pick\tedges\ttokens\tmedian ms\treal body resolves\n")
-	for i, scores := range rows {
-		byTime := slices.SortedFunc(slices.Values(scores), func(a, b Score) int { return cmp.Compare(a.Milliseconds, b.Milliseconds) })
-		fmt.Fprintf(&tables, "%s\t%s\t%s\t%s\t%.1f\t%.0f\t%.1f\t%.3f\n", labels[i],
-			stageCell(scores, func(s Score) Stage { return s.Seeds }), stageCell(scores, func(s Score) Stage { return s.Expansion }), stageCell(scores, final),
-			mean(scores, func(s Score) float64 { return float64(s.Edges) }), mean(scores, func(s Score) float64 { return float64(s.Tokens) }),
-			byTime[len(byTime)/2].Milliseconds,
-			mean(scores, func(s Score) float64 { return share(s.Dependencies, func(o Outcome) bool { return o.Resolved }) }))
-	}
-	tables.WriteString(LeftOutLines(r.LeftOut))
-	return writeAligned(out, tables.String())
+	return recall + stages + LeftOutLines(r.LeftOut)
 }
 
-// writeAligned lines up the cells that tabs separate.
-func writeAligned(out io.Writer, tables string) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	if _, err := io.WriteString(table, tables); err != nil {
-		return err
-	}
-	return table.Flush()
+func finalStage(s Score) Stage { return s.Final }
+
+func recallCells(scores []Score) string {
+	at := func(n int) float64 { return mean(scores, func(s Score) float64 { return s.Recall(n) }) }
+	return fmt.Sprintf("\t%d\t%.3f\t%s\t%.3f\t%.3f\t%s\t%s\t%s\n", len(scores), at(10), RecallAt15(scores), at(20),
+		precision(scores, finalStage), scopeRecall(scores, IntraClass), scopeRecall(scores, IntraFile), scopeRecall(scores, CrossFile))
+}
+
+func stageCells(scores []Score) string {
+	byTime := slices.SortedFunc(slices.Values(scores), func(a, b Score) int { return cmp.Compare(a.Milliseconds, b.Milliseconds) })
+	return fmt.Sprintf("\t%s\t%s\t%s\t%.1f\t%.0f\t%.1f\t%.3f\n",
+		stageCell(scores, func(s Score) Stage { return s.Seeds }), stageCell(scores, func(s Score) Stage { return s.Expansion }),
+		stageCell(scores, finalStage), mean(scores, func(s Score) float64 { return float64(s.Edges) }),
+		mean(scores, func(s Score) float64 { return float64(s.Tokens) }), byTime[len(byTime)/2].Milliseconds,
+		mean(scores, func(s Score) float64 { return share(s.Dependencies, func(o Outcome) bool { return o.Resolved }) }))
 }
 
 // LeftOutLines sums up the tasks that couldn't be run, by project and reason.
@@ -122,7 +112,7 @@ func LeftOutLines(leftOut []LeftOut) string {
 		if i == 0 {
 			lines.WriteString("\n")
 		}
-		lines.WriteString(text.Printable(fmt.Sprintf("Left out: %d of %s, such as %s: %s\n", len(alike), alike[0].Project, alike[0].Task, alike[0].Reason)))
+		fmt.Fprintf(&lines, "Left out: %d of %s, such as %s: %s\n", len(alike), alike[0].Project, alike[0].Task, alike[0].Reason)
 	}
 	return lines.String()
 }

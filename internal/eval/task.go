@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"featlens/internal/code"
+	"featlens/internal/index"
 	"featlens/internal/text"
 )
 
@@ -43,6 +45,8 @@ type Task struct {
 	IsMethod bool
 	// Tests are the test cases that a benchmark gives for the function.
 	Tests []string
+	// resolved holds the names that featlens finds in the real body.
+	resolved map[string]bool
 }
 
 // Target returns the task's function as a target.
@@ -78,4 +82,23 @@ func Sample(tasks []Task, limit int) []Task {
 		sample[i] = tasks[position]
 	}
 	return sample
+}
+
+// Find returns the task's function and corrects the task's line to match, or
+// returns nil. It goes by name; the line only chooses among namesakes.
+func (t *Task) Find(view *index.View) (best *code.Entity) {
+	file := view.File(t.Path)
+	if file == nil {
+		return nil
+	}
+	cost := func(e *code.Entity) int { return max(int(e.Line)-t.Line, t.Line-int(e.Line)) - 1e6*len(e.LocalName()) }
+	for _, e := range file.Entities {
+		if e.Kind.Callable() && strings.HasSuffix("."+t.Name, "."+e.LocalName()) && (best == nil || cost(e) < cost(best)) {
+			best = e
+		}
+	}
+	if best != nil {
+		t.Line, t.IsMethod = int(best.Line), best.Kind != code.Function
+	}
+	return best
 }

@@ -1,4 +1,6 @@
-package eval
+// Package deveval runs the tests of DevEval's projects, in scratch copies. It holds
+// what the generation benchmark knows of Python, its environments and pytest.
+package deveval
 
 import (
 	"context"
@@ -14,19 +16,12 @@ import (
 	"time"
 
 	"featlens/internal/apply"
+	"featlens/internal/eval/jsonl"
 )
 
-// Testing says how tasks' tests are run.
-type Testing struct {
-	// Environments holds a Python environment for each project, under its project_path.
-	Environments string
-	// Timeout bounds one run of a task's tests.
-	Timeout time.Duration
-}
-
-// verdict is how a run of a task's tests went. Verdicts are kept in the
+// Verdict is how a run of a task's tests went. Verdicts are kept in the
 // environment's folder, so that building it anew forgets them.
-type verdict struct {
+type Verdict struct {
 	// Key is a hash of the project, the installed packages, the tests and the changed file.
 	Key string `json:"key"`
 	// Passed counts the cases that passed, and is zero if any failed.
@@ -42,32 +37,30 @@ const verdictsFile = "featlens-verdicts.jsonl"
 // maxTestMemory is in kilobytes. It stops an endless loop that grows a list.
 const maxTestMemory = 4 << 20
 
-// tester runs one project's tests.
-type tester struct {
+// Tester runs one project's tests.
+type Tester struct {
 	environment string
 	timeout     time.Duration
-	copy        *scratch
+	copy        *Scratch
 	// identity is a hash of the project's files and the environment's packages.
 	identity string
-	verdicts map[string]verdict
+	verdicts map[string]Verdict
 }
 
-// Covers reports whether the project has an environment.
-func (t *Testing) Covers(project Project) bool {
-	_, err := os.Stat(filepath.Join(t.Environments, project.Name, "bin", "python"))
-	return err == nil
-}
+// Interpreter returns where an environment's Python must be.
+func Interpreter(environment string) string { return filepath.Join(environment, "bin", "python") }
 
-func (t *Testing) newTester(project Project, copied *scratch) (*tester, error) {
-	environment, err := filepath.Abs(filepath.Join(t.Environments, project.Name))
+// NewTester returns a tester that runs in the scratch copy. The timeout bounds each run.
+func NewTester(environment string, timeout time.Duration, copied *Scratch) (*Tester, error) {
+	environment, err := filepath.Abs(environment)
 	if err != nil {
 		return nil, err
 	}
-	r := &tester{environment: environment, timeout: t.Timeout, copy: copied, verdicts: map[string]verdict{}}
+	r := &Tester{environment: environment, timeout: timeout, copy: copied, verdicts: map[string]Verdict{}}
 	if r.identity, err = identify(copied.original, environment); err != nil {
 		return nil, err
 	}
-	verdicts, err := readJournal[verdict](filepath.Join(environment, verdictsFile))
+	verdicts, err := jsonl.Resume[Verdict](filepath.Join(environment, verdictsFile))
 	if err != nil {
 		return nil, fmt.Errorf("%w; delete the file to run the tests again", err)
 	}
@@ -94,77 +87,53 @@ func identify(project, environment string) (string, error) {
 			return nil
 		}
 		content, err := os.ReadFile(filepath.Join(project, path))
-		_, _ = fmt.Fprintln(hash, path, hashOf(content))
+		_, _ = fmt.Fprintln(hash, path, Hash(content))
 		return err
 	})
-	return hashOf(hash.Sum(nil)), err
+	return Hash(hash.Sum(nil)), err
 }
 
-// fitness says whether a task counts towards Pass@1.
-type fitness struct {
-	// cases is how many cases a body must pass, and zero if the task doesn't count.
-	cases int
-	// reason says why it doesn't, and failure is what the real body's tests printed.
-	reason, failure string
-}
+// RaisingBody fails every test that really runs the function.
+const RaisingBody = "raise NotImplementedError"
 
-// check counts a task whose tests pass with the real body and fail with one that only raises.
-func (r *tester) check(ctx context.Context, x *exercise) (fitness, error) {
-	if len(x.Tests) == 0 || slices.ContainsFunc(x.Tests, func(test string) bool {
+// AreRunnable reports whether there are tests, all within the project, and none that pytest would read as an option.
+func AreRunnable(tests []string) bool {
+	return len(tests) > 0 && !slices.ContainsFunc(tests, func(test string) bool {
 		file, _, _ := strings.Cut(test, "::")
 		return !filepath.IsLocal(file) || strings.ContainsAny(file[:1], "-@")
-	}) {
-		return fitness{reason: "it names no tests within the project"}, nil
-	}
-	try := func(body string) (verdict, error) {
-		content, err := x.with(body)
-		if err != nil {
-			return verdict{Failure: err.Error()}, nil
-		}
-		return r.run(ctx, x, content)
-	}
-	reference, err := try(x.reference)
-	if err != nil || reference.Passed == 0 {
-		return fitness{reason: "the real body doesn't pass", failure: reference.Failure}, err
-	}
-	raising, err := try("raise NotImplementedError")
-	if err != nil || raising.Passed >= reference.Passed {
-		return fitness{reason: "a body that only raises passes"}, err
-	}
-	return fitness{cases: reference.Passed}, nil
+	})
 }
 
-// run tests a version of the exercise's file, unless that has been done.
-func (r *tester) run(ctx context.Context, x *exercise, content []byte) (verdict, error) {
-	key := hashOf(fmt.Appendf(nil, "%s %q %q %s", r.identity, x.Tests, x.Path, content))
+// Hash identifies content in the files that a run keeps.
+func Hash(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content))[:32] }
+
+// Run runs the tests with one file of the project changed, unless that has been done before.
+func (r *Tester) Run(ctx context.Context, tests []string, path string, raw []byte) (Verdict, error) {
+	key := Hash(fmt.Appendf(nil, "%s %q %q %s", r.identity, tests, path, raw))
 	if v, known := r.verdicts[key]; known && (v.Stopped == 0 || v.Stopped >= r.timeout) {
 		return v, nil
 	}
-	raw, err := x.encode(content)
-	if err != nil {
-		return verdict{Failure: err.Error()}, nil
+	if err := r.copy.Put(path, raw); err != nil {
+		return Verdict{}, err
 	}
-	if err := r.copy.put(x.Path, raw); err != nil {
-		return verdict{}, err
-	}
-	v, err := r.pytest(ctx, x.Tests)
+	v, err := r.pytest(ctx, tests)
 	if err != nil {
 		return v, err
 	}
 	v.Key = key
 	r.verdicts[key] = v
-	return v, appendJournal(filepath.Join(r.environment, verdictsFile), v)
+	return v, jsonl.Append(filepath.Join(r.environment, verdictsFile), v)
 }
 
 // pytest gives the tests a home of their own and none of the user's variables,
 // which may hold a model's key.
-func (r *tester) pytest(ctx context.Context, tests []string) (verdict, error) {
+func (r *Tester) pytest(ctx context.Context, tests []string) (Verdict, error) {
 	home, err := os.MkdirTemp(r.copy.dir, "home")
 	if err != nil {
-		return verdict{}, err
+		return Verdict{}, err
 	}
 	defer func() { _ = os.RemoveAll(home) }()
-	root, bin, report := r.copy.root, filepath.Join(r.environment, "bin"), filepath.Join(home, "report.xml")
+	root, bin, report := r.copy.Root, filepath.Join(r.environment, "bin"), filepath.Join(home, "report.xml")
 	words := append([]string{
 		"env", "-i", "HOME=" + home, "TMPDIR=" + home, "PATH=" + bin + ":/usr/bin:/bin", "LC_ALL=C.UTF-8", "TZ=UTC",
 		"PYTHONHASHSEED=0", "PYTHONPATH=" + root + ":" + filepath.Join(root, "src"),
@@ -178,10 +147,10 @@ func (r *tester) pytest(ctx context.Context, tests []string) (verdict, error) {
 	start := time.Now()
 	var failure *apply.TestFailure
 	if err := (apply.Test{Command: line, Timeout: r.timeout}).Run(ctx); !errors.As(err, &failure) {
-		return verdict{Passed: passedCases(report)}, err
+		return Verdict{Passed: passedCases(report)}, err
 	}
 	const keptOutput = 600
-	v := verdict{Failure: strings.ToValidUTF8(failure.Output[max(len(failure.Output)-keptOutput, 0):], "")}
+	v := Verdict{Failure: strings.ToValidUTF8(failure.Output[max(len(failure.Output)-keptOutput, 0):], "")}
 	if time.Since(start) >= r.timeout {
 		v.Stopped, v.Failure = r.timeout, "the tests "+strings.Replace(failure.How, "was", "were", 1)
 	}

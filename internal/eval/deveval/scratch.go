@@ -1,4 +1,4 @@
-package eval
+package deveval
 
 import (
 	"errors"
@@ -9,10 +9,11 @@ import (
 	"time"
 )
 
-// scratch is a copy of a project that may be changed and run.
-type scratch struct {
-	// dir is a temporary folder, which holds the copy at root.
-	dir, root, original string
+// Scratch is a copy of a project that may be changed and run.
+type Scratch struct {
+	// Root is the copy, which lies in the temporary folder dir.
+	Root          string
+	dir, original string
 	// stamps describe the copy's entries that are as in the original.
 	stamps map[string]stamp
 	// clock is the time of the last file that was put.
@@ -31,8 +32,8 @@ func stampOf(info fs.FileInfo) stamp {
 	return stamp{info.Size(), info.ModTime().UnixNano(), info.Mode()}
 }
 
-// newScratch copies nothing until a file is put.
-func newScratch(project string) (*scratch, error) {
+// NewScratch copies nothing until a file is put.
+func NewScratch(project string) (*Scratch, error) {
 	original, err := filepath.EvalSymlinks(project)
 	if err != nil {
 		return nil, err
@@ -41,21 +42,22 @@ func newScratch(project string) (*scratch, error) {
 	if err != nil {
 		return nil, fmt.Errorf("making a scratch folder: %w", err)
 	}
-	s := &scratch{dir: dir, root: filepath.Join(dir, "project"), original: original, clock: time.Unix(1e9, 0)}
-	return s, os.Mkdir(s.root, 0o700)
+	s := &Scratch{dir: dir, Root: filepath.Join(dir, "project"), original: original, clock: time.Unix(1e9, 0)}
+	return s, os.Mkdir(s.Root, 0o700)
 }
 
-func (s *scratch) remove() { _ = os.RemoveAll(s.dir) }
+// Remove deletes the copy.
+func (s *Scratch) Remove() { _ = os.RemoveAll(s.dir) }
 
-// put makes the copy equal the original but for one file, whatever earlier runs did to it.
-func (s *scratch) put(path string, content []byte) error {
+// Put makes the copy equal the original but for one file, whatever earlier runs did to it.
+func (s *Scratch) Put(path string, content []byte) error {
 	if err := errors.Join(s.dropChanged(), s.copyMissing()); err != nil {
 		return fmt.Errorf("copying %s: %w", s.original, err)
 	}
 	// Python trusts its bytecode if the source has the same size and second, so
 	// each version gets a second of its own.
 	s.clock = s.clock.Add(time.Second)
-	path = filepath.Join(s.root, path)
+	path = filepath.Join(s.Root, path)
 	if err := os.WriteFile(path, content, 0o600); err != nil {
 		return err
 	}
@@ -63,9 +65,9 @@ func (s *scratch) put(path string, content []byte) error {
 }
 
 // dropChanged keeps bytecode, since compiling a project can take longer than a test.
-func (s *scratch) dropChanged() error {
+func (s *Scratch) dropChanged() error {
 	intact := map[string]stamp{}
-	err := filepath.WalkDir(s.root, func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir(s.Root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return os.RemoveAll(path)
 		}
@@ -89,7 +91,7 @@ func (s *scratch) dropChanged() error {
 
 const bytecodeFolder = "__pycache__"
 
-func (s *scratch) copyMissing() error {
+func (s *Scratch) copyMissing() error {
 	return filepath.WalkDir(s.original, func(from string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -98,7 +100,7 @@ func (s *scratch) copyMissing() error {
 		if err != nil {
 			return err
 		}
-		to := filepath.Join(s.root, relative)
+		to := filepath.Join(s.Root, relative)
 		if _, isIntact := s.stamps[to]; isIntact {
 			return nil
 		}
@@ -119,7 +121,7 @@ func (s *scratch) copyMissing() error {
 			if linkErr != nil || target == from || !filepath.IsLocal(inside) {
 				return nil
 			}
-			err = os.Symlink(filepath.Join(s.root, inside), to)
+			err = os.Symlink(filepath.Join(s.Root, inside), to)
 		}
 		if err != nil {
 			return err

@@ -1,4 +1,4 @@
-package eval
+package deveval
 
 import (
 	"errors"
@@ -29,16 +29,16 @@ func TestScratchUndoesWhatARunDid(t *testing.T) {
 	}
 	must(write(project, "a.py", "a"), write(project, "b.py", "b"), write(project, "data/c", "c"), write(project, "d", "d"), write(outside, "e", "e"),
 		os.Symlink(filepath.Join(project, "d"), filepath.Join(project, "inward")), os.Symlink(outside, filepath.Join(project, "outward")))
-	s, err := newScratch(project)
+	s, err := NewScratch(project)
 	must(err)
-	defer s.remove()
+	defer s.Remove()
 
-	must(s.put("a.py", []byte("first")))
-	expect(s.root, map[string]string{"a.py": "first", "inward": "d", "outward/e": ""})
-	must(write(s.root, "inward", "x"), write(s.root, "litter", "x"), os.RemoveAll(filepath.Join(s.root, "data")))
-	must(s.put("b.py", []byte("second")))
-	expect(s.root, map[string]string{"a.py": "a", "b.py": "second", "data/c": "c", "d": "d", "litter": ""})
-	must(os.RemoveAll(s.root), s.put("a.py", []byte("third")))
-	expect(s.root, map[string]string{"a.py": "third", "b.py": "b"})
+	must(s.Put("a.py", []byte("first")))
+	expect(s.Root, map[string]string{"a.py": "first", "inward": "d", "outward/e": ""})
+	must(write(s.Root, "inward", "x"), write(s.Root, "litter", "x"), os.RemoveAll(filepath.Join(s.Root, "data")))
+	must(s.Put("b.py", []byte("second")))
+	expect(s.Root, map[string]string{"a.py": "a", "b.py": "second", "data/c": "c", "d": "d", "litter": ""})
+	must(os.RemoveAll(s.Root), s.Put("a.py", []byte("third")))
+	expect(s.Root, map[string]string{"a.py": "third", "b.py": "b"})
 	expect(project, map[string]string{"a.py": "a", "b.py": "b", "data/c": "c", "d": "d"})
 }
