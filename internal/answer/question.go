@@ -87,7 +87,7 @@ func NewQuestion(snapshot *index.Snapshot, request Request) (*Question, error) {
 		if q.Place, err = target.Locate(q.whole, request.Dir, request.Target); err == nil && request.Requirement == "" {
 			var doc string
 			doc, err = q.Place.Documentation(snapshot)
-			q.Request.Requirement = text.HideSecrets(text.Clip(doc, MaxRequirement))
+			q.Request.Requirement = text.Clip(text.HideSecretsInProse(doc), MaxRequirement)
 		}
 	} else if len(snapshot.Counts()) == 0 {
 		err = usage.Errorf("%s has no source file in a language that featlens reads; run it in a repository, or name one with --repo",

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"featlens/internal/prompt"
+	"featlens/internal/text"
 )
 
 // DefaultTestTimeout is how long a test may run.
@@ -93,32 +93,9 @@ func (t *tail) Write(p []byte) (int, error) {
 func (t *tail) safe() string {
 	// Progress bars redraw their line with a carriage return.
 	output := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "").Replace(strings.ToValidUTF8(string(t.kept), "\uFFFD"))
-	output = prompt.Safe(withoutEnvironmentSecrets(output))
+	output = text.Printable(text.HideSecretsInOutput(output, os.Environ()))
 	if len(output) > shownOutput {
 		output = "…" + strings.ToValidUTF8(output[len(output)-shownOutput:], "")
 	}
 	return strings.TrimSpace(output)
-}
-
-// withoutEnvironmentSecrets hides the values of variables that are named like
-// secrets, such as a model's key, whatever those values look like.
-func withoutEnvironmentSecrets(output string) string {
-	const shortest = 4
-	var secrets []string
-	for _, variable := range os.Environ() {
-		name, value, _ := strings.Cut(variable, "=")
-		isSecret := slices.ContainsFunc(strings.Split(strings.ToUpper(name), "_"), func(word string) bool {
-			return slices.Contains([]string{"KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "HEADERS"}, word)
-		})
-		isURLWithLogin := strings.Contains(value, "://") && strings.Contains(value, "@")
-		if value = strings.TrimSpace(value); len(value) >= shortest && (isSecret || isURLWithLogin) {
-			secrets = append(secrets, value)
-		}
-	}
-	// One secret may hold another.
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
-	for _, secret := range secrets {
-		output = strings.ReplaceAll(output, secret, "<hidden>")
-	}
-	return output
 }

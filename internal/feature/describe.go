@@ -42,7 +42,7 @@ func LightDescription(e *code.Entity) string {
 
 func summary(e *code.Entity) string {
 	if sentence := text.Summary(e.Doc); !strings.HasPrefix(sentence, ":") && !strings.HasPrefix(sentence, "@") {
-		return text.HideSecrets(sentence)
+		return sentence
 	}
 	return ""
 }

@@ -148,5 +148,6 @@ func Clip(s string, limit int) string {
 	return s[:limit] + "…"
 }
 
-// Summary returns the part of a doc comment that is shown beside a signature.
-func Summary(doc string) string { return Clip(FirstSentence(doc), 160) }
+// Summary returns the part of a doc comment that is shown beside a signature. Secrets are hidden
+// before the cut, which could make one hard to recognise.
+func Summary(doc string) string { return Clip(HideSecretsInProse(FirstSentence(doc)), 160) }
