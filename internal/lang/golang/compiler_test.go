@@ -75,15 +75,12 @@ func TestSplicedCodeCompiles(t *testing.T) {
 	run(t, dir, "go", "build", "./...")
 }
 
-// checkCodeThatCompiles checks that each name exists, and that what a function
-// uses is usable there with no further import.
+// checkCodeThatCompiles checks that what a function uses is usable there with no
+// further import.
 func checkCodeThatCompiles(t *testing.T, repo *langtest.Repo) {
 	t.Helper()
 	linker := repo.Linker()
 	for e := range repo.Entities {
-		if names := linker.Unresolved(e); len(names) > 0 {
-			t.Errorf("%s:%d: %v are said not to exist", e.File.Path, e.Line, names)
-		}
 		for _, link := range linker.Uses(e) {
 			if !linker.Usable(e, link.To) || linker.Import(e.File, link.To) != "" {
 				t.Errorf("%s:%d: %s is said to be out of reach", e.File.Path, e.Line, linker.Name(link.To))

@@ -52,7 +52,7 @@ func (l *linker) choose(methods []method, typeArguments, args []*typ) meaning {
 		}
 	}
 	// Where nothing fits, the method meant is a library's if there can be one.
-	if best == nil || best.phase == phaseMisfit && !best.Is(code.Constructor) && !l.isClosed(best.receiver) {
+	if best == nil || best.phase == phaseMisfit && !best.Is(code.Constructor) && !l.isClosed(best.receiver, anyName) {
 		return meaning{}
 	}
 	return meaning{entity: best.Entity, typ: l.complete(best.call, args), call: best.call}
@@ -197,18 +197,4 @@ func (l *linker) fitsFunction(arg, param *typ) fit {
 	}
 	method := l.abstractMethod(param)
 	return certainIf(method != nil && (arg.arity == anyArity || arg.arity == len(method.Params)))
-}
-
-// isClosed reports whether every member of the type is known.
-func (l *linker) isClosed(t *typ) bool {
-	if t.is(intersection) {
-		return !slices.ContainsFunc(t.args, func(base *typ) bool { return !l.isClosed(base) })
-	}
-	if !t.is(declared) {
-		return false
-	}
-	h := l.hierarchy(t.class)
-	return len(h.ancestors) < mostAncestors &&
-		!slices.ContainsFunc(h.foreign, func(name string) bool { return !isMarker(name) }) &&
-		!slices.ContainsFunc(h.ancestors, func(a ancestor) bool { return a.class.Is(flagAnnotated|flagAnnotation) || isPartial(a.class) })
 }

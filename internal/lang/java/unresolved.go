@@ -51,7 +51,12 @@ func (l *linker) judge(from *code.Entity, ref code.Ref) lang.Unknown {
 		}
 	case opSelect, opTypeMember, opInvoke, opMethodRef, opCase:
 		owner, isMethod := l.typeOf(file, e.Args[0]), e.Op == opInvoke || e.Op == opMethodRef
-		if owner.is(declared) && !isOutline(owner.class) && l.isClosed(owner) && impliedResult(owner, e.Name) == nil &&
+		// Lombok's annotations choose the names of the static methods and the classes that they add.
+		name := e.Name
+		if e.Op == opTypeMember || e.Op == opMethodRef && e.Name == "new" || e.Op == opInvoke && l.evaluate(file, e.Args[0]).isType {
+			name = anyName
+		}
+		if owner.is(declared) && !isOutline(owner.class) && l.isClosed(owner, name) && impliedResult(owner, e.Name) == nil &&
 			(!isMethod || len(l.methods(file, owner, e.Name)) == 0) {
 			return lang.Unknown{Name: owner.class.Name + "." + e.Name, Certain: len(owner.class.File.Errors) == 0}
 		}
@@ -78,7 +83,7 @@ func (l *linker) importsNothing(file *code.File, name string) bool {
 
 var generation = sync.OnceValue(func() (g struct{ names, builds *regexp.Regexp }) {
 	g.names = regexp.MustCompile(`^(Q|AutoValue_|Dagger|Immutable)[A-Z]|.(_|Builder|Impl)$|^(R|BuildConfig)$`)
-	g.builds = regexp.MustCompile(`kotlin[-("]|scala|groovy|protobuf|avro|antlr|thrift|jaxb|javacc|codegen|openapi[-.]generator`)
+	g.builds = regexp.MustCompile(`kotlin[-("]|scala\b|groovy|protobuf|avro|antlr|thrift|xjc|jaxb2|javacc|codegen|openapi[-.]generator`)
 	return g
 })
 
@@ -110,7 +115,7 @@ func (l *linker) isEnumMethod(file *code.File, call code.Expr) bool {
 func (l *linker) seesAll(file *code.File, e code.Expr) bool {
 	isWellKnown := jdkPackage(e.Name) != ""
 	for class := range l.scopes(file, e.Args[0]) {
-		if !isWellKnown && !l.isClosed(class) {
+		if !isWellKnown && !l.isClosed(class, e.Name) {
 			return false
 		}
 	}
@@ -122,6 +127,45 @@ func (l *linker) seesAll(file *code.File, e code.Expr) bool {
 			return false
 		}
 		outer := l.qualified(file, imported.Module, finalRound)
-		return !l.isClosed(outer) && !l.hasPackage(imported.Module)
+		return !l.isClosed(outer, anyName) && !l.hasPackage(imported.Module)
+	})
+}
+
+const anyName = ""
+
+// isClosed reports whether the type has no member of that name that is out of sight.
+func (l *linker) isClosed(t *typ, name string) bool {
+	if t.is(intersection) {
+		return !slices.ContainsFunc(t.args, func(base *typ) bool { return !l.isClosed(base, name) })
+	}
+	if !t.is(declared) {
+		return false
+	}
+	h := l.hierarchy(t.class)
+	return len(h.ancestors) < mostAncestors &&
+		!slices.ContainsFunc(h.foreign, func(name string) bool { return !isMarker(name) }) &&
+		!slices.ContainsFunc(h.ancestors, func(a ancestor) bool {
+			return a.class.Is(flagAnnotation) || isPartial(a.class) || a.class.Is(flagAnnotated) && lombokMayAdd(a.class, name)
+		})
+}
+
+var isLombokName = resolve.Words("log logger LOG LOGGER builder toBuilder canEqual of Fields")
+
+// lombokMayAdd reports whether the name is a field's accessor, or another that Lombok gives.
+// Its experimental annotations and @Delegate may give any name.
+func lombokMayAdd(class *code.Entity, name string) bool {
+	if name == anyName || isLombokName(name) || strings.HasSuffix(name, "Builder") || strings.HasSuffix(class.Name, "Builder") {
+		return true
+	}
+	for _, imported := range class.File.Imports {
+		if imported.Module == "lombok.experimental" || imported.Module == "lombok" && imported.Name == "Delegate" {
+			return true
+		}
+	}
+	return slices.ContainsFunc(class.Children(), func(field *code.Entity) bool {
+		// The boolean isActive has the setter setActive.
+		return field.Kind.IsValue() && slices.ContainsFunc([]string{"", "get", "set", "is", "with"}, func(prefix string) bool {
+			return strings.EqualFold(name, prefix+field.Name) || strings.EqualFold(name, prefix+strings.TrimPrefix(field.Name, "is"))
+		})
 	})
 }

@@ -96,6 +96,12 @@ func (s *scope) statement(node syntax.Node) {
 	case "assignment":
 		s.assignment(node)
 	case "type_alias_statement":
+		// A generic alias is no entity, so its name and its parameters go unchecked.
+		for part := range node.First().OfKind("generic_type").Descendants() {
+			if part.Kind() == "identifier" {
+				s.Uncheck(part.Text())
+			}
+		}
 		s.bind(node.First().First(), s.expr(node.Last()), node)
 	case "augmented_assignment":
 		s.expr(node.Field("left"))

@@ -78,7 +78,8 @@ func editsNamespace(file *code.File) bool {
 		mentions(file.Module(), "locals", "vars", "setattr", "__dict__", "__path__") ||
 		slices.ContainsFunc(file.Entities, func(e *code.Entity) bool { return mentions(e, "globals", "exec", "execfile") }) ||
 		slices.ContainsFunc(file.Exprs, func(e code.Expr) bool {
-			return e.Name == "global_enum" || e.Op == resolve.OpMember && e.Name == "modules" && file.Exprs[e.Args[0]].Name == "sys"
+			exportsEnum := e.Name == "global_enum" || e.Name == "_convert_"
+			return exportsEnum || e.Op == resolve.OpMember && e.Name == "modules" && file.Exprs[e.Args[0]].Name == "sys"
 		})
 }
 
@@ -150,7 +151,8 @@ func (l *linker) judgeMember(from *code.Entity, expr code.Expr) lang.Unknown {
 	}
 	// A test may put a mock in the place of a module or a class.
 	patches := slices.ContainsFunc(file.Exprs, func(e code.Expr) bool { return strings.HasSuffix(e.Name, "patch") }) && isTest(file.Path)
-	certain = certain && !patches && !resolve.IsAssigned(l.Workspace, from.File, expr.Name)
+	isReplaced := func() bool { return resolve.IsAssigned(l.Workspace, file, file.Exprs[expr.Args[0]].Name) }
+	certain = certain && !patches && (objects[0].IsSelf || !isReplaced()) && !resolve.IsAssigned(l.Workspace, from.File, expr.Name)
 	return lang.Unknown{Name: objects[0].Entity.Name + "." + expr.Name, Certain: certain}
 }
 

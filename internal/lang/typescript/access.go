@@ -66,7 +66,7 @@ func (l *linker) foreignPackage(file *code.File, e *code.Entity) *manifest {
 // importsFrom reports whether the file's package depends on another.
 func (l *linker) importsFrom(file *code.File, other *manifest) bool {
 	own := l.packageOf(path.Dir(file.Path))
-	return own == nil || own.Dependencies[other.Name] != "" || own.DevDependencies[other.Name] != "" || own.PeerDependencies[other.Name] != ""
+	return own == nil || own.dependsOn(other.Name)
 }
 
 // exportedAs returns the name under which a module offers e.

@@ -129,6 +129,7 @@ func (x *extractor) given(condition node, truth bool, n node, expected code.Expr
 
 func (x *extractor) binary(n node, expected code.ExprID) code.ExprID {
 	left, right := n.Field("left"), n.Field("right")
+	x.uncheckMisread(left)
 	switch n.Field("operator").Kind() {
 	case "&&":
 		x.value(left, 0)
@@ -287,6 +288,7 @@ func (x *extractor) call(n node, op uint8, function node, expected code.ExprID) 
 	if specifier := arguments.OfKind("string"); function.Kind() == "import" && specifier.Exists() {
 		return x.builtin("Promise", x.Expr(opModule, nameOf(specifier), 0))
 	}
+	x.uncheckMisread(function)
 	callee := x.reference(function, code.Calls)
 	if function.Kind() == "super" && x.class != nil {
 		callee, op = x.refer(n.Line(), x.class.Type, code.Calls), opNew

@@ -35,6 +35,10 @@ type manifest struct {
 	Imports                                         map[string]any
 }
 
+func (m *manifest) dependsOn(name string) bool {
+	return m.Dependencies[name] != "" || m.DevDependencies[name] != "" || m.PeerDependencies[name] != ""
+}
+
 func (l *linker) manifestIn(folder string) *manifest {
 	return l.manifests.Get(folder, func() *manifest {
 		if m := (&manifest{folder: folder}); l.readJSON(path.Join(folder, "package.json"), m) {

@@ -63,6 +63,15 @@ func (x *extractor) localValue(name string) *local {
 	return nil
 }
 
+func (x *extractor) localTypeNamed(name string) *local {
+	for s := x.scope; s != nil; s = s.parent {
+		if found := s.types[name]; found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
 // narrowedAs returns what conditions made of the path, whose first name is root.
 func (x *extractor) narrowedAs(path, root string, plain code.ExprID) code.ExprID {
 	for s := x.scope; s != nil; s = s.parent {
@@ -93,6 +102,10 @@ func (x *extractor) name(line int32, name string, relation code.Relation) code.E
 			x.refer(line, value, relation)
 		}
 	} else {
+		// The grammar may read f<A, B>(x) as comparisons, whose operands are then types.
+		if x.localTypeNamed(name) != nil {
+			x.Uncheck(name)
+		}
 		x.mentioned[name] = true
 		value = x.refer(line, x.Expr(opName, name, x.namespace.Index), relation)
 	}
@@ -101,10 +114,8 @@ func (x *extractor) name(line int32, name string, relation code.Relation) code.E
 
 // typeName is like name for a type.
 func (x *extractor) typeName(line int32, name string) code.ExprID {
-	for s := x.scope; s != nil; s = s.parent {
-		if found := s.types[name]; found != nil {
-			return found.resolve()
-		}
+	if found := x.localTypeNamed(name); found != nil {
+		return found.resolve()
 	}
 	x.mentioned[name] = true
 	return x.refer(line, x.Expr(opTypeName, name, x.namespace.Index), code.Uses)

@@ -57,6 +57,20 @@ func (x *extractor) noteUnchecked() {
 	}
 }
 
+// uncheckMisread takes an operand or a callee. The grammar reads (a) => sql<T>`${a}` as
+// an operation on the function, which leaves the uses of its parameters outside it.
+func (x *extractor) uncheckMisread(n node) {
+	if n.Kind() == "instantiation_expression" {
+		n = n.First()
+	}
+	for ; n.Kind() == "arrow_function"; n = n.Field("body") {
+		x.Uncheck(n.Field("parameter").Text())
+		for parameter := range n.Field("parameters").Children() {
+			eachName(parameter.Field("pattern"), func(name node) { x.Uncheck(name.Text()) })
+		}
+	}
+}
+
 // after yields the rest of the text after each occurrence of the mark.
 func after(text, mark string) iter.Seq[string] {
 	return func(yield func(string) bool) {
@@ -100,13 +114,29 @@ func (l *linker) judgeName(from *code.Entity, expr *code.Expr) lang.Unknown {
 	if imported := l.table(file).imports[name]; imported != nil && (!found.exists() || imported.Name == "default") {
 		return l.judgeImport(from, imported)
 	}
-	if bound || name == "this" || isPlatformWord(name) || isGlobalName(name) || l.global(name).exists() {
+	if bound || isKeyword(name) || isPlatformWord(name) || isGlobalName(name) || l.global(name).exists() {
 		return lang.Unknown{}
 	}
 	// A script shares its scope with the page's others, and bundlers define names such as __DEV__.
 	mayBeGlobal := resolve.Outermost(from).Is(flagGlobal) || strings.HasPrefix(name, "__") || strings.HasPrefix(name, "$")
-	return lang.Unknown{Name: name, Certain: !mayBeGlobal && !resolve.IsAssigned(l.Workspace, from.File, name)}
+	return lang.Unknown{Name: name, Certain: !mayBeGlobal && !l.autoImports(file) && !resolve.IsAssigned(l.Workspace, file, name)}
 }
+
+// isKeyword knows the words that reach the linker as names where the grammar misreads a type.
+var isKeyword = resolve.Words("any bigint boolean never number object string symbol this unknown void")
+
+// autoImports reports whether the file's build may add imports by itself, as Nuxt does.
+func (l *linker) autoImports(file *code.File) bool {
+	for folder := file.Path; folder != "."; {
+		folder = path.Dir(folder)
+		if m := l.manifestIn(folder); m != nil && slices.ContainsFunc(autoImporters, m.dependsOn) {
+			return true
+		}
+	}
+	return false
+}
+
+var autoImporters = []string{"nuxt", "nitro", "nitropack", "unimport", "unplugin-auto-import", "wxt"}
 
 func (l *linker) judgeImport(from *code.Entity, imported *code.Import) lang.Unknown {
 	module := l.module(from.File, imported.Module)
@@ -114,8 +144,8 @@ func (l *linker) judgeImport(from *code.Entity, imported *code.Import) lang.Unkn
 	case module == nil && imported.Flags&importRequire == 0 && l.leadsNowhere(from.File, imported.Module):
 		return lang.Unknown{Name: imported.Local, Certain: true}
 	case module == nil || imported.Name == "" || imported.Name == wholeExport:
-	// The default import of a CommonJS module is the module.
-	case imported.Name == "default" && isJavaScript(module.Path):
+	// The default import of a CommonJS module is the module, and a declaration file may add types to it.
+	case isJavaScript(module.Path) && (imported.Name == "default" || !isJavaScript(from.File.Path)):
 	case l.lacksExport(module, imported.Name, maxBases):
 		return lang.Unknown{Name: imported.Local, Certain: !isJavaScript(module.Path) || !resolve.IsAssigned(l.Workspace, from.File, imported.Name)}
 	}
@@ -167,7 +197,9 @@ func (l *linker) judgeMember(from *code.Entity, p place) lang.Unknown {
 	case opThis, opModule:
 	case opName, opTypeName:
 		named := l.symbolAt(p.file, object.expr, asAnything)
-		if !named.exists() || slices.ContainsFunc(named.entities, func(e *code.Entity) bool { return !e.Kind.IsType() || e.Is(flagAlias) }) {
+		// A module is no type, so after `import * as Request` that type is still the platform's.
+		if len(named.entities) == 0 && (named.module == nil || op == opTypeName) ||
+			slices.ContainsFunc(named.entities, func(e *code.Entity) bool { return !e.Kind.IsType() || e.Is(flagAlias) }) {
 			return lang.Unknown{}
 		}
 	default:
