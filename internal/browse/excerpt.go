@@ -8,11 +8,7 @@ import (
 	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/prompt"
-	"featlens/internal/text"
 )
-
-// maxExcerptLineBytes cuts lines that are data and not code.
-const maxExcerptLineBytes = 300
 
 // Excerpt is an entity with its source, in which secrets are hidden.
 type Excerpt struct {
@@ -26,42 +22,18 @@ type Excerpt struct {
 	FirstLine int    `json:"first_line"`
 }
 
-// excerpter takes source from a view, so it never sees what the view masks.
-type excerpter struct {
-	view  *index.View
-	graph *graph.Graph
-	lines map[*code.File][]string
-}
-
-func newExcerpter(view *index.View, g *graph.Graph) *excerpter {
-	return &excerpter{view, g, map[*code.File][]string{}}
-}
-
-// excerpt returns the entity with its source up to and including a line.
-func (x *excerpter) excerpt(e *code.Entity, last int32) Excerpt {
-	path := e.File.Path
-	return Excerpt{answer.NewEntity(x.graph, e), answer.Label(e), x.view.Language(path).Fence(path), x.source(e, last), int(e.Start)}
-}
-
-func (x *excerpter) source(e *code.Entity, last int32) string {
-	lines, known := x.lines[e.File]
-	if !known {
-		lines = strings.Split(string(x.view.Text(e.File.Path)), "\n")
-		x.lines[e.File] = lines
-	}
+// excerpt returns the entity with its source up to and including a line. It reads
+// from the view, so it never sees what the view masks.
+func excerpt(view *index.View, g *graph.Graph, e *code.Entity, last int32) Excerpt {
+	path, from := e.File.Path, max(e.Start, 1)
 	var shown []string
-	from := max(e.Start, 1)
 	showUpTo := func(line int32) {
-		if line = min(line, last, int32(len(lines))); line < from {
-			return
+		if line = min(line, last); line >= from {
+			shown, from = append(shown, prompt.SafeSource(view.Lines(path, from, line))), line+1
 		}
-		for safe := range strings.SplitSeq(prompt.Safe(strings.Join(lines[from-1:line], "\n")), "\n") {
-			shown = append(shown, text.Clip(strings.TrimRight(safe, " \t"), maxExcerptLineBytes))
-		}
-		from = line + 1
 	}
-	if isContainer(e) {
-		// A stray quote in one definition must not keep the next one's secrets from being seen.
+	if e.Kind.IsType() || e.Kind == code.Module {
+		// Each definition is searched for secrets apart, or a stray quote in one would hide the next one's.
 		for _, inner := range e.File.Entities[e.Index+1:] {
 			if inner.Kind != code.Attribute || inner.Parent == e.Index {
 				showUpTo(inner.Start - 1)
@@ -69,23 +41,24 @@ func (x *excerpter) source(e *code.Entity, last int32) string {
 		}
 	}
 	showUpTo(last)
-	return strings.TrimRight(strings.Join(shown, "\n"), "\n")
+	source := strings.TrimRight(strings.Join(shown, "\n"), "\n")
+	return Excerpt{answer.NewEntity(g, e), answer.Label(e), view.Language(path).Fence(path), source, int(e.Start)}
 }
-
-func isContainer(e *code.Entity) bool { return e.Kind.IsType() || e.Kind == code.Module }
 
 // members returns what a type or a module declares, in order of appearance.
 func members(g *graph.Graph, e *code.Entity) []answer.Entity {
-	if !isContainer(e) {
-		return nil
+	switch {
+	case e.Kind.IsType():
+		return entities(g, g.Members(e))
+	case e.Kind == code.Module:
+		return entities(g, e.Children())
 	}
-	own := e.Children()
-	if e.Kind.IsType() {
-		own = g.Members(e)
+	return nil
+}
+
+func entities(g *graph.Graph, own []*code.Entity) (listed []answer.Entity) {
+	for _, e := range own {
+		listed = append(listed, answer.NewEntity(g, e))
 	}
-	var entities []answer.Entity
-	for _, member := range own {
-		entities = append(entities, answer.NewEntity(g, member))
-	}
-	return entities
+	return listed
 }

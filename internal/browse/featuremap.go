@@ -56,12 +56,11 @@ func Map(ctx context.Context, snapshot *index.Snapshot) (*FeatureMap, error) {
 		return nil, usage.Errorf("%s has no function outside tests in a language that featlens reads; "+
 			"run it in a repository, or name one with --repo", snapshot.Root)
 	}
-	excerpts := newExcerpter(view, g)
 	for _, function := range functions {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		mapped := MappedFunction{Excerpt: excerpts.excerpt(function, function.End)}
+		mapped := MappedFunction{Excerpt: excerpt(view, g, function, function.End)}
 		for _, link := range g.Uses(function) {
 			if position, isMapped := positions[link.To]; isMapped {
 				mapped.Calls = append(mapped.Calls, position)

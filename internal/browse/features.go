@@ -64,11 +64,7 @@ func Features(ctx context.Context, snapshot *index.Snapshot, query FeatureQuery)
 	for _, f := range features {
 		members := view.Members(f)
 		description := text.Printable(cmp.Or(stored[f.ID()], feature.Describe(members)))
-		listed := Feature{Feature: answer.Feature{ID: f.ID(), Description: description}}
-		for _, member := range members {
-			listed.Functions = append(listed.Functions, answer.NewEntity(g, member))
-		}
-		page.Features = append(page.Features, listed)
+		page.Features = append(page.Features, Feature{answer.Feature{ID: f.ID(), Description: description}, entities(g, members)})
 	}
 	return page, view.Err()
 }

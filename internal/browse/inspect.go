@@ -37,10 +37,7 @@ func Inspect(ctx context.Context, snapshot *index.Snapshot, dir, name string) (*
 		return nil, err
 	}
 	entity := found[0]
-	inspection := &Inspection{Excerpt: newExcerpter(view, g).excerpt(entity, entity.End), Members: members(g, entity)}
-	for _, namesake := range found[1:] {
-		inspection.Namesakes = append(inspection.Namesakes, answer.NewEntity(g, namesake))
-	}
+	inspection := &Inspection{Excerpt: excerpt(view, g, entity, entity.End), Members: members(g, entity), Namesakes: entities(g, found[1:])}
 	for _, link := range dependencies(g, entity) {
 		inspection.Uses = append(inspection.Uses, Related{answer.NewEntity(g, link.To), link.Relation.String()})
 	}

@@ -40,7 +40,7 @@ type Candidate struct {
 	Outline []string `json:"outline,omitempty"`
 	// Tie says in a word or two how the target can reach it.
 	Tie string `json:"tie"`
-	// Standing is its place in the pool, from 1, or 0 if it only gave votes.
+	// Standing is its rank in the pool, from 1, or 0 for a seed that is no candidate itself.
 	Standing int `json:"standing"`
 	// Only a pick has the rest.
 	Score  float64  `json:"score,omitempty"`
@@ -85,9 +85,8 @@ func Explain(a *answer.Answer) (*Reasoning, error) {
 		}
 		r.Features = append(r.Features, mapped)
 	}
-	excerpts := newExcerpter(a.View, a.Graph)
 	for i, e := range shown {
-		node := Candidate{Excerpt: excerpts.excerpt(e, headEnd(e)), Tie: tie(a, e), Standing: slices.Index(a.Result.Pool, e) + 1}
+		node := Candidate{Excerpt: excerpt(a.View, a.Graph, e, headEnd(e)), Tie: tie(a, e), Standing: slices.Index(a.Result.Pool, e) + 1}
 		for _, member := range members(a.Graph, e) {
 			if member.Signature != "" && (member.Path != e.File.Path || member.StartLine > int(headEnd(e))) {
 				node.Outline = append(node.Outline, member.Signature)

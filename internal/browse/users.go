@@ -8,7 +8,6 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/graph"
 	"featlens/internal/index"
-	"featlens/internal/lang"
 )
 
 // dependencies returns what an entity imports, inherits and refers to.
@@ -41,7 +40,15 @@ func users(ctx context.Context, view *index.View, g *graph.Graph, used *code.Ent
 			used.Kind == code.Module && link.To.File == used.File && link.Relation == code.Imports
 	}
 	language := view.Language(used.File.Path)
-	files := sourceFiles(ctx, view, language)
+	var files []*code.File
+	for _, path := range view.Workspace(language).Paths {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if file := view.File(path); file != nil {
+			files = append(files, file)
+		}
+	}
 	names := aliases(files, used.Name, class.Name)
 	var found, inTests []Related
 	for _, file := range files {
@@ -65,20 +72,6 @@ func users(ctx context.Context, view *index.View, g *graph.Graph, used *code.Ent
 		}
 	}
 	return append(found, inTests...), ctx.Err()
-}
-
-// sourceFiles loads a language's files, until the context is done.
-func sourceFiles(ctx context.Context, view *index.View, language *lang.Language) []*code.File {
-	var files []*code.File
-	for _, path := range view.Workspace(language).Paths {
-		if ctx.Err() != nil {
-			break
-		}
-		if file := view.File(path); file != nil {
-			files = append(files, file)
-		}
-	}
-	return files
 }
 
 // aliases returns the names together with all those that renaming imports bind.

@@ -25,7 +25,8 @@ with reasons, and otherwise as a prompt for a model.
 		Args: cobra.MaximumNArgs(1),
 	}
 	flags := addRequestFlags(command)
-	format := addChoice(command, "format", "what to print (default: list on a terminal, else markdown)", "", "list", "markdown", "json", "mermaid")
+	format := addChoice(command, "format", "what to print (default: list on a terminal, else markdown)",
+		"", "list", "markdown", "json", "mermaid")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		request, err := flags.request(command, args)
 		if err != nil {

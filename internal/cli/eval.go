@@ -17,18 +17,35 @@ import (
 	"featlens/internal/source"
 )
 
-// benchmarkFlags choose a benchmark's tasks.
+// benchmarkFlags are the flags of both benchmarks.
 type benchmarkFlags struct {
-	tasks, projects string
-	only            []string
+	tasks, projects, details string
+	only, methods            []string
+	maxTasks                 int
+	byProject                bool
 }
 
 func addBenchmarkFlags(command *cobra.Command) *benchmarkFlags {
-	f := &benchmarkFlags{}
-	command.Flags().StringVar(&f.tasks, "tasks", "", "a `file` of tasks in DevEval's format")
-	command.Flags().StringVar(&f.projects, "projects", "", "the `folder` that holds each task's project under its project_path")
-	command.Flags().StringSliceVar(&f.only, "only", nil, "run only the projects with these `names`")
+	f, flags := &benchmarkFlags{}, command.Flags()
+	flags.StringVar(&f.tasks, "tasks", "", "a `file` of tasks in DevEval's format")
+	flags.StringVar(&f.projects, "projects", "", "the `folder` that holds each task's project under its project_path")
+	flags.StringSliceVar(&f.only, "only", nil, "run only the projects with these `names`")
+	methods := names(retrieve.Methods())
+	flags.StringSliceVar(&f.methods, "method", []string{string(retrieve.Default)}, "the `methods` to measure: "+strings.Join(methods, ", "))
+	flags.IntVar(&f.maxTasks, "max-tasks", 0, "run a fixed sample of at most this many tasks a project (default: all)")
+	flags.StringVar(&f.details, "json", "", "write each result to this `file`, one JSON object a line")
+	flags.BoolVar(&f.byProject, "by-project", false, "give each project its own rows")
 	return f
+}
+
+// choose checks that each name is one of the choices.
+func choose[T ~string](what string, given []string, choices []T) (chosen []T, err error) {
+	for _, name := range given {
+		if chosen = append(chosen, T(name)); !slices.Contains(choices, T(name)) {
+			return nil, usagef("unknown %s %q; choose from %s", what, name, strings.Join(names(choices), " "))
+		}
+	}
+	return chosen, nil
 }
 
 func (f *benchmarkFlags) read() ([]eval.Project, error) {
@@ -52,12 +69,11 @@ func (f *benchmarkFlags) read() ([]eval.Project, error) {
 
 type evalFlags struct {
 	*benchmarkFlags
-	methods, forms              []string
-	without                     *choice
-	models, references, details string
-	maxTasks                    int
-	adjacent, byProject         bool
-	minRecall                   float64
+	forms              []string
+	without            *choice
+	models, references string
+	adjacent           bool
+	minRecall          float64
 }
 
 func (a *app) evalCommand() *cobra.Command {
@@ -75,12 +91,8 @@ answer. With --tasks they come from a benchmark in DevEval's format.`,
 	}
 	f := &evalFlags{benchmarkFlags: addBenchmarkFlags(command)}
 	flags := command.Flags()
-	flags.StringSliceVar(&f.methods, "method", []string{string(retrieve.Default)}, "the `methods` to measure: "+strings.Join(names(retrieve.Methods()), ", "))
 	flags.StringSliceVar(&f.forms, "form", []string{string(eval.Full)}, "the `ways` of asking: "+strings.Join(names(eval.Forms()), ", "))
-	flags.IntVar(&f.maxTasks, "max-tasks", 0, "run a fixed sample of at most this many tasks a project (default: all)")
-	flags.StringVar(&f.references, "references", "", "take mined tasks' answers from a compiler's references, in this `folder` as PROJECT.jsonl")
-	flags.StringVar(&f.details, "json", "", "write each task's result to this `file`, one JSON object a line")
-	flags.BoolVar(&f.byProject, "by-project", false, "give each project its own rows")
+	flags.StringVar(&f.references, "references", "", "take mined tasks' answers from a compiler's PROJECT.jsonl in this `folder`")
 	flags.Float64Var(&f.minRecall, "min-recall", 0, "fail if DR@15 over all that was run is below this")
 	f.without = addChoice(command, "without", "switch off a part of the default method", "", names(eval.Ablations())...)
 	flags.StringVar(&f.models, "models", "", "rank with the models in this `folder` and not the built-in ones")
@@ -92,13 +104,12 @@ answer. With --tasks they come from a benchmark in DevEval's format.`,
 }
 
 func (f *evalFlags) retrieval() (run eval.Retrieval, err error) {
-	run.MaxTasks, run.Ranker = f.maxTasks, retrieve.BuiltIn()
-	run.Adjacent = f.adjacent
-	if run.Methods, err = eval.Choose("method", f.methods, retrieve.Methods()); err != nil {
-		return run, usageError{err}
+	run.MaxTasks, run.Ranker, run.Adjacent = f.maxTasks, retrieve.BuiltIn(), f.adjacent
+	if run.Methods, err = choose("method", f.methods, retrieve.Methods()); err != nil {
+		return run, err
 	}
-	if run.Forms, err = eval.Choose("form", f.forms, eval.Forms()); err != nil {
-		return run, usageError{err}
+	if run.Forms, err = choose("form", f.forms, eval.Forms()); err != nil {
+		return run, err
 	}
 	if f.models != "" {
 		run.Ranker, err = eval.ReadRanker(f.models, "pairs", "first", "final")
@@ -150,7 +161,8 @@ func (a *app) runEval(command *cobra.Command, f *evalFlags, dirs []string) error
 		return err
 	}
 	if len(report.Scores) == 0 {
-		return errors.New("there was no task to run: a task is a documented function that uses something in its repository, and --projects must hold a benchmark's projects" + eval.LeftOutLines(report.LeftOut))
+		return errors.New("there was no task to run: a task is a documented function that uses something in its repository, " +
+			"and --projects must hold a benchmark's projects" + eval.LeftOutLines(report.LeftOut))
 	}
 	if err := writeColumns(command.OutOrStdout(), report.Tables(f.byProject)); err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -21,13 +20,11 @@ import (
 
 type evalGenerationFlags struct {
 	*benchmarkFlags
-	model                *modelFlags
-	writer               eval.Writer
-	testing              eval.Testing
-	methods, completions []string
-	out, details         string
-	maxTasks             int
-	byProject            bool
+	model       *modelFlags
+	writer      eval.Writer
+	testing     eval.Testing
+	completions []string
+	out         string
 }
 
 func evalGenerationCommand() *cobra.Command {
@@ -51,15 +48,12 @@ rights, in a scratch copy of the project. That is no sandbox.
 	flags := command.Flags()
 	flags.StringSliceVar(&f.completions, "completions", nil, "score these `files` and ask no model")
 	flags.StringVar(&f.out, "out", "", "ask a model, and keep its completions in this `folder` as METHOD.jsonl")
-	flags.StringSliceVar(&f.methods, "method", []string{string(retrieve.Default)}, "the `methods` that give the context: "+strings.Join(names(retrieve.Methods()), ", "))
 	flags.IntVarP(&f.writer.Limit, "limit", "n", answer.DefaultLimit, "the most entities in the context")
 	flags.IntVar(&f.writer.Budget, "budget", answer.DefaultBudget, "the most `tokens` in the context")
-	flags.BoolVar(&f.writer.Repair, "repair", false, "allow a second request for code that doesn't parse or invents names, as generate does")
-	flags.IntVar(&f.maxTasks, "max-tasks", 0, "run a fixed sample of at most this many tasks a project (default: all)")
-	flags.StringVar(&f.testing.Environments, "run-tests", "", "run the generated code's tests with the Python environments in this `folder`, each under its project_path")
+	flags.BoolVar(&f.writer.Repair, "repair", false, "allow a second request for faulty code, as generate does")
+	flags.StringVar(&f.testing.Environments, "run-tests", "",
+		"run the generated code's tests with the Python environments in this `folder`, each under its project_path")
 	flags.DurationVar(&f.testing.Timeout, "test-timeout", time.Minute, "how long a task's tests may run")
-	flags.StringVar(&f.details, "json", "", "write each completion's result to this `file`, one JSON object a line")
-	flags.BoolVar(&f.byProject, "by-project", false, "give each project its own rows")
 	command.MarkFlagsOneRequired("completions", "out")
 	for _, name := range []string{"out", "method", "model", "limit", "budget", "repair", "max-tokens", "timeout", "temperature"} {
 		command.MarkFlagsMutuallyExclusive("completions", name)
@@ -88,10 +82,10 @@ func (f *evalGenerationFlags) completionSets() (sets []*eval.CompletionSet, err 
 	if len(sets) > 0 {
 		return sets, nil
 	}
-	methods, err := eval.Choose("method", f.methods, retrieve.Methods())
+	methods, err := choose("method", f.methods, retrieve.Methods())
 	switch w := f.writer; {
 	case err != nil:
-		return nil, usageError{err}
+		return nil, err
 	case f.out == "":
 		return nil, usagef("--out needs a folder")
 	case w.Limit < 1 || w.Limit > answer.MaxLimit || w.Budget < prompt.MinBudget || w.Budget > answer.MaxBudget:
@@ -130,7 +124,8 @@ func (f *evalGenerationFlags) check(command *cobra.Command, projects []eval.Proj
 	case f.maxTasks < 0 || f.testing.Timeout <= 0:
 		return usagef("--max-tasks and --test-timeout must be more than 0")
 	case command.Flags().Changed("run-tests") && (f.testing.Environments == "" || !slices.ContainsFunc(projects, f.testing.Covers)):
-		return usagef("--run-tests needs a folder with a Python environment for one of the projects, such as %s; tools/environments/build.sh builds some",
+		return usagef("--run-tests needs a folder with a Python environment for one of the projects, such as %s; "+
+			"tools/environments/build.sh builds some",
 			deveval.Interpreter(filepath.Join(f.testing.Environments, projects[0].Name)))
 	}
 	return nil
@@ -169,7 +164,8 @@ func (f *evalGenerationFlags) run(command *cobra.Command) error {
 		return err
 	}
 	if len(report.Attempts) == 0 {
-		return errors.New("there was nothing to score: --projects must hold the benchmark's projects, and a completion's namespace must be a task's" + eval.LeftOutLines(report.LeftOut))
+		return errors.New("there was nothing to score: --projects must hold the benchmark's projects, " +
+			"and a completion's namespace must be a task's" + eval.LeftOutLines(report.LeftOut))
 	}
 	if err := writeColumns(command.OutOrStdout(), report.Tables(f.byProject)); err != nil || f.details == "" {
 		return err

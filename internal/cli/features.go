@@ -15,12 +15,14 @@ const featuresPerQuery = 10
 
 func (a *app) featuresCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "features [QUERY]",
-		Short:   "List what the repository can already do",
-		Long:    "List the repository's features: groups of a few functions that do one thing\ntogether. With a query, list those most like it.",
+		Use:   "features [QUERY]",
+		Short: "List what the repository can already do",
+		Long: `List the repository's features: groups of a few functions that do one thing
+together. With a query, list those whose functions or descriptions are most like it.`,
 		Example: "  featlens features\n  featlens features \"parse the job's logs\" -n 3",
 	}
-	limit := command.Flags().IntP("limit", "n", 0, fmt.Sprintf("the most features to list (default: all, or %d with a query)", featuresPerQuery))
+	limit := command.Flags().IntP("limit", "n", 0,
+		fmt.Sprintf("the most features to list (default: all, or %d with a query)", featuresPerQuery))
 	format := addChoice(command, "format", "what to print", "text", "text", "json")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		query := browse.FeatureQuery{Query: strings.Join(args, " "), Limit: *limit}

@@ -78,9 +78,10 @@ func rankedList(found *answer.Answer, s screen) string {
 	rows := make([]row, len(found.Entities))
 	var nameWidth, placeWidth, whyWidth int
 	for i, e := range found.Entities {
-		r := row{oneLine(answer.Label(found.Result.Picks[i].Entity)), oneLine(fmt.Sprintf("%s:%d", e.Path, e.StartLine)), oneLine(strings.Join(e.Why, "; "))}
-		rows[i] = r
-		nameWidth, placeWidth, whyWidth = max(nameWidth, uniseg.StringWidth(r.name)), max(placeWidth, uniseg.StringWidth(r.place)), max(whyWidth, uniseg.StringWidth(r.why))
+		label := answer.Label(found.Result.Picks[i].Entity)
+		r := row{oneLine(label), oneLine(fmt.Sprintf("%s:%d", e.Path, e.StartLine)), oneLine(strings.Join(e.Why, "; "))}
+		rows[i], nameWidth = r, max(nameWidth, uniseg.StringWidth(r.name))
+		placeWidth, whyWidth = max(placeWidth, uniseg.StringWidth(r.place)), max(whyWidth, uniseg.StringWidth(r.why))
 	}
 	rankWidth := len(fmt.Sprint(len(rows)))
 	margin := strings.Repeat(" ", rankWidth) + gap
@@ -94,16 +95,18 @@ func rankedList(found *answer.Answer, s screen) string {
 	}
 	for i, r := range rows {
 		out.WriteString(s.paint(faint, fmt.Sprintf("%*d", rankWidth, i+1)) + gap)
-		out.WriteString(s.paint(kindStyle(found.Result.Picks[i].Entity.Kind), r.name) + padding(r.name, nameWidth) + s.paint(green, r.place))
+		name := s.paint(kindStyle(found.Result.Picks[i].Entity.Kind), r.name)
+		out.WriteString(name + padding(r.name, nameWidth) + s.paint(green, r.place))
 		if isWide {
 			out.WriteString(padding(r.place, placeWidth) + s.paint(faint, r.why) + "\n")
 			continue
 		}
-		// Reasons come best first, so the last ones give way.
+		// Reasons come best first, so the last are dropped until the rest fit.
 		for !fits(uniseg.StringWidth(r.why)) && strings.Contains(r.why, "; ") {
 			r.why = r.why[:strings.LastIndex(r.why, "; ")]
 		}
 		out.WriteString("\n" + margin + s.paint(faint, r.why) + "\n")
 	}
-	return out.String() + "\n" + s.paint(faint, fmt.Sprintf("For the prompt (%d tokens), pipe this or add --format markdown.", found.Tokens)) + "\n"
+	hint := fmt.Sprintf("For the prompt (%d tokens), pipe this or add --format markdown.", found.Tokens)
+	return out.String() + "\n" + s.paint(faint, hint) + "\n"
 }

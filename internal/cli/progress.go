@@ -9,8 +9,8 @@ import (
 	"golang.org/x/term"
 )
 
-// quietSpell is how long work may take before it shows progress.
-const quietSpell = 300 * time.Millisecond
+// progressDelay is how long work may take before it shows progress.
+const progressDelay = 300 * time.Millisecond
 
 // progress shows long work on standard error, if that is a terminal.
 type progress struct {
@@ -32,7 +32,7 @@ func (p *progress) report(done, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.bar == nil {
-		if time.Since(p.start) < quietSpell || !isTerminal(os.Stderr) {
+		if time.Since(p.start) < progressDelay || !isTerminal(os.Stderr) {
 			return
 		}
 		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(p.label),

@@ -34,10 +34,12 @@ func names[T ~string](values []T) []string {
 func addRequestFlags(command *cobra.Command) *requestFlags {
 	f := &requestFlags{}
 	command.ValidArgsFunction = completeTarget
-	command.Flags().StringVarP(&f.requirement, "requirement", "r", "", "what the function should do, or - to read that `text` from standard input (default: its doc comment)")
+	command.Flags().StringVarP(&f.requirement, "requirement", "r", "",
+		"what the function should do, or - to read that `text` from standard input (default: its doc comment)")
 	command.Flags().IntVarP(&f.limit, "limit", "n", answer.DefaultLimit, "the most entities to return")
 	command.Flags().IntVar(&f.budget, "budget", answer.DefaultBudget, "the most `tokens` in the prompt")
-	f.method = addChoice(command, "method", "how to rank; all but the default are baselines", string(retrieve.Default), names(retrieve.Methods())...)
+	f.method = addChoice(command, "method", "how to rank; all but the default are baselines",
+		string(retrieve.Default), names(retrieve.Methods())...)
 	return f
 }
 
@@ -51,7 +53,7 @@ func (f *requestFlags) request(command *cobra.Command, args []string) (answer.Re
 		return request, usagef("-n and --budget must be more than 0")
 	}
 	if f.requirement == "-" {
-		// UTF-16 takes twice the room, and one byte more shows that the text is too long.
+		// The limit lets a UTF-16 text, which takes twice the bytes, be seen to be too long.
 		raw, err := io.ReadAll(io.LimitReader(command.InOrStdin(), 2*answer.MaxRequirement+4))
 		if err == nil {
 			raw, err = source.DecodeText(raw)

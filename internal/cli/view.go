@@ -50,7 +50,8 @@ the repository's features. The page holds the source that it shows.
 			if *output == "-" {
 				_, err = command.OutOrStdout().Write(page)
 			} else if err = view.Save(*output, page); err == nil {
-				_, err = fmt.Fprintf(command.OutOrStdout(), "Wrote %s (%.1f MB). Open it in a browser.\n", oneLine(*output), float64(len(page))/1e6)
+				megabytes := float64(len(page)) / 1e6
+				_, err = fmt.Fprintf(command.OutOrStdout(), "Wrote %s (%.1f MB). Open it in a browser.\n", oneLine(*output), megabytes)
 			}
 			return err
 		})

@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"featlens/internal/apply"
 	"featlens/internal/code"
 	"featlens/internal/descriptions"
 	"featlens/internal/feature"
@@ -38,11 +38,9 @@ type Job struct {
 // Options say how a job runs.
 type Options struct {
 	Model *llm.Client
-	// MaxTokens bounds each reply, and Jobs the requests at once. Zero means
-	// DefaultTokens, and one request.
+	// MaxTokens bounds each reply, and Jobs the requests at once.
 	MaxTokens, Jobs int
-	// Progress may be nil.
-	Progress index.Progress
+	Progress        index.Progress
 }
 
 // Outcome is what a job has done.
@@ -78,9 +76,9 @@ func (j *Job) estimate() error {
 	const sampleSize = 300
 	j.Missing = len(j.pending)
 	j.OutputTokens = j.Missing * TypicalTokens
-	sampled, tokens, texts := min(j.Missing, sampleSize), 0, &recentTexts{snapshot: j.snapshot}
+	sampled, tokens := min(j.Missing, sampleSize), 0
 	for i := range sampled {
-		request, err := texts.request(j.pending[i*j.Missing/sampled])
+		request, err := j.request(j.pending[i*j.Missing/sampled])
 		if err != nil {
 			return err
 		}
@@ -90,33 +88,15 @@ func (j *Job) estimate() error {
 	return nil
 }
 
-// recentTexts keeps the lines of a few files, since features come folder by folder.
-type recentTexts struct {
-	snapshot *index.Snapshot
-	lines    map[string][]string
-}
-
-func (t *recentTexts) request(members []*code.Entity) (string, error) {
-	const maxFiles = 64
+// request reads a feature's files through a view of its own, so that a large job doesn't keep them all.
+func (j *Job) request(members []*code.Entity) (string, error) {
+	view := j.snapshot.View(index.Scope{})
 	var functions []Function
 	for _, e := range members {
 		path := e.File.Path
-		if t.lines[path] == nil {
-			content, err := t.snapshot.Text(path)
-			if err != nil {
-				return "", err
-			}
-			if t.lines == nil || len(t.lines) == maxFiles {
-				t.lines = map[string][]string{}
-			}
-			t.lines[path] = strings.Split(string(content), "\n")
-		}
-		lines := t.lines[path]
-		language, _ := t.snapshot.Languages.Of(path)
-		own := lines[min(int(e.Start)-1, len(lines)):min(int(e.End), len(lines))]
-		functions = append(functions, Function{Name: e.LocalName(), Fence: language.Fence(path), Source: strings.Join(own, "\n")})
+		functions = append(functions, Function{e.LocalName(), view.Language(path).Fence(path), view.Lines(path, e.Start, e.End)})
 	}
-	return Request(functions), nil
+	return Request(functions), view.Err()
 }
 
 // maxFailuresInARow stops a job whose server is down, and lets it go on past a few
@@ -138,28 +118,26 @@ type describer struct {
 // Run describes the features, and stores each description as it arrives. It
 // returns what it has done even with an error.
 func (j *Job) Run(ctx context.Context, options Options) (Outcome, error) {
-	data := j.snapshot.Descriptions.Data
-	if data == "" {
-		return Outcome{}, errors.New("there is no home folder to keep the descriptions in; set FEATLENS_DATA")
+	data, err := apply.DataFolder()
+	if err != nil {
+		return Outcome{}, err
 	}
-	var err error
 	d := &describer{Options: options, total: j.Missing}
 	if d.store, err = descriptions.Create(data); err != nil {
 		return Outcome{}, err
 	}
 	defer d.store.Close()
-	// Trouble stops new requests, but those under way are paid for, so they finish.
+	// An error stops new requests. Those under way are paid for, so they may finish.
 	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(max(options.Jobs, 1))
-	texts := &recentTexts{snapshot: j.snapshot}
-	// Features that always fail gather at the head of the list. A run that always
-	// began there would give up before it reached the others.
+	group.SetLimit(options.Jobs)
+	// The start is random because features that always fail stay pending. Several at the
+	// head of the list would make every run give up before it reached the others.
 	start := rand.IntN(len(j.pending) + 1)
 	for _, members := range slices.Concat(j.pending[start:], j.pending[:start]) {
 		if running.Err() != nil {
 			break
 		}
-		request, err := texts.request(members)
+		request, err := j.request(members)
 		if err != nil {
 			d.note(err)
 			continue
@@ -184,8 +162,7 @@ func (d *describer) describe(ctx context.Context, id, request string) error {
 	if description, err := d.store.Get(id); err != nil || description != "" {
 		return err
 	}
-	maxTokens := cmp.Or(d.MaxTokens, DefaultTokens)
-	reply, err := d.Model.Ask(ctx, llm.Request{System: Instructions, Turns: []string{request}, MaxTokens: maxTokens})
+	reply, err := d.Model.Ask(ctx, llm.Request{System: Instructions, Turns: []string{request}, MaxTokens: d.MaxTokens})
 	description := FromReply(generate.WithoutReasoning(generate.Normalised(reply.Text)))
 	switch {
 	case ctx.Err() != nil && err != nil:
@@ -221,7 +198,5 @@ func (d *describer) note(failure error) {
 	} else {
 		d.failed, d.lastFailure = d.failed+1, failure
 	}
-	if d.Progress != nil {
-		d.Progress(d.done.Described+d.failed, d.total)
-	}
+	d.Progress(d.done.Described+d.failed, d.total)
 }

@@ -48,25 +48,30 @@ var typeScript = dialect{
 	function: "export function <name>(self: Store<n>) {\n<body>}\n", class: "export class Store<n> {\n  limit = 1\n",
 	method: "  <doc>\n  <name>(self: Store<n>) {\n<body>  }\n", footer: "}\n", doc: "/** <name>. */", stub: "    throw new Error('todo')\n",
 	statements: []string{
-		"self.<name>();", "this.<name> = new Store<n>();", "<name>(self);", "<from>.<name>();", "new <from>.Store<i>().<name>();", "// <name>",
+		"self.<name>();", "this.<name> = new Store<n>();", "<name>(self);", "<from>.<name>();",
+		"new <from>.Store<i>().<name>();", "// <name>",
 	},
 }
 
 var dialects = map[string]dialect{
 	"python": {
 		path: "app/part<p>/mod<n>.py", importing: "from app.part<p> import mod<n> as <from>\n", alias: "<from>",
-		function: "def <name>(self):\n<body>", class: "class Store<n>:\n    limit = 1\n", method: "    def <name>(self):\n        <doc>\n<body>",
-		doc: `"""<name>."""`, stub: "        pass\n", project: map[string]string{"app/__init__.py": ""},
+		function: "def <name>(self):\n<body>", class: "class Store<n>:\n    limit = 1\n",
+		method: "    def <name>(self):\n        <doc>\n<body>",
+		doc:    `"""<name>."""`, stub: "        pass\n", project: map[string]string{"app/__init__.py": ""},
 		statements: []string{
 			"self.<name>()", "self.<name> = Store<n>()", "<name>(self)", "<from>.<name>()", "<from>.Store<i>().<name>()", "pass  # <name>",
 		},
 	},
 	"go": {
-		path: "app/part<p>/mod<n>.go", header: "package part<p>\n", importing: "import <from> \"example.com/app/part<p>\"\n", alias: "<from>",
+		path: "app/part<p>/mod<n>.go", header: "package part<p>\n", importing: "import <from> \"example.com/app/part<p>\"\n",
+		alias:    "<from>",
 		function: "func <Name>(self *Store<n>) {\n<body>}\n", class: "type Store<n> struct{ limit int }\n",
 		method: "<doc>\nfunc (self *Store<n>) <Name>() {\n<body>}\n", doc: "// <name>.", stub: "\tpanic(\"todo\")\n",
-		project:    map[string]string{"go.mod": "module example.com\n"},
-		statements: []string{"self.<Name>()", "self.limit = 2", "<Name>(self)", "<from>.<Name>()", "new(<from>.Store<i>).<Name>()", "// <name>"},
+		project: map[string]string{"go.mod": "module example.com\n"},
+		statements: []string{
+			"self.<Name>()", "self.limit = 2", "<Name>(self)", "<from>.<Name>()", "new(<from>.Store<i>).<Name>()", "// <name>",
+		},
 	},
 	"typescript": typeScript,
 	"javascript": {
@@ -77,10 +82,13 @@ var dialects = map[string]dialect{
 	},
 	"java": {
 		path: "app/part<p>/Store<n>.java", header: "package app.part<p>;\n", importing: "import app.part<p>.Store<n>;\n", alias: "Store<n>",
-		beforeFunctions: "public class Store<n> {\n", function: "  public static void <name>(Object o) {\n<body>  }\n", class: "  int limit;\n",
+		beforeFunctions: "public class Store<n> {\n", function: "  public static void <name>(Object o) {\n<body>  }\n",
+		class:  "  int limit;\n",
 		method: "  <doc>\n  public void <name>() {\n<body>  }\n", footer: "}\n", doc: "/** <name>. */",
-		stub:       "    throw new UnsupportedOperationException();\n",
-		statements: []string{"this.<name>();", "limit = 2;", "<name>(null);", "<from>.<name>(null);", "new <from>().<name>();", "// <name>"},
+		stub: "    throw new UnsupportedOperationException();\n",
+		statements: []string{
+			"this.<name>();", "limit = 2;", "<name>(null);", "<from>.<name>(null);", "new <from>().<name>();", "// <name>",
+		},
 	},
 }
 
@@ -209,7 +217,8 @@ func TestAnyBodyRanksAsAStub(t *testing.T) {
 			s.write(path, module(imports, define(s.method, 0, name, "<doc>", doc, "<body>", body)+last))
 			found, err := answer.For(s.Context(), s.fresh(), request)
 			if s.must(err); !found.Target.Exists || len(found.Place.File.Errors) > 0 || len(found.Entities) == 0 {
-				s.Fatalf("the target is %+v in a file with errors on %v, and %d entities", found.Target, found.Place.File.Errors, len(found.Entities))
+				s.Fatalf("the target is %+v in a file with errors on %v, and %d entities",
+					found.Target, found.Place.File.Errors, len(found.Entities))
 			}
 			for _, e := range found.Entities {
 				ranking = append(ranking, fmt.Sprintln(e.Name, e.Score, e.Why))

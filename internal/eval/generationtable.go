@@ -49,9 +49,9 @@ func (m measure) gainOver(baseline []Attempt) measure {
 // format writes a mean and its interval, given how many values they come from.
 type format func(i Interval, count int) string
 
-// unseen is Wilson's 95% bound on the rate of what never happened in count tries.
-// Resampling values that are all alike gives an interval with no width, which
-// would claim a certainty that a small sample lacks.
+// unseen widens an interval that has no width, as when no task passes, to Wilson's
+// 95% bound for count tries. Resampling alone would claim a certainty that a small
+// sample lacks.
 func unseen(i Interval, count int) float64 {
 	const z = 1.96
 	return oneIf(i.Low == i.High) * z * z / (float64(count) + z*z)

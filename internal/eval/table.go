@@ -47,8 +47,9 @@ func RecallAt15(scores []Score) Interval {
 func scopeRecall(scores []Score, scope Scope) string {
 	var outcomes []Outcome
 	for _, score := range scores {
-		outcomes = append(outcomes, slices.DeleteFunc(slices.Clone(score.Dependencies), func(o Outcome) bool { return o.Scope != scope })...)
+		outcomes = append(outcomes, score.Dependencies...)
 	}
+	outcomes = slices.DeleteFunc(outcomes, func(o Outcome) bool { return o.Scope != scope })
 	if len(outcomes) == 0 {
 		return "-"
 	}

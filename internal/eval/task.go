@@ -52,18 +52,6 @@ type Task struct {
 // Target returns the task's function as a target.
 func (t Task) Target() string { return fmt.Sprintf("%s:%d", t.Path, t.Line) }
 
-// Choose checks that each name is one of the choices.
-func Choose[T ~string](what string, names []string, choices []T) ([]T, error) {
-	var chosen []T
-	for _, name := range names {
-		if !slices.Contains(choices, T(name)) {
-			return nil, fmt.Errorf("unknown %s %q; choose from %s", what, name, strings.Trim(fmt.Sprint(choices), "[]"))
-		}
-		chosen = append(chosen, T(name))
-	}
-	return chosen, nil
-}
-
 // Sample returns up to limit of the tasks, chosen by a hash of their names, so
 // that the choice is fixed and favours no part of a project. Zero means all.
 func Sample(tasks []Task, limit int) []Task {

@@ -74,7 +74,8 @@ func agglomerate(similarity matrix, limit limits) [][]int {
 		}
 		clusters[a], clusters[b] = append(clusters[a], clusters[b]...), nil
 		limit.sizes[a] += limit.sizes[b]
-		// An average is no higher than its parts, so other best merges still hold.
+		// The merged cluster is no more similar to any other than its parts were, so only
+		// those whose best partner was a or b need a new one.
 		for i := range clusters {
 			if clusters[i] != nil && (best[i].with == a || best[i].with == b) {
 				findBest(i)

@@ -80,7 +80,8 @@ func TestFunctionsClusterByTopicWhereverTheyStand(t *testing.T) {
 			}
 			got = append(got, slices.Sorted(slices.Values(names)))
 		}
-		if want := [][]string{slices.Sorted(slices.Values(topics[0])), slices.Sorted(slices.Values(topics[1]))}; !reflect.DeepEqual(got, want) {
+		want := [][]string{slices.Sorted(slices.Values(topics[0])), slices.Sorted(slices.Values(topics[1]))}
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s gives %v", clustering.Name, got)
 		}
 	}

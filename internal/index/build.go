@@ -17,18 +17,16 @@ import (
 	"featlens/internal/store"
 )
 
-// priorState is what was known of each path before a refresh.
-type priorState struct {
-	regions map[string]*region
-	states  map[string]*fileState
-}
-
 func contentHash(content []byte) [16]byte {
 	sum := sha256.Sum256(content)
 	return [16]byte(sum[:16])
 }
 
 func factsVersion(hash [16]byte) string { return store.Build() + string(hash[:]) }
+
+func factsItem(state *fileState, packed []byte) store.Item {
+	return store.Item{Kind: store.Facts, Key: state.Path, Version: factsVersion(state.hash), Blob: packed}
+}
 
 // pendingFile is a file on its way into a region.
 type pendingFile struct {
@@ -40,18 +38,19 @@ type pendingFile struct {
 }
 
 // buildRegion returns a region as the files now are, and what to store for it.
-func (ix *Index) buildRegion(ctx context.Context, p *plan, previous priorState) (*region, []store.Item, error) {
+func (ix *Index) buildRegion(ctx context.Context, p *plan, previous map[string]slot) (*region, []store.Item, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}
 	files := make([]pendingFile, len(p.files))
 	states := make([]*fileState, len(p.files))
 	var groups []feature.Group
-	old := previous.regions[p.files[len(p.files)/2].Path]
+	// A region's first file may be new, so its predecessor is found by the middle one.
+	old := previous[p.files[len(p.files)/2].Path].region
 	for i, file := range p.files {
 		states[i] = &fileState{File: file}
 		files[i].state = states[i]
-		known := previous.states[file.Path]
+		known := previous[file.Path].state()
 		if known != nil && known.settled && known.File == file {
 			states[i].settled, states[i].hash = true, known.hash
 		} else {
@@ -81,7 +80,7 @@ func (ix *Index) buildRegion(ctx context.Context, p *plan, previous priorState) 
 	facts := make([]*code.File, len(files))
 	for i, file := range files {
 		if facts[i] = file.facts; file.packed != nil {
-			items = append(items, store.Item{Kind: store.Facts, Key: file.state.Path, Version: factsVersion(file.state.hash), Blob: file.packed})
+			items = append(items, factsItem(file.state, file.packed))
 		}
 	}
 	r, err := ix.assemble(ctx, p, states, facts, groups)

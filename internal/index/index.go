@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"sync"
@@ -184,14 +185,7 @@ func (ix *Index) rebuild(ctx context.Context, stale []*plan) error {
 	if len(stale) == 0 {
 		return nil
 	}
-	previous := priorState{regions: map[string]*region{}, states: map[string]*fileState{}}
-	for _, r := range ix.regions {
-		if r != nil {
-			for _, state := range r.states {
-				previous.regions[state.Path], previous.states[state.Path] = r, state
-			}
-		}
-	}
+	previous := slotsOf(maps.Values(ix.regions))
 	total := 0
 	for _, p := range stale {
 		total += len(p.files)

@@ -105,7 +105,8 @@ func observe(t *testing.T, s *Snapshot) []string {
 		for _, hit := range view.All() {
 			e := view.Entity(hit)
 			names = append(names, text.Hash(e.Name))
-			seen = append(seen, fmt.Sprint(hit, g.Name(e), e.File.Errors, view.Declared(e.Name), view.Mentioning(e.Name), view.Text(hit.Path)))
+			seen = append(seen, fmt.Sprint(hit, g.Name(e), e.File.Errors, view.Declared(e.Name), view.Mentioning(e.Name)))
+			seen = append(seen, view.Lines(hit.Path, e.Start, e.End))
 			for _, link := range g.Uses(e) {
 				seen = append(seen, "uses "+g.Name(link.To))
 			}
@@ -197,7 +198,8 @@ func TestAMaskedViewForgetsTheRealFile(t *testing.T) {
 
 func TestSearch(t *testing.T) {
 	_, snapshot := files{
-		"shop/a.py":       "def in_body():\n    return invoice\ndef in_doc():\n    'Invoice.'\ndef send_invoice():\n    in_doc()\ndef other(): pass\n",
+		"shop/a.py": "def in_body():\n    return invoice\ndef in_doc():\n    'Invoice.'\n" +
+			"def send_invoice():\n    in_doc()\ndef other(): pass\n",
 		"far/b.py":        "def keep_invoice():\n    in_doc()\n",
 		"tests/test_a.py": "def invoice():\n    in_doc()\n",
 		"web/c.ts":        "export function invoice() {}\n",
@@ -213,10 +215,12 @@ func TestSearch(t *testing.T) {
 	if want := []string{"send_invoice", "keep_invoice", "in_doc", "in_body"}; !slices.Equal(found, want) {
 		t.Errorf("found %v, want %v", found, want)
 	}
-	if usage := query.Usages([]code.Term{text.Hash("in_doc")}, near)[0]; usage.Declarations != 1 || usage.Readers != 2 || usage.Regions != 2 {
+	usage := query.Usages([]code.Term{text.Hash("in_doc")}, near)[0]
+	if usage.Declarations != 1 || usage.Readers != 2 || usage.Regions != 2 {
 		t.Errorf("in_doc has one declaration and two readers in two regions, not %+v", usage)
 	}
-	if view.File("tests/test_a.py") == nil || view.InScope("tests/test_a.py") || len(snapshot.View(Scope{WithTests: true}).Declared("invoice")) != 2 {
+	if view.File("tests/test_a.py") == nil || view.InScope("tests/test_a.py") ||
+		len(snapshot.View(Scope{WithTests: true}).Declared("invoice")) != 2 {
 		t.Error("a scope must limit searches, and only searches")
 	}
 }

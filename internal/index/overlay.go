@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -25,13 +26,8 @@ type Overlay struct {
 // its file would be.
 func (s *Snapshot) With(ctx context.Context, overlays ...Overlay) (*Snapshot, error) {
 	listing := source.Listing{Files: slices.Clone(s.listing.Files), Skipped: slices.Clone(s.listing.Skipped)}
-	texts, states, regions := map[string][]byte{}, map[string]*fileState{}, map[string]*region{}
+	texts, states, previous := map[string][]byte{}, map[string]*fileState{}, slotsOf(slices.Values(s.regions))
 	maps.Copy(texts, s.overlaid)
-	for _, r := range s.regions {
-		for _, state := range r.states {
-			states[state.Path], regions[state.Path] = state, r
-		}
-	}
 	for _, overlay := range overlays {
 		language, role := s.Languages.Of(overlay.Path)
 		position, isListed := findFile(listing.Files, overlay.Path)
@@ -56,9 +52,9 @@ func (s *Snapshot) With(ctx context.Context, overlays ...Overlay) (*Snapshot, er
 	for _, p := range partition(listing.Files, s.Languages) {
 		own := make([]*fileState, len(p.files))
 		for i, file := range p.files {
-			own[i] = states[file.Path]
+			own[i] = cmp.Or(states[file.Path], previous[file.Path].state())
 		}
-		r, err := s.regionOf(ctx, p, own, regions[p.key])
+		r, err := s.regionOf(ctx, p, own, previous[p.key].region)
 		if err != nil {
 			return nil, err
 		}

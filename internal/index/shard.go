@@ -151,8 +151,9 @@ func (d *dictionary) size() int { return len(d.keys) / 4 }
 
 func (d *dictionary) key(i int) code.Term { return code.Term(binary.LittleEndian.Uint32(d.keys[4*i:])) }
 
-// find returns a key's postings. Keys are hashes, so it walks from the place
-// that the key's value suggests, which touches less memory than halving does.
+// find returns a key's postings. Keys are evenly spread hashes, so a key stands near
+// the position that its value predicts. Walking from there touches less memory than a
+// binary search.
 func (d *dictionary) find(key code.Term) postings {
 	size := d.size()
 	if size == 0 {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
 	"sync"
 
@@ -39,7 +41,24 @@ type slot struct {
 	position int
 }
 
-func (p slot) state() *fileState { return p.region.states[p.position] }
+// state returns nil for the slot of no file.
+func (p slot) state() *fileState {
+	if p.region == nil {
+		return nil
+	}
+	return p.region.states[p.position]
+}
+
+// slotsOf finds the regions' files by path, the skipped ones too. A nil region has none.
+func slotsOf(regions iter.Seq[*region]) map[string]slot {
+	slots := map[string]slot{}
+	for r := range regions {
+		for position := 0; r != nil && position < len(r.states); position++ {
+			slots[r.states[position].Path] = slot{r, position}
+		}
+	}
+	return slots
+}
 
 func newSnapshot(ix *Index, regions []*region, listing source.Listing) *Snapshot {
 	s := &Snapshot{
@@ -70,14 +89,7 @@ func newSnapshot(ix *Index, regions []*region, listing source.Listing) *Snapshot
 func (s *Snapshot) Has(path string) bool { return s.slots[path].region != nil }
 
 // Paths returns the indexed source files, sorted.
-func (s *Snapshot) Paths() []string {
-	paths := make([]string, 0, len(s.slots))
-	for path := range s.slots {
-		paths = append(paths, path)
-	}
-	slices.Sort(paths)
-	return paths
-}
+func (s *Snapshot) Paths() []string { return slices.Sorted(maps.Keys(s.slots)) }
 
 // Skipped returns the files that were left out, with the reasons.
 func (s *Snapshot) Skipped() []source.Skip { return s.skipped }
@@ -146,8 +158,7 @@ func (s *Snapshot) facts(state *fileState, language *lang.Language) (*code.File,
 	if state.facts != nil {
 		return state.facts, nil
 	}
-	version := factsVersion(state.hash)
-	blob := s.Store.Get(store.Facts, state.Path, version)
+	blob := s.Store.Get(store.Facts, state.Path, factsVersion(state.hash))
 	if blob == nil {
 		decoded, err := s.Text(state.Path)
 		if err != nil {
@@ -158,7 +169,7 @@ func (s *Snapshot) facts(state *fileState, language *lang.Language) (*code.File,
 			return nil, fmt.Errorf("reading %s: %w", state.Path, err)
 		}
 		blob = store.EncodeFacts(file)
-		s.Store.Put([]store.Item{{Kind: store.Facts, Key: state.Path, Version: version, Blob: blob}})
+		s.Store.Put([]store.Item{factsItem(state, blob)})
 	}
 	state.facts = store.DecodeFacts(state.Path, blob)
 	return state.facts, nil

@@ -80,7 +80,7 @@ func (q *Query) Usages(names []code.Term, nearness func(path string) float32) []
 	return usages
 }
 
-// Leaders is how many names ReadTogether pairs the others with.
+// Leaders is how many of the first names ReadTogether compares the others with.
 const Leaders = 16
 
 // ReadTogether returns, for each name, how many entities read both it and each of

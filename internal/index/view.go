@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"featlens/internal/code"
 	"featlens/internal/feature"
@@ -37,15 +38,15 @@ type View struct {
 	// planned is a file that doesn't exist yet.
 	planned *code.File
 	parts   []part
-	// featured are the regions whose features count.
+	// featured are the regions whose features count: those in scope, with redone for the masked file's.
 	featured []*region
 	// redone holds the features of the masked file's region.
 	redone *region
 	// entities and terms are the totals that BM25 needs.
 	entities, terms int
 
-	declaring map[string][]string
-	err       error
+	declaring, lines map[string][]string
+	err              error
 }
 
 // part is a region's shard, without the entities from skipFrom up to skipTo.
@@ -58,7 +59,7 @@ func (p *part) has(number int) bool { return number < p.skipFrom || number >= p.
 
 // View returns a view with nothing masked.
 func (s *Snapshot) View(scope Scope) *View {
-	v := &View{snapshot: s, scope: scope, declaring: map[string][]string{}}
+	v := &View{snapshot: s, scope: scope, declaring: map[string][]string{}, lines: map[string][]string{}}
 	for _, r := range s.regions {
 		if scope.includes(r) {
 			v.parts, v.featured = append(v.parts, part{region: r}), append(v.featured, r)
@@ -101,7 +102,8 @@ func (s *Snapshot) MaskedView(ctx context.Context, scope Scope, file *code.File,
 	return v, v.err
 }
 
-// Plan adds a file that doesn't exist yet. Linkers see it and searches don't.
+// Plan adds the target's file where that doesn't exist yet. Linkers see it, so that
+// its imports resolve, and searches don't.
 func (v *View) Plan(file *code.File) { v.planned = file }
 
 // Snapshot returns what the view looks at.
@@ -168,6 +170,17 @@ func (v *View) Text(path string) []byte {
 	decoded, err := v.snapshot.Text(path)
 	v.fail(err)
 	return decoded
+}
+
+// Lines returns a file's lines from first to last, counting from 1, as far as it has them.
+func (v *View) Lines(path string, first, last int32) string {
+	lines, known := v.lines[path]
+	if !known {
+		lines = strings.Split(string(v.Text(path)), "\n")
+		v.lines[path] = lines
+	}
+	end := min(int(last), len(lines))
+	return strings.Join(lines[min(int(first)-1, end):end], "\n")
 }
 
 // Workspace returns the view as a language's linker needs it.

@@ -22,7 +22,7 @@ func showEntity(ctx context.Context, e *engine.Engine, args entityArguments) (st
 	if err != nil {
 		return "", err
 	}
-	title := fmt.Sprintf("# %s\n\nThe %s at %s.\n", prompt.Inline(entity.Name), entity.Kind, prompt.Inline(fmt.Sprintf("%s:%d", entity.Path, entity.StartLine)))
+	title := fmt.Sprintf("# %s\n\nThe %s at %s.\n", prompt.Inline(entity.Name), entity.Kind, location(entity.Entity))
 	lines := strings.Split(entity.Source, "\n")
 	sections := []section{
 		{"Also by this name", references(entity.Namesakes)},
@@ -41,7 +41,8 @@ func showEntity(ctx context.Context, e *engine.Engine, args entityArguments) (st
 		case len(lines):
 			return "\n" + whole
 		}
-		return fmt.Sprintf("\n%s\nCut before line %d of %d; raise budget for the rest.\n", prompt.Fenced(entity.Fence, strings.Join(lines[:count], "\n")), entity.FirstLine+count, entity.EndLine)
+		return fmt.Sprintf("\n%s\nCut before line %d of %d; raise budget for the rest.\n",
+			prompt.Fenced(entity.Fence, strings.Join(lines[:count], "\n")), entity.FirstLine+count, entity.EndLine)
 	}
 	longest := 0
 	for _, s := range sections {

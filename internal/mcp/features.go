@@ -65,6 +65,8 @@ func mostThatFit(limit, budget int, write func(count int) string) int {
 }
 
 // reference names an entity so that show_entity or an editor can find it.
-func reference(e answer.Entity) string {
-	return prompt.Inline(e.Name) + " " + prompt.Inline(fmt.Sprintf("%s:%d", e.Path, e.StartLine))
+func reference(e answer.Entity) string { return prompt.Inline(e.Name) + " " + location(e) }
+
+func location(e answer.Entity) string {
+	return prompt.Inline(fmt.Sprintf("%s:%d", e.Path, e.StartLine))
 }

@@ -45,15 +45,20 @@ type entityArguments struct {
 
 func (s *server) addTools(protocol *sdk.Server) {
 	sdk.AddTool(protocol, readOnlyTool("find_dependencies", "Find code to reuse",
-		"Call this before you write or rewrite a function. Given what it must do and where it goes, it returns the few existing functions, classes, attributes and constants that it should reuse: their code, the imports they need, how they relate, and similar functions as examples.",
+		"Call this before you write or rewrite a function. Given what it must do and where it goes, it returns the few "+
+			"existing functions, classes, attributes and constants that it should reuse: their code, the imports they need, "+
+			"how they relate, and similar functions as examples.",
 		properties{
 			"requirement": words("What the function must do, in a sentence or a few."),
-			"target":      words("Where it goes, relative to the repository: path::Class.method (the function need not exist yet), path:line, or path (a new function in that file, which need not exist yet). Give it whenever you know it; without it the whole repository is searched."),
-			"limit":       number("The most entities to return.", answer.DefaultLimit, 1, answer.MaxLimit),
+			"target": words("Where it goes, relative to the repository: path::Class.method " +
+				"(the function need not exist yet), path:line, or path (a new function in that file, which need not exist yet). " +
+				"Give it whenever you know it; without it the whole repository is searched."),
+			"limit": number("The most entities to return.", answer.DefaultLimit, 1, answer.MaxLimit),
 		}, "requirement"), handle(s, findDependencies))
 
 	sdk.AddTool(protocol, readOnlyTool("list_features", "List features",
-		"Learn what the repository can already do, before you plan new code. Lists features, which are small groups of functions that do one thing together, with where each function is. The reply ends with the offset of the next page.",
+		"Learn what the repository can already do, before you plan new code. Lists features, which are small groups "+
+			"of functions that do one thing together, with where each function is. The reply ends with the offset of the next page.",
 		properties{
 			"query":  words("A few words on what you are looking for. Without it, all features are listed folder by folder."),
 			"offset": number("How many features to pass over.", 0, 0, 1<<30),
@@ -61,7 +66,8 @@ func (s *server) addTools(protocol *sdk.Server) {
 		}), handle(s, listFeatures))
 
 	sdk.AddTool(protocol, readOnlyTool("show_entity", "Show an entity",
-		"Read one function, class, attribute, constant or module: its source, what it uses and what uses it. Call it before you rely on, or change, something that find_dependencies or list_features named.",
+		"Read one function, class, attribute, constant or module: its source, what it uses and what uses it. "+
+			"Call it before you rely on, or change, something that find_dependencies or list_features named.",
 		properties{
 			"name": words("A qualified name, the end of one such as Class.method, path::Class.method, path:line, or a file's path."),
 		}, "name"), handle(s, showEntity))
@@ -97,5 +103,6 @@ func words(description string) *jsonschema.Schema {
 
 // number gives a default, which the SDK fills in before a tool sees its arguments.
 func number(description string, initial int, least, most float64) *jsonschema.Schema {
-	return &jsonschema.Schema{Type: "integer", Description: description, Default: json.RawMessage(strconv.Itoa(initial)), Minimum: &least, Maximum: &most}
+	value := json.RawMessage(strconv.Itoa(initial))
+	return &jsonschema.Schema{Type: "integer", Description: description, Default: value, Minimum: &least, Maximum: &most}
 }

@@ -12,8 +12,6 @@ const (
 	step = "    "
 	// An outline lists at most this many members.
 	maxOutline = 12
-	// A longer line, such as an embedded image, is cut short.
-	maxLineBytes = 300
 )
 
 type piece struct {
@@ -99,7 +97,8 @@ func quoted(e *code.Entity) string {
 // outline lists what a class offers, other than what is shown elsewhere.
 func (p *page) outline(class *code.Entity) string {
 	isElsewhere := func(e *code.Entity) bool {
-		return e == p.Target || slices.Contains(p.Examples, e) || slices.ContainsFunc(p.Items, func(item Item) bool { return item.Entity == e })
+		isItem := slices.ContainsFunc(p.Items, func(item Item) bool { return item.Entity == e })
+		return isItem || e == p.Target || slices.Contains(p.Examples, e)
 	}
 	members := slices.Concat(p.Graph.Members(class), class.Children())
 	slices.SortStableFunc(members, func(a, b *code.Entity) int { return int(b.Flags&code.Constructor) - int(a.Flags&code.Constructor) })
@@ -126,17 +125,7 @@ func (p *page) assignedInMethod(value *code.Entity) bool {
 
 // source returns an entity's lines, made safe.
 func (p *page) source(e *code.Entity) string {
-	lines, known := p.lines[e.File]
-	if !known {
-		lines = strings.Split(string(p.View.Text(e.File.Path)), "\n")
-		p.lines[e.File] = lines
-	}
-	own := lines[min(int(e.Start)-1, len(lines)):min(int(e.End), len(lines))]
-	own = strings.Split(Safe(strings.Join(own, "\n")), "\n")
-	for i, line := range own {
-		own[i] = text.Clip(strings.TrimRight(line, " \t"), maxLineBytes)
-	}
-	return strings.Join(own, "\n")
+	return SafeSource(p.View.Lines(e.File.Path, e.Start, e.End))
 }
 
 // dedent takes the first line's indentation off every line that has it.

@@ -60,14 +60,13 @@ type page struct {
 	relations bool
 	examples  []*code.Entity
 
-	lines  map[*code.File][]string
 	pieces map[piece]string
 	tokens map[string]int
 }
 
 // Render returns the prompt and its number of tokens, which is within the budget.
 func Render(input Input) (string, int) {
-	p := &page{Input: input, lines: map[*code.File][]string{}, pieces: map[piece]string{}, tokens: map[string]int{}}
+	p := &page{Input: input, pieces: map[piece]string{}, tokens: map[string]int{}}
 	p.task = p.writeTask()
 	// Lines are counted one by one, which is nearly exact; the whole is then checked.
 	for allowance := p.Budget; allowance > 0; {

@@ -91,7 +91,8 @@ func TestALongRequirementLeavesRoomAndStaysText(t *testing.T) {
 func TestATaskWithNoPlace(t *testing.T) {
 	input, _ := shop(t)
 	input.Target = nil
-	if got, _ := Render(input); !strings.HasPrefix(got, "# Task\n\nWrite a new function in this repository.\n") || strings.Contains(got, "target's file") {
+	got, _ := Render(input)
+	if !strings.HasPrefix(got, "# Task\n\nWrite a new function in this repository.\n") || strings.Contains(got, "target's file") {
 		t.Error(got)
 	}
 }
@@ -115,7 +116,8 @@ func TestFit(t *testing.T) {
 		for _, budget := range []int{-1, 0, 1, 2, 7, 30} {
 			got := Fit(whole, budget)
 			kept, isCut := strings.CutSuffix(got, "…")
-			if Tokens(got) > max(budget, 0) || !utf8.ValidString(got) || !strings.HasPrefix(whole, kept) || budget >= 7 && (!isCut || kept == "") {
+			if Tokens(got) > max(budget, 0) || !utf8.ValidString(got) || !strings.HasPrefix(whole, kept) ||
+				budget >= 7 && (!isCut || kept == "") {
 				t.Errorf("%q in %d tokens is %q", unit, budget, got)
 			}
 		}

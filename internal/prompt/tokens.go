@@ -42,6 +42,18 @@ func Fit(s string, budget int) string {
 // characters are spelled out.
 func Safe(s string) string { return text.Printable(text.HideSecrets(s)) }
 
+// maxLineBytes cuts a line that holds data, such as an embedded image.
+const maxLineBytes = 300
+
+// SafeSource is Safe for lines of code, which also lose trailing space and excess length.
+func SafeSource(source string) string {
+	lines := strings.Split(Safe(source), "\n")
+	for i, line := range lines {
+		lines[i] = text.Clip(strings.TrimRight(line, " \t"), maxLineBytes)
+	}
+	return strings.Join(lines, "\n")
+}
+
 // Fenced returns a Markdown code block that nothing in the content can close.
 func Fenced(word, content string) string {
 	fence := "```"

@@ -35,7 +35,8 @@ func parseAddress(target string) (address, error) {
 		name = strings.TrimSuffix(strings.ReplaceAll(name, "::", "."), "()")
 		for part := range strings.SplitSeq(name, ".") {
 			if part == "" || strings.ContainsFunc(part, func(r rune) bool { return !isNameRune(r) }) {
-				return address{}, usage.Errorf("%q is not a function's name; write the target as path::function or path::Class.method", name)
+				return address{}, usage.Errorf("%q is not a function's name; write the target as path::function or path::Class.method",
+					name)
 			}
 		}
 		return address{path: file, name: name}, nil
@@ -59,29 +60,30 @@ func isNameRune(r rune) bool {
 	return r == '_' || r == '$' || r == '#' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
-// relative turns a path as the user wrote it, in the folder base or else in the
-// root, into one from the root.
-func relative(snapshot *index.Snapshot, base, written string) (string, error) {
-	from := func(base string) (string, bool) {
-		full := written
-		if !filepath.IsAbs(full) {
-			full = filepath.Join(base, full)
-		}
-		// The root has no links in it, but the way to it may.
-		dir, rest := filepath.Dir(full), filepath.Base(full)
-		for ; dir != filepath.Dir(dir); dir, rest = filepath.Dir(dir), filepath.Join(filepath.Base(dir), rest) {
-			if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-				dir = resolved
-				break
-			}
-		}
-		relative, err := filepath.Rel(snapshot.Root, filepath.Join(dir, rest))
-		return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+// fromRoot returns a path that was written in the folder base as one from the root.
+func fromRoot(root, base, written string) (relative string, isInside bool) {
+	if !filepath.IsAbs(written) {
+		written = filepath.Join(base, written)
 	}
-	relative, isInside := from(cmp.Or(base, snapshot.Root))
+	// The root's path has no symbolic links, but the written one may, as /tmp does on
+	// macOS. Its last parts may not exist yet, so the longest folder that does is resolved.
+	dir, rest := filepath.Dir(written), filepath.Base(written)
+	for ; dir != filepath.Dir(dir); dir, rest = filepath.Dir(dir), filepath.Join(filepath.Base(dir), rest) {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			dir = resolved
+			break
+		}
+	}
+	relative, err := filepath.Rel(root, filepath.Join(dir, rest))
+	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+}
+
+// relative is fromRoot for a target that was typed in dir, or in the root if that is empty.
+func relative(snapshot *index.Snapshot, dir, written string) (string, error) {
+	relative, isInside := fromRoot(snapshot.Root, cmp.Or(dir, snapshot.Root), written)
 	// featlens prints paths from the root, so those work from any folder.
-	if fromRoot, ok := from(snapshot.Root); ok && !snapshot.Has(relative) && snapshot.Has(fromRoot) {
-		return fromRoot, nil
+	if printed, ok := fromRoot(snapshot.Root, snapshot.Root, written); ok && !snapshot.Has(relative) && snapshot.Has(printed) {
+		return printed, nil
 	}
 	if !isInside {
 		return "", usage.Errorf("%q is outside the repository %s; give a path inside it, or choose another with --repo",

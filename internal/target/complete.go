@@ -2,7 +2,7 @@ package target
 
 import (
 	"context"
-	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,7 +23,9 @@ func Complete(ctx context.Context, config index.Config, dir, typed string) ([]st
 	typedPath, _, _ := strings.Cut(typed, "::")
 	typedPath = strings.TrimSuffix(typedPath, ":")
 	typedFolder, typedBase := filepath.Split(typedPath)
-	folder, isInside := folderFromRoot(config.Root, dir, typedFolder)
+	// Any file in the typed folder gives the prefix that all its paths have.
+	anyFile, isInside := fromRoot(config.Root, dir, typedFolder+"_")
+	folder, _ := path.Split(anyFile)
 	if !isInside {
 		return nil, nil
 	}
@@ -51,22 +53,6 @@ func Complete(ctx context.Context, config index.Config, dir, typed string) ([]st
 	}
 	slices.Sort(targets)
 	return slices.Compact(targets), nil
-}
-
-// folderFromRoot returns the prefix that the paths in a typed folder have.
-func folderFromRoot(root, dir, typed string) (prefix string, isInside bool) {
-	if !filepath.IsAbs(typed) {
-		typed = dir + string(os.PathSeparator) + typed
-	}
-	resolved, err := filepath.EvalSymlinks(typed)
-	if err != nil {
-		return "", false
-	}
-	relative, err := filepath.Rel(root, resolved)
-	if relative == "." {
-		return "", true
-	}
-	return filepath.ToSlash(relative) + "/", err == nil && filepath.IsLocal(relative)
 }
 
 // targetNames returns nothing for a file that can't be read, as a shell has no place for errors.

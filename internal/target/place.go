@@ -135,7 +135,8 @@ func (p *Place) findName(view *index.View, name string) error {
 		return nil
 	}
 	if p.Owner = p.findType(view, name[:dot]); p.Owner == nil {
-		return usage.Errorf("there is no class %s in %s; add it first, or name another%s", name[:dot], p.File.Path, p.nearestFunctions(name))
+		return usage.Errorf("there is no class %s in %s; add it first, or name another%s",
+			name[:dot], p.File.Path, p.nearestFunctions(name))
 	}
 	return nil
 }
@@ -165,7 +166,7 @@ func (p *Place) nearestFunctions(written string) string {
 			names = append(names, p.File.Path+"::"+e.LocalName())
 		}
 	}
-	return nearest(p.File.Path+"::"+written, names, func(name string) string { return name[strings.LastIndexAny(name, ".:")+1:] })
+	return nearest(p.File.Path+"::"+written, names, lastName)
 }
 
 // Documentation returns the doc comment of the place's function, or says why there is none.
@@ -179,12 +180,10 @@ func (p *Place) Documentation(snapshot *index.Snapshot) (string, error) {
 	case p.Function == nil:
 		return "", usage.Errorf("the target is no function in %s; for a new one, %s%s", path, remedy,
 			p.nearestFunctions(p.Owner.LocalName()))
-	}
-	doc := p.Function.Doc
-	if doc == "" {
+	case p.Function.Doc == "":
 		return "", usage.Errorf("%s has no doc comment; write one, or %s", p.Function.LocalName(), remedy)
 	}
-	return doc, nil
+	return p.Function.Doc, nil
 }
 
 // Plan adds a function with no text yet to file, which is a version of the

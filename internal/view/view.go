@@ -35,7 +35,8 @@ func Graph(reasoning *browse.Reasoning) ([]byte, error) {
 	if reasoning.Target != nil {
 		title = reasoning.Target.Label
 	}
-	return page{"Code to reuse for " + title, "graph", []string{"prism", "cytoscape", "dagre"}, []string{"steps", "layout", "canvas", "graph"}}.write(reasoning)
+	libraries, scripts := []string{"prism", "cytoscape", "dagre"}, []string{"steps", "layout", "canvas", "graph"}
+	return page{"Code to reuse for " + title, "graph", libraries, scripts}.write(reasoning)
 }
 
 // page names the parts of a page. Its markup and its styles are web/NAME.html and web/NAME.css.
@@ -76,7 +77,8 @@ func (p page) write(data any) ([]byte, error) {
 <body>
 <noscript>This page needs JavaScript. It makes no request to the network.</noscript>
 %s<script id="data" type="application/json">%s</script>
-`, opening, policy(scripts), html.EscapeString(p.title), read("web/common.css"), read("web/"+p.name+".css"), read("web/"+p.name+".html"), encoded)
+`, opening, policy(scripts), html.EscapeString(p.title), read("web/common.css"),
+		read("web/"+p.name+".css"), read("web/"+p.name+".html"), encoded)
 	for _, script := range scripts {
 		fmt.Fprintf(&out, "<script>%s</script>\n", script)
 	}

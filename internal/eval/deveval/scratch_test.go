@@ -27,7 +27,8 @@ func TestScratchUndoesWhatARunDid(t *testing.T) {
 			}
 		}
 	}
-	must(write(project, "a.py", "a"), write(project, "b.py", "b"), write(project, "data/c", "c"), write(project, "d", "d"), write(outside, "e", "e"),
+	must(write(project, "a.py", "a"), write(project, "b.py", "b"), write(project, "data/c", "c"),
+		write(project, "d", "d"), write(outside, "e", "e"),
 		os.Symlink(filepath.Join(project, "d"), filepath.Join(project, "inward")), os.Symlink(outside, filepath.Join(project, "outward")))
 	s, err := NewScratch(project)
 	must(err)
