@@ -61,122 +61,107 @@ linters:
 
     depguard:
       rules:
-        # Imports only descend. Each layer may import the layers listed before it, and every other
-        # package of the project is denied, so a new package must be given its place here.
-        code:
-          list-mode: lax
-          files: ["**/internal/code/**", "!$test"]
-          deny: &project [{pkg: featlens/, desc: "imports only descend: see docs/architecture.md"}]
+        # Imports only descend. Each layer may import the packages of the layers before it, and no other of
+        # the project's. The rule "unplaced" fails a package that has no layer.
+        code-usage:
+          <<: &layer {list-mode: lax, deny: [{pkg: featlens/, desc: "imports only descend: see docs/architecture.md"}]}
+          files: ["**/internal/{code,usage}/**", "!$test"]
         source:
-          list-mode: lax
+          <<: *layer
           files: ["**/internal/source/**", "!$test"]
-          deny: *project
-          allow:
-            [featlens/internal/code]
+          allow: [&code featlens/internal/code, &usage featlens/internal/usage]
         lang:
-          list-mode: lax
+          <<: *layer
           files: ["**/internal/lang/**", "!$test"]
-          deny: *project
-          allow:
-            [featlens/internal/code, featlens/internal/source, featlens/internal/lang]
+          allow: [*code, *usage, &source featlens/internal/source, &lang featlens/internal/lang]
+        edit:
+          <<: *layer
+          files: ["**/internal/edit/**", "!$test"]
+          allow: [*code, *usage, *source, *lang]
         text-embed-forest:
-          list-mode: lax
-          files: ["**/internal/text/**", "**/internal/embed/**", "**/internal/forest/**", "!$test"]
-          deny: *project
-          allow:
-            [featlens/internal/code, featlens/internal/source, featlens/internal/lang, featlens/internal/text,
-             featlens/internal/embed, featlens/internal/forest]
-        store:
-          list-mode: lax
-          files: ["**/internal/store/**", "!$test"]
-          deny: *project
-          allow:
-            [featlens/internal/code, featlens/internal/source, featlens/internal/lang, featlens/internal/text,
-             featlens/internal/embed, featlens/internal/forest]
-        graph:
-          list-mode: lax
-          files: ["**/internal/graph/**", "!$test"]
-          deny: *project
-          allow:
-            [featlens/internal/code, featlens/internal/source, featlens/internal/lang, featlens/internal/text,
-             featlens/internal/embed, featlens/internal/forest, featlens/internal/store]
+          <<: *layer
+          files: ["**/internal/{text,embed,forest}/**", "!$test"]
+          allow: [*code, *usage, *source, *lang, &edit featlens/internal/edit]
+        store-descriptions-graph:
+          <<: *layer
+          files: ["**/internal/{store,descriptions,graph}/**", "!$test"]
+          allow: [*code, *usage, *source, *lang, *edit, &text featlens/internal/text, &embed featlens/internal/embed,
+                  &forest featlens/internal/forest]
         feature:
-          list-mode: lax
+          <<: *layer
           files: ["**/internal/feature/**", "!$test"]
-          deny: *project
-          allow:
-            [featlens/internal/code, featlens/internal/source, featlens/internal/lang, featlens/internal/text,
-             featlens/internal/embed, featlens/internal/forest, featlens/internal/store,
-             featlens/internal/graph]
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, &store featlens/internal/store,
+                  &descriptions featlens/internal/descriptions, &graph featlens/internal/graph]
         index:
-          list-mode: lax
+          <<: *layer
           files: ["**/internal/index/**", "!$test"]
-          deny: *project
-          allow:
-            [featlens/internal/code, featlens/internal/source, featlens/internal/lang, featlens/internal/text,
-             featlens/internal/embed, featlens/internal/forest, featlens/internal/store,
-             featlens/internal/graph, featlens/internal/feature]
-        retrieve:
-          list-mode: lax
-          files: ["**/internal/retrieve/**", "!$test"]
-          deny: *project
-          allow:
-            [featlens/internal/code, featlens/internal/source, featlens/internal/lang, featlens/internal/text,
-             featlens/internal/embed, featlens/internal/forest, featlens/internal/store,
-             featlens/internal/graph, featlens/internal/feature, featlens/internal/index]
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph,
+                  &feature featlens/internal/feature]
+        target-retrieve:
+          <<: *layer
+          files: ["**/internal/{target,retrieve}/**", "!$test"]
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature,
+                  &index featlens/internal/index]
         prompt:
-          list-mode: lax
+          <<: *layer
           files: ["**/internal/prompt/**", "!$test"]
-          deny: *project
-          allow:
-            [featlens/internal/code, featlens/internal/source, featlens/internal/lang, featlens/internal/text,
-             featlens/internal/embed, featlens/internal/forest, featlens/internal/store,
-             featlens/internal/graph, featlens/internal/feature, featlens/internal/index,
-             featlens/internal/retrieve]
-        llm-generate-descriptions:
-          list-mode: lax
-          files: ["**/internal/llm/**", "**/internal/generate/**", "**/internal/descriptions/**", "**/internal/apply/**", "!$test"]
-          deny: *project
-          allow:
-            [featlens/internal/code, featlens/internal/source, featlens/internal/lang, featlens/internal/text,
-             featlens/internal/embed, featlens/internal/forest, featlens/internal/store,
-             featlens/internal/graph, featlens/internal/feature, featlens/internal/index,
-             featlens/internal/retrieve, featlens/internal/prompt, featlens/internal/apply]
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index,
+                  &target featlens/internal/target, &retrieve featlens/internal/retrieve]
+        answer:
+          <<: *layer
+          files: ["**/internal/answer/**", "!$test"]
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+                  *retrieve, &prompt featlens/internal/prompt]
+        check-llm-apply:
+          <<: *layer
+          files: ["**/internal/{check,llm,apply}/**", "!$test"]
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+                  *retrieve, *prompt, &answer featlens/internal/answer]
+        generate:
+          <<: *layer
+          files: ["**/internal/generate/**", "!$test"]
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+                  *retrieve, *prompt, *answer, &check featlens/internal/check, &llm featlens/internal/llm, &apply featlens/internal/apply]
+        describe-browse:
+          <<: *layer
+          files: ["**/internal/{describe,browse}/**", "!$test"]
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+                  *retrieve, *prompt, *answer, *check, *llm, *apply, &generate featlens/internal/generate]
         engine:
-          list-mode: lax
+          <<: *layer
           files: ["**/internal/engine/**", "!$test"]
-          deny: *project
-          allow:
-            [featlens/internal/code, featlens/internal/source, featlens/internal/lang, featlens/internal/text,
-             featlens/internal/embed, featlens/internal/forest, featlens/internal/store,
-             featlens/internal/graph, featlens/internal/feature, featlens/internal/index,
-             featlens/internal/retrieve, featlens/internal/prompt, featlens/internal/llm,
-             featlens/internal/generate, featlens/internal/apply, featlens/internal/descriptions]
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+                  *retrieve, *prompt, *answer, *check, *llm, *apply, *generate, &describe featlens/internal/describe,
+                  &browse featlens/internal/browse]
         eval:
-          list-mode: lax
+          <<: *layer
           files: ["**/internal/eval/**", "!$test"]
-          deny: *project
-          allow:
-            [featlens/internal/code, featlens/internal/source, featlens/internal/lang, featlens/internal/text,
-             featlens/internal/embed, featlens/internal/forest, featlens/internal/store,
-             featlens/internal/graph, featlens/internal/feature, featlens/internal/index,
-             featlens/internal/retrieve, featlens/internal/prompt, featlens/internal/llm,
-             featlens/internal/generate, featlens/internal/apply, featlens/internal/descriptions, featlens/internal/engine]
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+                  *retrieve, *prompt, *answer, *check, *llm, *apply, *generate, *describe, *browse, &engine featlens/internal/engine,
+                  &eval featlens/internal/eval]
         mcp-view:
-          list-mode: lax
-          files: ["**/internal/mcp/**", "**/internal/view/**", "!$test"]
-          deny: *project
-          allow:
-            [featlens/internal/code, featlens/internal/source, featlens/internal/lang, featlens/internal/text,
-             featlens/internal/embed, featlens/internal/forest, featlens/internal/store,
-             featlens/internal/graph, featlens/internal/feature, featlens/internal/index,
-             featlens/internal/retrieve, featlens/internal/prompt, featlens/internal/llm,
-             featlens/internal/generate, featlens/internal/apply, featlens/internal/descriptions, featlens/internal/engine]
+          <<: *layer
+          files: ["**/internal/{mcp,view}/**", "!$test"]
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+                  *retrieve, *prompt, *answer, *check, *llm, *apply, *generate, *describe, *browse, *engine]
+        cli:
+          <<: *layer
+          files: ["**/internal/cli/**", "!$test"]
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+                  *retrieve, *prompt, *answer, *check, *llm, *apply, *generate, *describe, *browse, *engine, *eval,
+                  &mcp featlens/internal/mcp, &view featlens/internal/view]
         main:
-          list-mode: lax
+          <<: *layer
           files: ["**/cmd/featlens/**"]
-          deny: *project
           allow: [featlens/internal/cli]
+        unplaced:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{code,usage,source,lang,edit,text,embed,forest,store,descriptions,graph,feature,index,target}/**"
+            - "!**/internal/{retrieve,prompt,answer,check,llm,apply,generate,describe,browse,engine,eval,mcp,view,cli}/**"
+          deny:
+            - {pkg: $gostd, desc: &unplaced "give this package a layer in .golangci.yml and docs/architecture.md"}
+            - {pkg: featlens/, desc: *unplaced}
 
         languages:
           list-mode: lax
