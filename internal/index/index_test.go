@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"featlens/internal/code"
+	"featlens/internal/embed"
 	"featlens/internal/graph"
 	"featlens/internal/lang/all"
 	"featlens/internal/source"
@@ -112,7 +113,7 @@ func observe(t *testing.T, s *Snapshot) []string {
 			}
 		}
 		for _, f := range view.Features() {
-			seen = append(seen, fmt.Sprint(f.ID(), f.Path(), len(view.FeaturesIn(f.Path())), f.region.centroid(f.number)))
+			seen = append(seen, fmt.Sprint(f.ID(), f.Path(), len(view.FeaturesIn(f.Path())), f.Cosine(embed.Meaning().Of(names...))))
 		}
 		query, anywhere := view.Query(termsOf("load the user's order")), func(string) float32 { return 1 }
 		seen = append(seen, fmt.Sprint(query.Rarity, query.Best(10, anywhere)), fmt.Sprint(query.Usages(names, anywhere)))
