@@ -72,6 +72,14 @@ func (b *Builder) Expr(op uint8, name string, n int32, args ...ExprID) ExprID {
 	return id
 }
 
+// Derive applies an operation to one operand. The result is unknown if the operand is.
+func (b *Builder) Derive(op uint8, n int32, operand ExprID) ExprID {
+	if operand == 0 {
+		return 0
+	}
+	return b.Expr(op, "", n, operand)
+}
+
 // Refer records a reference once, with the earliest of its lines. An unknown
 // expression is dropped.
 func (b *Builder) Refer(from *Entity, ref Ref) {

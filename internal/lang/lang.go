@@ -83,8 +83,8 @@ type Linker interface {
 
 // Unknown is a name that code uses, and that nothing in sight declares.
 type Unknown struct {
-	// Name is an identifier, "owner.member" for a member that one of the
-	// repository's modules or types lacks, or the specifier of a missing module.
+	// Name is an identifier that is unbound or whose import leads nowhere, or
+	// "owner.member" for a member that one of the repository's modules or types lacks.
 	Name string
 	// Certain is set when the code can't work as it stands. Otherwise something
 	// out of sight may bind the name, such as a library's base class or wildcard

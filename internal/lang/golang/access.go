@@ -54,7 +54,7 @@ func (l *linker) judgeImport(viewer *code.File, target *folder) bool {
 	if _, vendored := l.vendored(target.dir); vendored {
 		return slices.Contains(own.importedPackages(), target)
 	}
-	// Nothing imports a program or an external test, so they close no cycle.
+	// An import mustn't make a cycle. Nothing imports a program or an external test.
 	name := l.packageName(viewer)
 	return name == "main" || name != own.packageName() || !l.dependsOn(target, own)
 }

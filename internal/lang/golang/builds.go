@@ -142,8 +142,7 @@ func (l *linker) builtTogether(a, b *code.File) bool {
 	expr, tags := both(first.constraint, second.constraint), map[string]bool{}
 	settle(tags, expr, true)
 	return slices.ContainsFunc(strings.Fields(systems), func(system string) bool {
-		return platform{system, "", tags}.allows(expr, true) && slices.ContainsFunc(strings.Fields(architectures), func(architecture string) bool {
-			return platform{system, architecture, tags}.allows(expr, true)
-		})
+		builds := func(architecture string) bool { return platform{system, architecture, tags}.allows(expr, true) }
+		return builds("") && slices.ContainsFunc(strings.Fields(architectures), builds)
 	})
 }

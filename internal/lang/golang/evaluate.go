@@ -16,8 +16,8 @@ type evaluationState uint8
 
 const (
 	unvisited evaluationState = iota
-	// cyclic marks an expression that is being evaluated, and stays on one that
-	// led to a cycle. All of those are unknown, wherever the cycle was entered.
+	// cyclic marks an expression that is being evaluated. It stays on every one that led
+	// to a cycle, so their types are unknown whichever of them was asked about first.
 	cyclic
 	evaluated
 )

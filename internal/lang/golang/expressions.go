@@ -22,15 +22,7 @@ func (x *extractor) descend() bool {
 
 func (x *extractor) ascend() { x.depth-- }
 
-// derive applies an operation to one operand, unless that is unknown.
-func (x *extractor) derive(op uint8, n int, operand code.ExprID) code.ExprID {
-	if operand == 0 {
-		return 0
-	}
-	return x.Expr(op, "", int32(n), operand)
-}
-
-func (x *extractor) valueOfType(t code.ExprID) code.ExprID { return x.derive(opValue, 0, t) }
+func (x *extractor) valueOfType(t code.ExprID) code.ExprID { return x.Derive(opValue, 0, t) }
 
 func (x *extractor) refer(at *ast.Ident, expr code.ExprID, relation code.Relation) code.ExprID {
 	if x.from != nil {
@@ -75,7 +67,7 @@ func (x *extractor) summarise(expr ast.Expr, relation code.Relation) code.ExprID
 		return x.summarise(e.X, relation)
 	case *ast.UnaryExpr:
 		if e.Op == token.ARROW {
-			return x.derive(opElement, 0, x.value(e.X))
+			return x.Derive(opElement, 0, x.value(e.X))
 		}
 		return x.value(e.X)
 	case *ast.IndexExpr:
@@ -174,7 +166,7 @@ func (x *extractor) apply(op uint8, n int32, operand code.ExprID, args []code.Ex
 		return 0
 	}
 	if !x.mayBeGeneric(operand) {
-		return x.derive(op, 0, operand)
+		return x.Derive(op, 0, operand)
 	}
 	return x.Expr(op, "", n, append([]code.ExprID{operand}, args...)...)
 }
@@ -262,7 +254,7 @@ func (x *extractor) element(expr ast.Expr, op uint8, container code.ExprID) {
 	if inner, ok := expr.(*ast.CompositeLit); !ok || inner.Type != nil {
 		x.value(expr)
 	} else if x.descend() {
-		x.literal(inner, x.derive(op, 0, container))
+		x.literal(inner, x.Derive(op, 0, container))
 		x.ascend()
 	}
 }

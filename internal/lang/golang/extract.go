@@ -282,7 +282,7 @@ func (x *extractor) values(keyword token.Token, spec, source *ast.ValueSpec, h h
 			e.Flags |= code.Constant
 		}
 		if e.Type = x.value(value); shared {
-			e.Type = x.derive(opResult, i, e.Type)
+			e.Type = x.Derive(opResult, int32(i), e.Type)
 		}
 		if source.Type != nil {
 			if e.File != nil {

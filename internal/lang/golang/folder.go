@@ -174,8 +174,8 @@ func (l *linker) sees(viewer, file *code.File) bool {
 	return !l.buildOf(file).ignored || together && l.buildOf(viewer).ignored
 }
 
-// twins returns the declarations of one name in a package, which build
-// constraints keep apart, with the one that stands for all first.
+// twins returns a package's declarations of one name, as in x_linux.go and
+// x_windows.go. The first is the one that the viewer is most likely built with.
 func (f *folder) twins(viewer *code.File, packageName string, key declarationKey) []*code.Entity {
 	f.indexFor(viewer, key.name)
 	var twins []*code.Entity

@@ -112,7 +112,7 @@ func (x *extractor) compound(statement ast.Stmt) {
 		operand := x.value(s.X)
 		for i, variable := range []ast.Expr{s.Key, s.Value} {
 			if s.Tok == token.DEFINE {
-				x.bind(variable, x.derive(opRange, i, operand))
+				x.bind(variable, x.Derive(opRange, int32(i), operand))
 			} else {
 				x.summarise(variable, code.Defines)
 			}
@@ -182,7 +182,7 @@ func (x *extractor) spread(exprs []ast.Expr, count int) []code.ExprID {
 	spread := make([]code.ExprID, count)
 	if len(values) == 1 {
 		for i := range spread {
-			spread[i] = x.derive(opResult, i, values[0])
+			spread[i] = x.Derive(opResult, int32(i), values[0])
 		}
 	}
 	return spread

@@ -98,15 +98,12 @@ func (x *extractor) literal(n syntax.Node) code.ExprID {
 	return 0
 }
 
-// derive applies an operator to an operand, unless that is unknown.
+// derive is Derive, but takes the element of an array type at once.
 func (x *extractor) derive(op uint8, n int32, operand code.ExprID) code.ExprID {
-	if operand == 0 {
-		return 0
-	}
 	if array := x.File.Exprs[operand]; op == opElement && array.Op == opArray {
 		return array.Args[0]
 	}
-	return x.Expr(op, "", n, operand)
+	return x.Derive(op, n, operand)
 }
 
 func (x *extractor) either(a, b code.ExprID) code.ExprID {

@@ -24,8 +24,8 @@ type hierarchy struct {
 
 type ancestor struct {
 	class *code.Entity
-	// heir is the position of the ancestor that names this one, in base. A
-	// supertype that goes without saying has no base.
+	// heir is the position of the ancestor that names this one, in base. An
+	// implicit supertype, such as Object, has no base.
 	heir int
 	base code.ExprID
 }

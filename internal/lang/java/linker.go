@@ -53,7 +53,7 @@ func (l *linker) Members(e *code.Entity) (members []*code.Entity) {
 
 // representative returns the one member that stands for all with e's qualified
 // name: overloads, and a field and its accessor. It is the most accessible one,
-// so that whoever may use any of them may use it, and else the canonical one.
+// so Usable holds for it if it does for any. Among equals, the first with a body wins.
 func (l *linker) representative(e *code.Entity) *code.Entity {
 	if e == nil || e.Index == 0 {
 		return e

@@ -51,7 +51,7 @@ func (l *linker) choose(methods []method, typeArguments, args []*typ) meaning {
 			best = c
 		}
 	}
-	// Where nothing fits, the method meant is a library's if there can be one.
+	// If no overload fits and the class has a library's ancestor, the call is of that one's method.
 	if best == nil || best.phase == phaseMisfit && !best.Is(code.Constructor) && !l.isClosed(best.receiver, anyName) {
 		return meaning{}
 	}

@@ -10,8 +10,8 @@ import (
 	"featlens/internal/lang/resolve"
 )
 
-// mostStrays bounds the files that are loaded on the chance that they declare a
-// package which their folder doesn't spell.
+// mostStrays bounds how many files outside a package's folder are loaded to see
+// whether they declare that package anyway.
 const mostStrays = 8
 
 // filesNamed returns the paths of the files that are named after the class.

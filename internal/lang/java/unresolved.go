@@ -72,8 +72,8 @@ func isReceiver(from *code.Entity, id code.ExprID) bool {
 }
 
 // importsNothing reports whether the name is imported from one of the repository's
-// packages, which has no file for it. The package must be under the same top-level
-// domain and organisation as the file's, since a repository may patch a library's.
+// packages, which has no file for it. The package must start as the file's does, with
+// com.example say, since a repository may add a class to a library's package.
 func (l *linker) importsNothing(file *code.File, name string) bool {
 	return len(l.filesNamed(name)) == 0 && slices.ContainsFunc(file.Imports, func(i code.Import) bool {
 		return i.Local == name && i.Flags&importStatic == 0 && l.hasPackage(i.Module) &&

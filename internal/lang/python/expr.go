@@ -188,7 +188,8 @@ func (s *scope) call(node syntax.Node) code.ExprID {
 	case "enumerate":
 		return s.Expr(resolve.OpList, "", 0, s.Expr(resolve.OpTuple, "", 0, s.External(), s.Wrap(resolve.OpElement, arguments[0])))
 	case "zip":
-		return s.Expr(resolve.OpList, "", 0, s.Expr(resolve.OpTuple, "", 0, s.Wrap(resolve.OpElement, arguments[0]), s.Wrap(resolve.OpElement, arguments[1])))
+		first, second := s.Wrap(resolve.OpElement, arguments[0]), s.Wrap(resolve.OpElement, arguments[1])
+		return s.Expr(resolve.OpList, "", 0, s.Expr(resolve.OpTuple, "", 0, first, second))
 	}
 	return s.Wrap(resolve.OpCall, callee)
 }

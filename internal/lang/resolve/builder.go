@@ -46,10 +46,10 @@ func (b Builder) External() code.ExprID { return b.Expr(OpExternal, "", 0) }
 
 // Wrap applies an operation to one operand. The result is unknown if the operand is.
 func (b Builder) Wrap(op uint8, operand code.ExprID) code.ExprID {
-	if operand == 0 || b.File.Exprs[operand].Op == OpExternal && op != OpElement {
+	if b.File.Exprs[operand].Op == OpExternal && op != OpElement {
 		return operand
 	}
-	return b.Expr(op, "", 0, operand)
+	return b.Derive(op, 0, operand)
 }
 
 // Index returns container[position], where a negative position is an unknown one.
@@ -57,10 +57,7 @@ func (b Builder) Index(container code.ExprID, position int32) code.ExprID {
 	if expr := b.File.Exprs[container]; expr.Op == OpTuple && position >= 0 && int(position) < len(expr.Args) {
 		return expr.Args[position]
 	}
-	if container == 0 {
-		return 0
-	}
-	return b.Expr(OpIndex, "", position, container)
+	return b.Derive(OpIndex, position, container)
 }
 
 // Member returns object.name. It is kept even for an unknown object, since the

@@ -16,13 +16,14 @@ func (l *linker) Usable(from, e *code.Entity) bool {
 		l.newQuestion()
 		class := l.Owner(e)
 		for around := from; around != nil; around = l.Owner(around) {
-			if around.Canonical() == class || e.Is(flagProtected) && around.Kind == code.Class && l.supertype(&typ{kind: instance, entity: around}, class) != nil {
+			mayInherit := e.Is(flagProtected) && around.Kind == code.Class
+			if around.Canonical() == class || mayInherit && l.supertype(&typ{kind: instance, entity: around}, class) != nil {
 				return true
 			}
 		}
 		return false
 	}
-	// An instance can be had without naming its type.
+	// An instance's members need no import, since a call may return the instance.
 	if !isStatic(e) {
 		return true
 	}
@@ -51,7 +52,7 @@ func (l *linker) Usable(from, e *code.Entity) bool {
 		_, module := l.packageSpecifier(from.File, home, e)
 		return module != nil
 	}
-	// A package with no way in is an application, which nothing imports.
+	// A package with no entry point is an application, unless this one depends on it.
 	return l.folderModule(home.folder) != "" || l.importsFrom(from.File, home)
 }
 
@@ -89,7 +90,8 @@ func (l *linker) exportedAs(module *code.File, e *code.Entity) (string, bool) {
 }
 
 func (l *linker) means(s symbol, e *code.Entity) bool {
-	return slices.ContainsFunc(l.forwarded(s, asAnything, maxAlternatives).entities, func(other *code.Entity) bool { return other.Canonical() == e.Canonical() })
+	meant := l.forwarded(s, asAnything, maxAlternatives).entities
+	return slices.ContainsFunc(meant, func(other *code.Entity) bool { return other.Canonical() == e.Canonical() })
 }
 
 func (l *linker) Import(file *code.File, e *code.Entity) string {

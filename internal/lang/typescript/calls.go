@@ -95,7 +95,8 @@ func (l *linker) construction(class *code.Entity, typeArgs []*typ, call invocati
 		return nil, constructor
 	}
 	for _, e := range l.inside(class, "constructor") {
-		if candidate := (place{file: e.File, expr: e.Extra}); candidate.node().Op == opFunction && (constructor.expr == 0 || !accepts(constructor, call.count)) {
+		candidate := place{file: e.File, expr: e.Extra}
+		if candidate.node().Op == opFunction && (constructor.expr == 0 || !accepts(constructor, call.count)) {
 			constructor = candidate
 		}
 	}

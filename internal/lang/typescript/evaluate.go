@@ -168,10 +168,11 @@ func (l *linker) typeNamed(e *code.Entity, args []*typ, caller *env) *typ {
 	if !e.Is(flagAlias) {
 		return &typ{kind: instance, entity: e, place: place{env: l.bindAll(parameters, args, caller, nil)}}
 	}
-	// An object's members wait until they are asked for. Any other generic alias
-	// that names itself must be cut off.
+	// A generic alias that names itself, as Deep<T> = T | Deep<T[]> does, would expand for
+	// ever. One for an object type is safe, since its members are worked out on demand.
 	const unrolled = 4
-	if op, times := e.File.Exprs[e.Type].Op, caller.timesWithin(e); op != opObject && times >= unrolled || op == opCondition && times > 0 && !isStandard(e) {
+	op, times := e.File.Exprs[e.Type].Op, caller.timesWithin(e)
+	if op != opObject && times >= unrolled || op == opCondition && times > 0 && !isStandard(e) {
 		return nil
 	}
 	return l.lazy(place{e.File, e.Type, l.bindAll(parameters, args, caller, e)})
@@ -200,15 +201,13 @@ func (l *linker) declaredType(entities []*code.Entity, bound *env) *typ {
 				parts = append(parts, l.lazy(place{e.File, e.Type, bound}))
 			}
 		// Callers never see the signature of an overloaded function's implementation.
-		case i > 0 && i == len(entities)-1 && entities[i-1].Kind.Callable() && entities[i-1].Is(code.Stub) && !e.Is(code.Stub) && !isJavaScript(e.File.Path):
+		case i > 0 && i == len(entities)-1 && implements(e, entities[i-1]):
 		default:
 			parts = append(parts, l.lazy(place{e.File, e.Extra, bound}))
 		}
 	}
-	if len(entities) > 0 {
-		if first := entities[0]; !first.Kind.IsType() && isScoped(first) && (first.Kind == code.Function && isJavaScript(first.File.Path) && resolve.IsCapitalised(first.Name) || l.hasAssignedMembers(first)) {
-			parts = append(parts, &typ{kind: static, entity: first})
-		}
+	if len(entities) > 0 && l.actsAsClass(entities[0]) {
+		parts = append(parts, &typ{kind: static, entity: entities[0]})
 	}
 	if len(parts) == 1 {
 		return parts[0]
@@ -216,10 +215,19 @@ func (l *linker) declaredType(entities []*code.Entity, bound *env) *typ {
 	return l.join(intersection, parts)
 }
 
-func (l *linker) hasAssignedMembers(e *code.Entity) bool {
+func implements(e, overload *code.Entity) bool {
+	return overload.Kind.Callable() && overload.Is(code.Stub) && !e.Is(code.Stub) && !isJavaScript(e.File.Path)
+}
+
+// actsAsClass reports whether e is a constructor function, or is given members as in `f.x = 1`.
+func (l *linker) actsAsClass(e *code.Entity) bool {
+	if e.Kind.IsType() || !isScoped(e) {
+		return false
+	}
 	t := l.table(e.File)
 	members := t.members[t.group[e.Index]]
-	return len(members) > 0 && members[len(members)-1].Receiver != ""
+	return e.Kind == code.Function && isJavaScript(e.File.Path) && resolve.IsCapitalised(e.Name) ||
+		len(members) > 0 && members[len(members)-1].Receiver != ""
 }
 
 // instanceOf returns the type of a class's instances.

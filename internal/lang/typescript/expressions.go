@@ -250,7 +250,8 @@ func (x *extractor) assignment(n, statement node) code.ExprID {
 	} else if path, _ := pathOf(left); path != "" {
 		x.target(left)
 	}
-	if x.javaScript && x.class != nil && left.Kind() == "member_expression" && left.Field("object").Kind() == "this" && n.Kind() == "assignment_expression" {
+	isOnThis := left.Kind() == "member_expression" && left.Field("object").Kind() == "this"
+	if x.javaScript && x.class != nil && isOnThis && n.Kind() == "assignment_expression" {
 		x.assignedAttribute(left.Field("property"), statement, x.tagType(doc, "type"), value)
 	}
 	if n.Kind() != "assignment_expression" {
@@ -303,7 +304,7 @@ func (x *extractor) call(n node, op uint8, function node, expected code.ExprID) 
 	for range arguments.Children() {
 		count++
 	}
-	// The list serves first as the arguments of opArgument.
+	// While the arguments are read, args is the operand list of an opArgument.
 	args := []code.ExprID{callee, expected}
 	for argument := range arguments.Children() {
 		if len(args) > maxAlternatives {
@@ -353,7 +354,8 @@ func (x *extractor) jsxTag(n node) {
 	x.mentioned["React"] = true
 	name := n.Field("name")
 	var props code.ExprID
-	if initial, _ := utf8.DecodeRuneInString(name.Text()); name.Kind() == "member_expression" || name.Kind() == "identifier" && !unicode.IsLower(initial) {
+	initial, _ := utf8.DecodeRuneInString(name.Text())
+	if name.Kind() == "member_expression" || name.Kind() == "identifier" && !unicode.IsLower(initial) {
 		props = x.wrap(opParameter, x.apply(x.reference(name, code.Calls), n.Field("type_arguments")))
 	}
 	for attribute := range n.Children() {

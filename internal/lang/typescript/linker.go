@@ -186,7 +186,7 @@ func (l *linker) Types(e *code.Entity) []*code.Entity {
 	l.newQuestion()
 	var types entitySet
 	l.typesIn(place{file: e.File, expr: e.Type}, &types, typesDepth)
-	// A variable that holds an object literal is the only name of its type.
+	// The type of an object literal has no name, so the variable that holds it stands for it.
 	if e.Kind.IsValue() && slices.ContainsFunc(e.Children(), func(child *code.Entity) bool { return child.Is(flagInline) }) {
 		types.add(e)
 	}
@@ -260,6 +260,6 @@ func (l *linker) Imports(file *code.File) []*code.Entity {
 	return resolve.Distinct(imports)
 }
 
-// Peers returns nothing: only its facts tell a script, whose names are global,
-// from a module.
+// Peers returns nothing. A script's names are global, but it can't be told from a
+// module without loading it.
 func (l *linker) Peers(*code.File) []string { return nil }

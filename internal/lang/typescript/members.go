@@ -31,7 +31,8 @@ type memberKey struct {
 	name string
 }
 
-// lookUp is a remembered member. Its task tells whether that is still valid.
+// lookUp is a remembered member. Forcing its task finds the member again if a cycle
+// cut the last search short.
 type lookUp struct {
 	member
 	task *typ

@@ -41,7 +41,7 @@ const (
 	opKeys                        // keyof Args[0]
 	opMapped                      // {[Name in Args[0] as Args[2]]: Args[1]}
 	opCondition                   // Args[0] extends Args[1] ? Args[2] : Args[3], inferring the list Args[4]
-	opArgument                    // the type expected of the argument after Args[2:] in a call of Args[0] with N arguments, whose result should be Args[1]
+	opArgument                    // what Args[0] expects after the arguments Args[2:], of N in all, if its result is to be Args[1]
 	opParameter                   // the type of parameter N, or of `this` for -1, in the function type Args[0]
 	opResult                      // the result of the function type Args[0]
 	opIfTag                       // Args[0] where its member Name is one of Args[1:]; N is 0 for the opposite

@@ -133,13 +133,7 @@ func (x *extractor) refer(line int32, expr code.ExprID, relation code.Relation) 
 	return expr
 }
 
-// wrap applies an operation to an operand, unless nothing is known of that.
-func (x *extractor) wrap(op uint8, operand code.ExprID) code.ExprID {
-	if operand == 0 {
-		return 0
-	}
-	return x.Expr(op, "", 0, operand)
-}
+func (x *extractor) wrap(op uint8, operand code.ExprID) code.ExprID { return x.Derive(op, 0, operand) }
 
 func (x *extractor) memberOf(object code.ExprID, name string) code.ExprID {
 	if op := x.File.Exprs[object].Op; object == 0 || op == opPrimitive || op == opLiteral {

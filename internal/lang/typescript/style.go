@@ -140,7 +140,8 @@ func (l *linker) specifierFor(file *code.File, e *code.Entity, s style) (string,
 		for _, pattern := range sortedKeys(o.paths) {
 			for _, mapped := range o.paths[pattern] {
 				prefix, _, _ := strings.Cut(path.Join(o.pathsRoot(), mapped), "*")
-				if specifier := strings.Replace(pattern, "*", strings.TrimPrefix(target, prefix), 1); l.modulePath(file.Path, specifier) == e.File.Path {
+				specifier := strings.Replace(pattern, "*", strings.TrimPrefix(target, prefix), 1)
+				if l.modulePath(file.Path, specifier) == e.File.Path {
 					return specifier, e.File
 				}
 			}

@@ -238,8 +238,7 @@ func (l *linker) search(file *code.File, name string, seen visits) symbol {
 	return symbol{}
 }
 
-// within returns what needs no instance in a module, a namespace, a class or
-// an object literal.
+// within returns the static member of a module, a namespace, a class or an object literal.
 func (l *linker) within(outer symbol, name string, seen visits) symbol {
 	if outer.module != nil {
 		return l.search(outer.module, name, seen)

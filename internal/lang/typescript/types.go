@@ -38,7 +38,7 @@ type typ struct {
 	compute func() *typ
 	result  *typ
 	running bool
-	// question is the one question that the result holds for, or forever.
+	// question is the number of the only linker call for which result is valid, or forever.
 	question int
 }
 
@@ -57,8 +57,9 @@ func (p place) arg(i int) place { return place{p.file, p.node().Args[i], p.env} 
 type env struct {
 	bound map[string]*typ
 	outer *env
-	// origin is what was instantiated, and caller is the env in which that
-	// happened. They cut recursive types off at a point that no cache affects.
+	// origin is what was instantiated, and caller is the env in which that happened.
+	// A recursive type is cut off by counting along them, so the point at which that
+	// happens doesn't depend on what was cached before.
 	origin any
 	caller *env
 	depth  int
@@ -68,7 +69,7 @@ const (
 	forever = -1
 	// maxInstantiations bounds a chain of generic types that lead to each other.
 	maxInstantiations = 24
-	// maxSteps bounds the work on one question, for types built to explode.
+	// maxSteps bounds the work on one question, since generic types can take exponential time.
 	maxSteps = 100_000
 )
 

@@ -147,7 +147,8 @@ func (l *linker) judgeImport(from *code.Entity, imported *code.Import) lang.Unkn
 	// The default import of a CommonJS module is the module, and a declaration file may add types to it.
 	case isJavaScript(module.Path) && (imported.Name == "default" || !isJavaScript(from.File.Path)):
 	case l.lacksExport(module, imported.Name, maxBases):
-		return lang.Unknown{Name: imported.Local, Certain: !isJavaScript(module.Path) || !resolve.IsAssigned(l.Workspace, from.File, imported.Name)}
+		certain := !isJavaScript(module.Path) || !resolve.IsAssigned(l.Workspace, from.File, imported.Name)
+		return lang.Unknown{Name: imported.Local, Certain: certain}
 	}
 	return lang.Unknown{}
 }
@@ -184,7 +185,7 @@ func (l *linker) lacksExport(file *code.File, name string, depth int) bool {
 	}
 	return !slices.ContainsFunc(t.stars, func(star *code.Import) bool {
 		module := l.module(file, star.Module)
-		// Halving bounds the work on modules that export each other.
+		// The depth runs out fast, since modules may export each other.
 		return module == nil || !l.lacksExport(module, name, depth/2)
 	})
 }
@@ -210,7 +211,7 @@ func (l *linker) judgeMember(from *code.Entity, p place) lang.Unknown {
 		return lang.Unknown{}
 	}
 	switch {
-	// In a function of `module.exports = {...}`, `this` is whatever the caller binds.
+	// A module's own members aren't judged: `this` in its functions is whatever the caller binds.
 	case t.is(moduleType) && t.file != p.file && l.lacksExport(t.file, name, maxBases):
 		certain := !isJavaScript(t.file.Path) || !resolve.IsAssigned(l.Workspace, from.File, name)
 		return lang.Unknown{Name: t.file.Module().Name + "." + name, Certain: certain}
