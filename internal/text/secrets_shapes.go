@@ -26,11 +26,14 @@ var shapes = []struct {
 	{[]string{"…"}, lazily(`://[^\s/:'"]*:(\d*[^\s/'"@\d][^\s/'"@]*)…$`)},
 	{[]string{"://"}, lazily(`://([0-9a-fA-F]{20,}):?@`)},
 	// The forms of Go's MySQL driver and of Oracle.
-	{[]string{"@tcp(", "@unix(", "@(", "@/"}, lazily("[\"'`=\\s][\\w.-]+:([^\\s'\"`/][^\\s'\"`]*)@(?:tcp\\(|unix\\(|\\(|/\\w)")},
-	{[]string{"jdbc:oracle:"}, lazily(`jdbc:oracle:\w+:\w+/([^\s'"@]+)@`)},
-	{[]string{"IDENTIFIED ", "identified "}, lazily(`(?i)(?:user|to) (?:if not exists )?\S+ identified (?:with \w+ )?by \\?['"]([^'"\\\n]+)`)},
+	{[]string{"@tcp(", "@unix(", "@(", "@/"},
+		lazily("[\"'`=\\s][\\w.-]*:([^\\s'\"`/][^\\s'\"`]*)@(?:tcp\\(|unix\\(|\\(|/\\w)")},
+	{[]string{"jdbc:oracle:", ":1521"}, lazily(`(?:jdbc:oracle:\w+:|['"])\w+/([^\s'"@/]+)@`)},
+	{[]string{"IDENTIFIED ", "identified "},
+		lazily(`(?i)(?:user|to) (?:if not exists )?\S+ identified (?:with \w+ )?by \\?['"]([^'"\\\n]+)`)},
 	{[]string{"PASSWORD '", "password '"}, lazily(`(?i)(?:user|role) \S+ (?:\w+ )*password '([^'\n]+)'`)},
 	{[]string{"assword>", "ecret>"}, lazily(`<\w*(?:assword|ecret)>([^<\s]+)</`)},
+	{[]string{":AA"}, lazily(`(\d{8,10}:AA[\w-]{30,})`)}, // A Telegram bot's token.
 	{[]string{"curl "}, lazily(` (?:-u|--user) ['"]?[^\s:'"]+:([^\s'"]+)`)},
 	{[]string{"mysql ", "mysqldump "}, lazily(`mysql(?:dump)?(?: -[^\sp]\S*| \w\S*)* -p'?([^\s'"]+)`)},
 	{[]string{"hooks.slack.com/", "/api/webhooks/", ".office.com/webhook", "telegram.org/bot"},
@@ -65,7 +68,8 @@ func (f *finder) findShapes() {
 		}
 		end = skip(f.source, start, func(c byte) bool { return c < 0x80 && isNameByte(c) || c == '-' || c == '.' })
 		word := strings.TrimRight(f.source[start:end], ".")
-		if len(word) < shortest || !slices.ContainsFunc(tokenPrefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) }) {
+		startsWord := func(prefix string) bool { return strings.HasPrefix(word, prefix) }
+		if len(word) < shortest || !slices.ContainsFunc(tokenPrefixes, startsWord) {
 			continue
 		}
 		// Names such as npm_config_user_agent start as tokens do, but go on in words.

@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"regexp"
 	"strings"
@@ -63,10 +64,34 @@ func TestCasesAreReadAlikeInAnyOrder(t *testing.T) {
 	})
 }
 
+func TestRandomSecretsAreHidden(t *testing.T) {
+	const letters, digits = "abcdefghijklmnopqrstuvwxyz", "0123456789"
+	alphanumeric := letters + strings.ToUpper(letters) + digits
+	quoted := []string{`SECRET_KEY = "«»"`, `{ password: '«»' }`, `x = getenv("API_KEY", "«»")`, `db.setPassword("«»");`}
+	anywhere := append([]string{`"postgres://app:«»@db/app"`, `"host=db password=«» ssl=1"`, `"/data?token=«»&page=2"`}, quoted...)
+	for alphabet, places := range map[string][]string{
+		digits + "abcdef": anywhere, alphanumeric: anywhere, alphanumeric + "-_": anywhere, alphanumeric + "+/": quoted,
+		letters + digits + "!@#$%^&*(-_=+)": quoted,
+	} {
+		random := rand.New(rand.NewPCG(1, 2))
+		for range 1000 {
+			secret := make([]byte, 24+random.IntN(40))
+			for i := range secret {
+				secret[i] = alphabet[random.IntN(len(alphabet))]
+			}
+			source, want := unmarked(strings.Replace(places[random.IntN(len(places))], "«", "«"+string(secret), 1))
+			if got := HideSecrets(source); got != want {
+				t.Errorf("got %s", got)
+			}
+		}
+	}
+}
+
 func TestHideSecretsInOutput(t *testing.T) {
 	environment := []string{
-		"OPENAI_API_KEY=fakeword", "MAPS_KEY=other words", "DB_PASS=fakewordy", "CUSTOM_HEADERS=X-Team: blue", "STORE=redis://:fakeurl@cache",
-		"PWD=/home/me", "SSH_AUTH_SOCK=/tmp/agent", "USE_TOKEN=true", "TOKENIZERS=fast", "API_KEY_NAME=primary", "SHORT_KEY=a",
+		"OPENAI_API_KEY=fakeword", "MAPS_KEY=other words", "DB_PASS=fakewordy", "CUSTOM_HEADERS=X-Team: blue",
+		"STORE=redis://:fakeurl@cache", "PWD=/home/me",
+		"SSH_AUTH_SOCK=/tmp/agent", "USE_TOKEN=true", "TOKENIZERS=fast", "API_KEY_NAME=primary", "SHORT_KEY=a",
 	}
 	source, want := unmarked("sent «fakeword», «fakewordy», «other words» and «X-Team: blue» to cache as «fakeurl»\n" +
 		"DB_PASSWORD=«letmein»\nAuthorization: Bearer «fake01token»\nin /home/me and /tmp/agent: true, fast, primary, a")
@@ -88,8 +113,8 @@ func TestASummaryIsCutAfterItsSecretsAreHidden(t *testing.T) {
 func BenchmarkHideSecrets(b *testing.B) {
 	ordinary, _ := os.ReadFile("terms.go")
 	for name, unit := range map[string]string{
-		"code": string(ordinary), "quotes": `\'`, "pairs": "key=", "brackets": "password(", "literals": `f("password", `, "lists": "a, b = ",
-		"addresses": "://a:b/", "keys": "-----BEGIN PRIVATE KEY-----", "comments": "/* // ", "spaces": " ",
+		"code": string(ordinary), "quotes": `\'`, "pairs": "key=", "brackets": "password(", "literals": `f("password", `,
+		"lists": "a, b = ", "addresses": "://a:b/", "keys": "-----BEGIN PRIVATE KEY-----", "comments": "/* // ", "spaces": " ",
 	} {
 		for _, size := range []int{100 << 10, 1000 << 10} {
 			source := "# " + strings.Repeat(unit, size/len(unit)/2) + "\n'" + strings.Repeat(unit, size/len(unit)/2) + "\n"
@@ -115,4 +140,35 @@ func FuzzHideSecrets(f *testing.F) {
 			}
 		}
 	})
+}
+
+// TestCasesWrittenLater keeps the faults on a set that the rules don't get wholly right from growing.
+// With -v it lists them.
+func TestCasesWrittenLater(t *testing.T) {
+	const mostMisses, mostFalseHides = 7, 2
+	secrets, misses, ordinaries, falseHides := 0, 0, 0, 0
+	for _, marked := range labelledCases(t, "later.txt") {
+		source, _ := unmarked(marked)
+		got := HideSecrets(source)
+		found := markedSecret.FindAllString(marked, -1)
+		secrets += len(found)
+		for _, secret := range found {
+			// A secret that is hidden only in part is missed too.
+			secret = strings.Trim(secret, "«»")
+			if strings.Contains(got, secret) || strings.Contains(got, "<hidden>"+secret[max(strings.Index(secret, " "), 0):]) {
+				misses++
+				t.Log("missed:", got)
+			}
+		}
+		if len(found) == 0 {
+			if ordinaries++; got != source {
+				falseHides++
+				t.Log("falsely hidden:", got)
+			}
+		}
+	}
+	t.Logf("%d of %d secrets are missed, and %d of %d ordinary lines lose a value", misses, secrets, falseHides, ordinaries)
+	if misses > mostMisses || falseHides > mostFalseHides {
+		t.Errorf("want at most %d and %d", mostMisses, mostFalseHides)
+	}
 }
