@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"featlens/internal/engine"
+	"featlens/internal/generate"
 	"featlens/internal/llm"
 	"featlens/internal/llm/llmtest"
 )
@@ -33,7 +33,7 @@ func (r *repo) withServer(server *llmtest.Server) *llmtest.Server {
 }
 
 // generation runs "featlens generate", which must succeed, and decodes its answer.
-func (r *repo) generation(args ...string) (g engine.Generation) {
+func (r *repo) generation(args ...string) (g generate.Generation) {
 	r.t.Helper()
 	must(r.t, json.Unmarshal([]byte(r.run(append([]string{"generate", "--format", "json"}, args...)...)), &g))
 	return g

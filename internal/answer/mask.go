@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"featlens/internal/code"
+	"featlens/internal/edit"
 	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/target"
@@ -60,7 +61,7 @@ func (q *Question) MaskedText() ([]byte, error) {
 	if err != nil || q.Place.Function == nil {
 		return content, err
 	}
-	return q.Place.Language.Mask(content, q.Place.Function), nil
+	return edit.Mask(q.Place.Language, content, q.Place.Function), nil
 }
 
 // MaskedFacts returns the facts of a masked text of the target's file.

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"featlens/internal/answer"
-	"featlens/internal/engine"
 	"featlens/internal/eval"
 	"featlens/internal/eval/deveval"
 	"featlens/internal/eval/jsonl"
+	"featlens/internal/generate"
 	"featlens/internal/prompt"
 	"featlens/internal/retrieve"
 )
@@ -44,7 +44,7 @@ rights, in a scratch copy of the project. That is no sandbox.
   featlens eval generation --tasks tasks.jsonl --projects deveval --completions gpt4.jsonl --run-tests environments`,
 		Args: cobra.NoArgs,
 	}
-	f := &evalGenerationFlags{benchmarkFlags: addBenchmarkFlags(command), model: addModelFlags(command, engine.DefaultReplyTokens)}
+	f := &evalGenerationFlags{benchmarkFlags: addBenchmarkFlags(command), model: addModelFlags(command, generate.DefaultReplyTokens)}
 	flags := command.Flags()
 	flags.StringSliceVar(&f.completions, "completions", nil, "score these `files` and ask no model")
 	flags.StringVar(&f.out, "out", "", "ask a model, and keep its completions in this `folder` as METHOD.jsonl")

@@ -12,6 +12,7 @@ import (
 
 	"featlens/internal/apply"
 	"featlens/internal/engine"
+	"featlens/internal/generate"
 	"featlens/internal/llm"
 	"featlens/internal/text"
 )
@@ -28,9 +29,9 @@ git apply. A report goes to standard error.
   featlens generate shop/money.py::parse_price -r "Read a price such as 4.50 as cents." --write --test "pytest -q"`,
 		Args: cobra.ExactArgs(1),
 	}
-	flags, model := addRequestFlags(command), addModelFlags(command, engine.DefaultReplyTokens)
+	flags, model := addRequestFlags(command), addModelFlags(command, generate.DefaultReplyTokens)
 	format := addChoice(command, "format", "what to print", "diff", "diff", "json")
-	var write engine.WriteOptions
+	var write generate.WriteOptions
 	var test apply.Test
 	isWrite := command.Flags().Bool("write", false, "put the function in its file")
 	command.Flags().BoolVar(&write.Replace, "replace", false, "let --write overwrite a real body")
@@ -58,12 +59,12 @@ git apply. A report goes to standard error.
 			if err != nil {
 				return err
 			}
-			options := engine.GenerateOptions{Model: client, MaxTokens: model.maxTokens, Repair: true}
-			var g *engine.Generation
+			write.Options = generate.Options{Model: client, MaxTokens: model.maxTokens, Repair: true, Warn: warn}
+			var g *generate.Generation
 			if *isWrite {
-				g, err = e.Write(command.Context(), request, options, write)
+				g, err = e.Write(command.Context(), request, write)
 			} else {
-				g, err = e.Generate(command.Context(), request, options)
+				g, err = e.Generate(command.Context(), request, write.Options)
 			}
 			if g == nil || command.Context().Err() != nil && !g.Written {
 				return err
@@ -71,8 +72,12 @@ git apply. A report goes to standard error.
 			if printErr := printGeneration(command, g, format.value); err == nil {
 				err = printErr
 			}
-			if err == nil && g.Problem != "" {
+			switch {
+			case err != nil:
+			case g.Problem != "":
 				err = fmt.Errorf("the model gave no usable function, so nothing was changed: %s", g.Problem)
+			case len(g.Flaws) > 0 || len(g.Invented) > 0 && *isWrite:
+				err = fmt.Errorf("the model's function is wrong, so nothing was changed: %s", g.Fault())
 			}
 			return err
 		})
@@ -80,11 +85,11 @@ git apply. A report goes to standard error.
 	return command
 }
 
-func printGeneration(command *cobra.Command, g *engine.Generation, format string) error {
+func printGeneration(command *cobra.Command, g *generate.Generation, format string) error {
 	out := command.OutOrStdout()
 	if format == "json" {
 		printed := struct {
-			*engine.Generation
+			*generate.Generation
 			// JSON can't hold the diff of a file in another encoding.
 			DiffBase64 string `json:"diff_base64,omitempty"`
 		}{Generation: g}
@@ -102,7 +107,7 @@ func printGeneration(command *cobra.Command, g *engine.Generation, format string
 	return err
 }
 
-func generationReport(g *engine.Generation) string {
+func generationReport(g *generate.Generation) string {
 	var report strings.Builder
 	if g.Problem == "" {
 		fmt.Fprintf(&report, "Reuses %d of %d retrieved entities.\n", len(g.Reused), len(g.Answer.Entities))

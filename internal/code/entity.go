@@ -63,6 +63,7 @@ type Entity struct {
 	// Lines count from 1. Start includes decorators and a leading doc comment,
 	// Line holds the name, and End is inclusive.
 	Start, Line, End int32
+	Parts
 
 	// Signature is the declaration on one line, without body or comments. For a
 	// value it includes the initialiser.

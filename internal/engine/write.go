@@ -2,67 +2,61 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"featlens/internal/answer"
 	"featlens/internal/apply"
 	"featlens/internal/generate"
+	"featlens/internal/lang/all"
 	"featlens/internal/usage"
 )
 
-// WriteOptions say how a generation gets into its file.
-type WriteOptions struct {
-	// Replace allows a real body to be overwritten.
-	Replace bool
-	// Test is nil for none.
-	Test *apply.Test
+func (e *Engine) writer() (*apply.Writer, error) {
+	data, err := apply.DataFolder()
+	return apply.NewWriter(e.root, data, all.Languages().Dependencies(), e.options.Warn), err
 }
 
-// Write is Generate, and then puts the function in its file. A failing test
-// gets one repair request. Once a model has replied, the generation is returned
-// even with an error, and the file is then as it was.
-func (e *Engine) Write(ctx context.Context, request answer.Request, options GenerateOptions, write WriteOptions) (*Generation, error) {
-	a, err := e.assign(ctx, request)
+func (e *Engine) task(ctx context.Context, request answer.Request) (*generate.Task, error) {
+	if request.Target == "" {
+		return nil, usage.Errorf("a function needs a place; give a target such as path:line or path::Class.method")
+	}
+	return withAnswer(ctx, e, request, generate.NewTask)
+}
+
+// Generate has a model write a function, and changes no file.
+func (e *Engine) Generate(ctx context.Context, request answer.Request, options generate.Options) (*generate.Generation, error) {
+	task, err := e.task(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	if !write.Replace && a.hasRealBody() {
-		return nil, usage.Errorf("%s already has a body; add --replace to overwrite it, or leave out --write to get a diff", a.Target.Name)
+	return task.Generate(ctx, options)
+}
+
+// Write is Generate, and then puts the function in its file.
+func (e *Engine) Write(ctx context.Context, request answer.Request, options generate.WriteOptions) (*generate.Generation, error) {
+	task, err := e.task(ctx, request)
+	if err != nil {
+		return nil, err
 	}
 	writer, err := e.writer()
-	if err == nil {
-		err = writer.Check(a.Target.Path)
-	}
 	if err != nil {
 		return nil, err
 	}
-	c := a.converse(options)
-	g, err := c.firstDraft(ctx)
-	if err != nil || g.Problem != "" || g.Diff == "" && write.Test == nil {
-		return g, err
+	return task.Write(ctx, writer, options)
+}
+
+// Recover takes back a write that was still on trial when its process was killed.
+func (e *Engine) Recover() error {
+	if writer, err := e.writer(); err == nil {
+		return writer.Recover()
 	}
-	var test func(context.Context) error
-	if write.Test != nil {
-		test = write.Test.Run
+	return nil // With no data folder, nothing was ever written.
+}
+
+// Undo takes back the last write, or with skip only forgets it, and returns what it did.
+func (e *Engine) Undo(ctx context.Context, skip bool) (string, error) {
+	writer, err := e.writer()
+	if err != nil {
+		return "", err
 	}
-	err = writer.Write(ctx, g.Change, test)
-	if failure, failed := errors.AsType[*apply.TestFailure](err); failed && options.Repair {
-		e.options.Warn("the test " + failure.How + "; asking for a repair")
-		var repaired *Generation
-		if repaired, err = c.repair(ctx, g, generate.RepairTest(failure)); err != nil {
-			return g, err
-		}
-		if err = failure; repaired.Problem == "" && repaired.Diff != g.Diff {
-			g, err = repaired, writer.Write(ctx, repaired.Change, test)
-		}
-	}
-	g.Written = err == nil
-	switch {
-	case errors.Is(err, apply.ErrChangedMeanwhile):
-		err = fmt.Errorf("%s changed meanwhile, so nothing was written; run generate again", g.Change.Path)
-	case errors.As(err, new(*apply.TestFailure)):
-		err = fmt.Errorf("the change to %s wasn't kept, because %w", g.Change.Path, err)
-	}
-	return g, err
+	return writer.Undo(ctx, skip)
 }

@@ -10,9 +10,10 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"featlens/internal/answer"
-	"featlens/internal/engine"
+	"featlens/internal/edit"
 	"featlens/internal/eval/deveval"
 	"featlens/internal/eval/jsonl"
+	"featlens/internal/generate"
 	"featlens/internal/lang"
 	"featlens/internal/llm"
 	"featlens/internal/retrieve"
@@ -36,19 +37,19 @@ type completion struct {
 
 // fill returns the exercise's file with the completion in it. An error says why
 // the completion is no usable code.
-func (c completion) fill(x *exercise) (lang.Draft, error) {
-	var content []byte
+func (c completion) fill(x *exercise) (edit.Draft, error) {
+	var content string
 	var err error
 	switch {
 	case c.Problem != "":
 		err = errors.New(c.Problem)
 	case c.Blank != "":
-		content, err = udiff.ApplyBytes(x.blank.Text, c.Edits)
+		content, err = udiff.Apply(x.blank.Text, c.Edits)
 	default:
 		content, err = x.with(*c.Body)
 	}
 	if err != nil {
-		return lang.Draft{}, err
+		return edit.Draft{}, err
 	}
 	return x.read(content, x.blank.Target)
 }
@@ -89,7 +90,7 @@ func (set *CompletionSet) hold(completions []completion) error {
 
 // Writer is a model, and how it is asked.
 type Writer struct {
-	engine.GenerateOptions
+	generate.Options
 	Limit, Budget int
 }
 
@@ -130,7 +131,11 @@ func (set *CompletionSet) write(ctx context.Context, repository *Opened, x *exer
 	if err != nil {
 		return err
 	}
-	g, err := repository.GenerateFor(ctx, found, set.writer.GenerateOptions)
+	task, err := generate.NewTask(found)
+	if err != nil {
+		return err
+	}
+	g, err := task.Generate(ctx, set.writer.Options)
 	if err != nil {
 		return err
 	}
@@ -140,7 +145,7 @@ func (set *CompletionSet) write(ctx context.Context, repository *Opened, x *exer
 		if err != nil {
 			return err
 		}
-		c.Edits, c.Blank = udiff.Lines(string(x.blank.Text), string(after)), deveval.Hash(x.blank.Text)
+		c.Edits, c.Blank = udiff.Lines(x.blank.Text, string(after)), deveval.Hash([]byte(x.blank.Text))
 	}
 	set.completions[x.Name] = c
 	return jsonl.Append(set.path, c)

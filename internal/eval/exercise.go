@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/edit"
 	"featlens/internal/generate"
 	"featlens/internal/graph"
 	"featlens/internal/index"
@@ -24,15 +23,14 @@ type exercise struct {
 	raw []byte
 	// blank is the file without the function's body, its docstring and the
 	// imports that only the body used.
-	blank lang.Draft
+	blank edit.Draft
 	// reference is the real body, with those imports moved into it as in DevEval.
 	reference string
 }
 
 func newExercise(m *index.Snapshot, task Task, function *code.Entity) (*exercise, error) {
 	language, _ := m.Languages.Of(task.Path)
-	mover, canMove := language.Editor.(lang.ImportMover)
-	if !canMove {
+	if !language.Imports.InFunctions {
 		return nil, errors.New("generated code can't be scored in its language")
 	}
 	x := &exercise{Task: task, language: language}
@@ -44,53 +42,73 @@ func newExercise(m *index.Snapshot, task Task, function *code.Entity) (*exercise
 	if err != nil {
 		return nil, err
 	}
-	masked, err := x.read(language.Mask(content, function), function)
+	whole, err := x.read(string(content), function)
 	if err != nil {
 		return nil, err
 	}
-	var blank []byte
-	blank, x.reference = mover.MoveImports(masked.Text, soleUses(function.File, masked.File), language.Body(content, function))
-	if x.blank, err = x.read(blank, function); err != nil {
+	masked, err := x.read(string(edit.Mask(language, content, function)), function)
+	if err != nil {
 		return nil, err
 	}
+	body, onlyInBody := whole.Body(whole.Target), soleUses(function.File, masked.File)
+	isMoved := func(imported code.Import) bool { return onlyInBody[imported.Local] }
+	for _, statement := range masked.Imports {
+		for _, imported := range statement.Binds {
+			if isMoved(imported) {
+				x.reference += whole.BodyMargin(whole.Target) + masked.ImportLine(edit.Import{Import: imported}) + "\n"
+			}
+		}
+	}
+	x.reference += body
+	blank, err := masked.WithoutImports(isMoved)
+	if err == nil {
+		x.blank, err = x.read(blank.Text, function)
+	}
+	if err != nil {
+		return nil, err
+	}
+	x.Line = int(x.blank.Target.Line)
 	return x, nil
 }
 
-// read extracts a version of the file, and finds the function in it by its place
-// among its namesakes.
-func (x *exercise) read(content []byte, function *code.Entity) (lang.Draft, error) {
-	file, err := lang.Extract(x.language, x.Path, content)
+// read parses a version of the file, and finds the function in it.
+func (x *exercise) read(content string, function *code.Entity) (edit.Draft, error) {
+	file, err := edit.Read(x.language, x.Path, content)
 	if err != nil {
-		return lang.Draft{}, err
+		return edit.Draft{}, err
 	}
-	namesakes := func(file *code.File) []*code.Entity {
-		return slices.DeleteFunc(slices.Clone(file.Entities), func(e *code.Entity) bool {
-			return !e.Kind.Callable() || e.LocalName() != function.LocalName()
-		})
+	target := file.Twin(function)
+	if target == nil || len(file.File.Errors) > len(function.File.Errors) {
+		return edit.Draft{}, errors.New("the file doesn't parse once the body is changed")
 	}
-	position, found := slices.Index(namesakes(function.File), function), namesakes(file)
-	if position >= len(found) || len(file.Errors) > len(function.File.Errors) {
-		return lang.Draft{}, errors.New("the file doesn't parse once the body is changed")
-	}
-	return lang.Draft{File: file, Text: content, Target: found[position], Owner: found[position].Enclosing()}, nil
+	return edit.Draft{Source: file, Target: target}, nil
 }
 
 // with returns the blank file with a body in it, exactly as given: an import that
 // it lacks is not added.
-func (x *exercise) with(body string) ([]byte, error) {
+func (x *exercise) with(body string) (string, error) {
 	d := x.blank
 	d.Code = generate.Normalised(body)
-	return x.language.Splice(d)
+	spliced, err := d.Splice()
+	if err != nil {
+		return "", err
+	}
+	for _, offered := range spliced.Offered {
+		if spliced, err = spliced.WithImport(offered); err != nil {
+			return "", err
+		}
+	}
+	return spliced.Text, nil
 }
 
 // encode returns a version of the file in the real one's encoding and line ends.
-func (x *exercise) encode(content []byte) ([]byte, error) {
-	return source.Rewrite(x.raw, x.language.Encoding(x.raw), content)
+func (x *exercise) encode(content string) ([]byte, error) {
+	return source.Rewrite(x.raw, x.language.Encoding(x.raw), []byte(content))
 }
 
 // reused returns the task's dependencies that the function's body refers to.
-func (x *exercise) reused(ctx context.Context, m *index.Snapshot, filled lang.Draft) ([]string, error) {
-	view, err := m.MaskedView(ctx, index.Scope{Language: x.language}, filled.File, filled.Text)
+func (x *exercise) reused(ctx context.Context, m *index.Snapshot, filled edit.Draft) ([]string, error) {
+	view, err := m.MaskedView(ctx, index.Scope{Language: x.language}, filled.File, []byte(filled.Text))
 	if err != nil {
 		return nil, fmt.Errorf("resolving the body: %w", err)
 	}
@@ -108,11 +126,6 @@ func (x *exercise) reused(ctx context.Context, m *index.Snapshot, filled lang.Dr
 		}
 	}
 	return reused, view.Err()
-}
-
-func isCode(line string) bool {
-	line = strings.TrimSpace(line)
-	return line != "" && line[0] != '#'
 }
 
 // soleUses returns the imported names that the whole file uses and the masked one doesn't.

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"featlens/internal/eval/deveval"
@@ -179,7 +178,7 @@ func (s *projectRun) runTask(ctx context.Context, x *exercise) error {
 			s.leaveOut(x.Task, "it has no completion in "+set.path)
 			continue
 		}
-		if c.Blank != "" && c.Blank != deveval.Hash(x.blank.Text) {
+		if c.Blank != "" && c.Blank != deveval.Hash([]byte(x.blank.Text)) {
 			return fmt.Errorf("its completion in %s was written for another version of %s; delete that line", set.path, x.Path)
 		}
 		attempt, err := s.score(ctx, x, set.Name, c, cases)
@@ -245,7 +244,7 @@ func (s *projectRun) casesToPass(ctx context.Context, x *exercise) (cases int, f
 }
 
 // test runs the task's tests on a version of its file.
-func (s *projectRun) test(ctx context.Context, x *exercise, content []byte) (deveval.Verdict, error) {
+func (s *projectRun) test(ctx context.Context, x *exercise, content string) (deveval.Verdict, error) {
 	raw, err := x.encode(content)
 	if err != nil {
 		return deveval.Verdict{Failure: err.Error()}, nil
@@ -267,11 +266,7 @@ func (s *projectRun) score(ctx context.Context, x *exercise, set string, c compl
 		a.Problem = err.Error()
 		return a, nil
 	}
-	for line := range strings.Lines(x.language.Body(filled.Text, filled.Target)) {
-		if isCode(line) {
-			a.Lines++
-		}
-	}
+	a.Lines = filled.CodeLines(filled.Target)
 	if a.Reused, err = x.reused(ctx, s.original, filled); err != nil || cases == 0 {
 		return a, err
 	}

@@ -1,18 +1,16 @@
-// Package generate holds the parts of writing a function that need no index: what
-// a model is told, how its reply is read, and how a change is shown, written,
-// tested and taken back.
 package generate
 
 import (
+	"slices"
 	"strings"
 
 	"featlens/internal/apply"
 	"featlens/internal/prompt"
 )
 
-// Instructions returns the system message. It holds nothing from the repository.
+// instructions returns the system message. It holds nothing from the repository.
 // Small models follow short, positive sentences best.
-func Instructions(language string) string {
+func instructions(language string) string {
 	return "You write one " + language + " function for an existing repository. " +
 		"The user gives the task and, where there is any, code that already exists. " +
 		"Call that code where it helps, by its exact names, and don't repeat it. " +
@@ -20,52 +18,52 @@ func Instructions(language string) string {
 		"Reply with the complete function in one code block, with no tests and no explanation."
 }
 
-// Function is what a model is asked to write.
-type Function struct {
-	// Name is empty if the model chooses it, and Signature if it is new.
-	Name, Signature string
-	// Owner is the name of its class, or empty.
-	Owner string
-	// Fence marks its language in Markdown.
-	Fence string
-}
-
-// Request follows the context with the task once more, since a small model
-// answers what it read last.
-func Request(context, requirement string, f Function) string {
-	const requirementTokens = 200
-	what := "the new function"
-	if f.Owner != "" {
+// request follows the context with the task once more, since a small model answers
+// what it read last.
+func (t *Task) request() string {
+	const requirementTokens, notesTokens = 200, 1000
+	target, fence := t.Masked, t.Place.Language.Fence(t.Place.File.Path)
+	owner, what := target.Receiver, "the new function"
+	if class := target.Enclosing(); class.Kind.IsType() {
+		owner = class.Name
+	}
+	if owner != "" {
 		what = "the new method"
 	}
-	if f.Name != "" {
-		what = prompt.Inline(f.Name)
+	if target.Name != "" {
+		what = prompt.Inline(target.Name)
 	}
-	if f.Owner != "" {
-		what += " of " + prompt.Inline(f.Owner)
+	if owner != "" {
+		what += " of " + prompt.Inline(owner)
 	}
-	request := context + "\n# Your answer\n\nNow write " + what + ", so that it does this:\n\n" +
-		prompt.Fenced("text", prompt.Fit(prompt.Safe(requirement), requirementTokens))
-	if f.Signature == "" {
+	request := t.Context + "\n# Your answer\n\nNow write " + what + ", so that it does this:\n\n" +
+		prompt.Fenced("text", prompt.Fit(prompt.Safe(t.Request.Requirement), requirementTokens))
+	if t.draft.Target == nil {
 		return request + "\nReply with the complete function, signature included, in one code block.\n"
 	}
-	return request + "\nReply with the complete function in one code block, starting with:\n\n" + prompt.Fenced(f.Fence, prompt.Safe(f.Signature))
+	if notes := t.draft.Notes(t.draft.Target); len(notes) > 0 {
+		request += "\nIts author left these notes in its body:\n\n" +
+			prompt.Fenced(fence, prompt.Fit(prompt.Safe(strings.Join(notes, "\n")), notesTokens))
+	}
+	return request + "\nReply with the complete function in one code block, starting with:\n\n" +
+		prompt.Fenced(fence, prompt.Safe(target.Signature))
 }
 
 const again = "\nReply with the complete corrected function in one code block.\n"
 
-// RepairProblem asks again after a reply that couldn't be used.
-func RepairProblem(problem string) string {
-	return "That reply can't be used:\n\n" + prompt.Fenced("text", prompt.Safe(problem)) + again
+// complaint asks again after a reply that can't be used or whose code is wrong.
+func complaint(g *Generation) (said string) {
+	if faults := strings.Join(append(slices.Clone(g.Flaws), g.Problem), "\n"); faults != "" {
+		said = "That reply can't be used:\n\n" + prompt.Fenced("text", prompt.Safe(strings.TrimSpace(faults))) + "\n"
+	}
+	if len(g.Invented) > 0 {
+		said += "These names don't exist:\n\n" + prompt.Fenced("text", prompt.Safe(strings.Join(g.Invented, "\n"))) +
+			"\nUse only the parameters, the code shown above and the standard library."
+	}
+	return said + again
 }
 
-// RepairNames asks again after code that uses names that don't exist.
-func RepairNames(invented []string) string {
-	return "These names don't exist:\n\n" + prompt.Fenced("text", prompt.Safe(strings.Join(invented, "\n"))) +
-		"\nUse only the parameters, the code shown above and the standard library." + again
-}
-
-// RepairTest asks again after a test failed.
-func RepairTest(failure *apply.TestFailure) string {
+// testComplaint asks again after a test failed.
+func testComplaint(failure *apply.TestFailure) string {
 	return "With that code in place, the test " + failure.How + ". Its output ends with:\n\n" + prompt.Fenced("text", failure.Output) + again
 }

@@ -5,29 +5,34 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"featlens/internal/edit"
 )
 
-// Candidate is one reading of a reply.
-type Candidate struct {
-	Code string
-	// WithRest is Code among the reply's other blocks, which may hold its imports
+// candidate is one reading of a reply.
+type candidate struct {
+	code string
+	// withRest is code among the reply's other blocks, which may hold its imports
 	// and helpers. It is empty if there are none.
-	WithRest string
+	withRest string
 }
 
-// maxCandidates bounds how often one reply is parsed.
-const maxCandidates = 6
+// These bound how often one reply is parsed.
+const (
+	maxBlocks     = 20
+	maxCandidates = 6
+)
 
-// Candidates returns the parts of a reply that may be the code of the function
+// candidates returns the parts of a reply that may be the code of the function
 // called name, likeliest first. name is empty if the model chooses it. Only a
 // language can tell code from prose, so the first that parses is the answer.
-func Candidates(reply, name string) []Candidate {
+func candidates(reply, name string, definesFunction func(code string) bool) []candidate {
 	reply = WithoutReasoning(Normalised(reply))
 	blocks, before := fencedBlocks(reply, false)
-	var found []Candidate
+	var found []candidate
 	add := func(code, withRest string) {
-		if strings.TrimSpace(code) != "" && !slices.ContainsFunc(found, func(c Candidate) bool { return c.Code == code }) {
-			found = append(found, Candidate{code, withRest})
+		if strings.TrimSpace(code) != "" && !slices.ContainsFunc(found, func(c candidate) bool { return c.code == code }) {
+			found = append(found, candidate{code, withRest})
 		}
 	}
 	if len(blocks) == 0 {
@@ -42,17 +47,24 @@ func Candidates(reply, name string) []Candidate {
 	if code := slices.DeleteFunc(slices.Clone(blocks), block.isOutput); len(code) > 0 {
 		blocks = code
 	}
-	defines := func(b block) bool { return b.defines(name) }
+	blocks = blocks[:min(len(blocks), maxBlocks)]
+	for i, b := range blocks {
+		blocks[i].defines = edit.Words(b.code)[name] && definesFunction(b.code)
+	}
+	defines := func(b block) bool { return b.defines }
 	if !slices.ContainsFunc(blocks, defines) {
 		for _, b := range blocks {
 			add(b.code, "")
-			add(b.toLastFence, "")
+			// What follows a block that names the function is an example of its use.
+			if add(b.toLastFence, ""); edit.Words(b.code)[name] {
+				break
+			}
 		}
 		// A model that thinks the fence is open already only closes it.
 		add(withoutProse(before), "")
 	}
 	// A function that comes twice was first quoted from the task, or got wrong.
-	for i, b := range slices.Backward(blocks[:min(len(blocks), 100)]) {
+	for i, b := range slices.Backward(blocks) {
 		if !defines(b) {
 			continue
 		}
@@ -72,17 +84,6 @@ func Candidates(reply, name string) []Candidate {
 		}
 	}
 	return found[:min(len(found), maxCandidates)]
-}
-
-// CandidatesOfCode is Candidates for text that is most likely code as it stands.
-// A fence before any code says otherwise, though JavaScript would parse it as a string.
-func CandidatesOfCode(written, name string) []Candidate {
-	whole, parts := Candidate{Code: Normalised(written)}, Candidates(written, name)
-	blocks, before := fencedBlocks(whole.Code, false)
-	if len(parts) == 0 || len(blocks) > 0 && strings.TrimSpace(withoutProse(before)) == "" {
-		return parts
-	}
-	return slices.Insert(parts, 0, whole)
 }
 
 // Normalised returns text from outside as the languages expect it.
@@ -109,6 +110,8 @@ func WithoutReasoning(reply string) string {
 // block is the content of a Markdown fence.
 type block struct {
 	word, code string
+	// defines is set if the function's header is in it.
+	defines bool
 	// toLastFence is the content if the fence that seemed to close it is part of
 	// a string in the code.
 	toLastFence string
@@ -116,28 +119,6 @@ type block struct {
 
 func (b block) isOutput() bool {
 	return slices.Contains([]string{"bash", "sh", "shell", "console", "text", "txt", "plaintext", "output", "json", "yaml", "toml", "xml"}, b.word)
-}
-
-// defines reports whether a line looks like the header of the named function in
-// any language: the name, then a bracket, on a line that opens something.
-func (b block) defines(name string) bool {
-	if name == "" {
-		return false
-	}
-	for line := range strings.Lines(b.code) {
-		line = strings.TrimSpace(line)
-		before, after, found := strings.Cut(" "+line, " "+name)
-		words := append(strings.Fields(before), "")
-		if after = strings.TrimLeft(after, " "); !found || after == "" || !strings.ContainsAny(after[:1], "(<[=") || strings.ContainsAny(before, "=#\"'") {
-			continue
-		}
-		isUse := slices.Contains([]string{"if", "elif", "for", "while", "with", "return", "assert", "await", "//", "}"}, words[0])
-		opens := strings.ContainsAny(line[len(line)-1:], ":{") || strings.Contains(after, "=>")
-		if !isUse && (opens || words[0] != "" && after[0] != '=') {
-			return true
-		}
-	}
-	return false
 }
 
 // fencedBlocks returns the blocks, the last of which may be unclosed, and what

@@ -3,7 +3,19 @@ package generate
 import (
 	"strings"
 	"testing"
+
+	"featlens/internal/edit"
+	"featlens/internal/lang/all"
 )
+
+// readings takes the reply for Python.
+func readings(reply, name string) []candidate {
+	language, _ := all.Languages().Of("a.py")
+	file, _ := edit.Read(language, "a.py", "")
+	return candidates(reply, name, func(code string) bool {
+		return edit.Draft{Source: file, Owner: file.File.Module(), Name: name, Code: code}.Defines()
+	})
+}
 
 func TestCandidates(t *testing.T) {
 	const function = "def total(a):\n    return a\n"
@@ -35,18 +47,17 @@ func TestCandidates(t *testing.T) {
 		"fence in a string":       {"~\nreturn '''\n~\n'''\n~", 1, "return '''\n~\n'''\n"},
 		"longer fence":            {"`~\nreturn '''\n~\n'''\n`~", 0, "return '''\n~\n'''\n"},
 		"in a list":               {"1. Write:\n    ~\n    return a\n    ~", 2, "    return a\n"},
-		"go":                      {"~go\nx := 1\n~\n~go\nfunc (c *C) total() int {\n}\n~", 0, "func (c *C) total() int {\n}\n"},
 	} {
 		expand := strings.NewReplacer("~", "```", "F", function).Replace
-		if got := Candidates(expand(c.reply), "total"); len(got) <= c.rank || got[c.rank].Code != expand(c.want) {
+		if got := readings(expand(c.reply), "total"); len(got) <= c.rank || got[c.rank].code != expand(c.want) {
 			t.Errorf("%s: got %q, want %q at %d", name, got, expand(c.want), c.rank)
 		}
 	}
-	if got := Candidates("```\nimport re\n```\n~~~\n"+function+"~~~", "total"); got[0].WithRest != "import re\n\n"+function {
+	if got := readings("```\nimport re\n```\n~~~\n"+function+"~~~", "total"); got[0].withRest != "import re\n\n"+function {
 		t.Errorf("the other blocks are missing from %q", got)
 	}
 	for _, reply := range []string{"", " \n", "<think>never ends", "```python\n```"} {
-		if got := Candidates(reply, "total"); len(got) > 0 {
+		if got := readings(reply, "total"); len(got) > 0 {
 			t.Errorf("%q gave %q", reply, got)
 		}
 	}
@@ -57,13 +68,13 @@ func FuzzCandidates(f *testing.F) {
 		f.Add(reply, "f")
 	}
 	f.Fuzz(func(t *testing.T, reply, name string) {
-		candidates := Candidates(reply, name)
-		if len(candidates) > maxCandidates {
-			t.Fatalf("got %d candidates", len(candidates))
+		found := readings(reply, name)
+		if len(found) > maxCandidates {
+			t.Fatalf("got %d candidates", len(found))
 		}
-		for _, c := range candidates {
-			if strings.TrimSpace(c.Code) == "" || !strings.Contains(Normalised(reply), c.Code) {
-				t.Fatalf("%q is blank or no part of the reply", c.Code)
+		for _, c := range found {
+			if strings.TrimSpace(c.code) == "" || !strings.Contains(Normalised(reply), c.code) {
+				t.Fatalf("%q is blank or no part of the reply", c.code)
 			}
 		}
 	})

@@ -25,8 +25,6 @@ type Language struct {
 	// Link returns a linker for one query.
 	Link func(*Workspace) Linker
 	Traits
-
-	Editor
 }
 
 // Reader turns one file's text into what featlens knows of it.
@@ -35,6 +33,8 @@ type Reader struct {
 	// syntax costs only the broken definitions; an error is the reason to skip
 	// the whole file.
 	Extract func(path string, text []byte) (*code.File, error)
+	// Outline reads a file or any fragment of one, however broken.
+	Outline func(path, text string) Outline
 }
 
 // Linker resolves names across files, loading only those that it needs. It
@@ -66,6 +66,9 @@ type Linker interface {
 	// module for an import of a whole module or a wildcard. An import that
 	// nothing in the file uses must be left out, or it would betray a masked body.
 	Imports(file *code.File) []*code.Entity
+	// Binds returns what an import would bind in the file: a definition, a module,
+	// or nil for something that isn't in the repository.
+	Binds(file *code.File, imported code.Import) *code.Entity
 	// Peers returns the paths of the other files whose top-level names the file
 	// sees with no import. It loads no file.
 	Peers(file *code.File) []string
@@ -76,9 +79,10 @@ type Linker interface {
 	// type that holds it where e is reached through that type's name. It returns
 	// "" when none is needed.
 	Import(file *code.File, e *code.Entity) string
-	// Unresolved returns the names in the callable that nothing visible binds,
-	// sorted by name.
-	Unresolved(callable *code.Entity) []Unknown
+	// Unresolved returns the names in the callables that nothing visible binds,
+	// sorted by name. They are judged as one piece of new code, in which one
+	// can't vouch for a name that another uses.
+	Unresolved(callables ...*code.Entity) []Unknown
 }
 
 // Unknown is a name that code uses, and that nothing in sight declares.

@@ -13,6 +13,36 @@ func Blank(text []byte, start, end int, filler string) []byte {
 	return bytes.Join([][]byte{text[:start], lineEnds, []byte(filler), text[end:]}, nil)
 }
 
+// LineStart returns the start of the line that holds the offset.
+func LineStart(text string, offset int) int { return strings.LastIndexByte(text[:offset], '\n') + 1 }
+
+// LineEnd returns the offset of the line end at or after the offset.
+func LineEnd(text string, offset int) int {
+	if i := strings.IndexByte(text[offset:], '\n'); i >= 0 {
+		return offset + i
+	}
+	return len(text)
+}
+
+// LineOffset returns where a line starts, counting lines from 1.
+func LineOffset(text string, line int32) (offset int) {
+	for ; line > 1 && offset < len(text); line-- {
+		offset = LineEnd(text, offset) + 1
+	}
+	return min(offset, len(text))
+}
+
+// Indentation returns the spaces and tabs that the text starts with.
+func Indentation(text string) string { return text[:len(text)-len(strings.TrimLeft(text, " \t"))] }
+
+// Width measures an indentation, with a tab as eight columns.
+func Width(indent string) int { return len(indent) + 7*strings.Count(indent, "\t") }
+
+// IsWordByte reports whether the byte can be part of an identifier in some language.
+func IsWordByte(c byte) bool {
+	return c == '_' || c == '$' || c >= utf8.RuneSelf || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
 // maxSignature keeps a large literal from becoming a value's signature.
 const maxSignature = 400
 

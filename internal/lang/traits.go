@@ -25,6 +25,75 @@ type Traits struct {
 	MethodsApart bool
 	// NeedsClass is set if no function can stand outside a class.
 	NeedsClass bool
+	// Overloads is set if callables may share a name, given other parameter types.
+	Overloads bool
+
+	Layout  Layout
+	Imports ImportSyntax
+}
+
+// Layout says how code is laid out, and what it takes to place it. A language
+// leaves out the functions that it doesn't need.
+type Layout struct {
+	// Placeholder is the statement that fills an empty block. It is set only for a
+	// language whose blocks are made by indentation; all others have braces.
+	Placeholder string
+	// Indent is the usual step of indentation, and Gap parts top-level definitions.
+	Indent, Gap string
+	// OrderFree is set if top-level code may use what is defined below it.
+	OrderFree bool
+	// MovableLiterals is set if a string keeps its value when all its lines are
+	// indented alike, as a Java text block does.
+	MovableLiterals bool
+
+	// Definitions are the frames in which a function can be parsed out of its file,
+	// and Statements is the one in which a body can, given its braces.
+	Definitions []Frame
+	Statements  Frame
+
+	// Format returns a whole file in the language's standard form.
+	Format func(text string) string
+	// IsMethod reports whether a function that stands outside any class is written
+	// as a method.
+	IsMethod func(function *code.Entity, text string) bool
+	// ReceiverName returns the variable that holds a method's receiver.
+	ReceiverName func(method *code.Entity) string
+	// Adapt rewrites a definition's keywords for its new place, in a class or not.
+	Adapt func(definition string, inClass bool) string
+	// MakeRoom returns the text changed so that a callable can take a body, a type
+	// a method, or a module an import.
+	MakeRoom func(text string, e *code.Entity) string
+	// Opening returns what a new file starts with. Siblings are the other files of
+	// its folder, and written is the code that is about to go into it.
+	Opening func(path string, siblings []*code.File, written *code.File) string
+}
+
+// Frame is the text around a fragment that makes a file of it. Whatever it defines
+// is called FrameName.
+type Frame struct{ Before, After string }
+
+// FrameName is a name that no real code has.
+const FrameName = "Frame_0_"
+
+// ImportSyntax says how imports are written and ordered.
+type ImportSyntax struct {
+	// Line returns the statement for an import, in the style of the file.
+	Line func(file *code.File, text string, imported code.Import) string
+	// Group orders the runs of imports that blank lines set apart.
+	Group func(code.Import) int
+	// Library returns the part of a specifier that names its library, and
+	// IsStandard reports whether that comes with the language.
+	Library    func(module string) string
+	IsStandard func(module string) bool
+	// WellKnown returns the lines that bind a name to the standard library, as the
+	// code uses it, or "" where there is no obvious import.
+	WellKnown func(name, code string) string
+	// TypeOnly is the flag of an import that binds no value.
+	TypeOnly uint8
+	// UnusedFail is set if an import that nothing uses is an error.
+	UnusedFail bool
+	// InFunctions is set if a function can import for itself, which breaks a cycle.
+	InFunctions bool
 }
 
 // Encoding returns the encoding that a file's bytes declare, or "".

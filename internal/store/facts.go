@@ -31,9 +31,9 @@ func (n *numbering[T]) of(value T) int {
 
 type factsWriter struct {
 	Writer
-	names                       numbering[string]
-	terms                       numbering[code.Term]
-	ids, refs, params, termUses int
+	names                             numbering[string]
+	terms                             numbering[code.Term]
+	ids, refs, params, termUses, docs int
 }
 
 func (w *factsWriter) name(name string) { w.Int(w.names.of(name)) }
@@ -44,6 +44,16 @@ func (w *factsWriter) exprIDs(ids []code.ExprID) {
 	for _, id := range ids {
 		w.Int(int(id))
 	}
+}
+
+// span counts from a nearby offset, to be short. Most entities have no body, which takes one byte.
+func (w *factsWriter) span(span code.Span, from int) {
+	if span == (code.Span{}) {
+		w.Int(0)
+		return
+	}
+	w.Int(1 + span.End - span.Start)
+	w.Int(int(uint32(span.Start - from)))
 }
 
 // EncodeFacts packs a file's facts.
@@ -94,7 +104,7 @@ func EncodeFacts(file *code.File) []byte {
 	for _, term := range w.terms.values {
 		head.Blob = binary.LittleEndian.AppendUint32(head.Blob, uint32(term))
 	}
-	for _, total := range []int{w.ids, w.refs, w.params, w.termUses} {
+	for _, total := range []int{w.ids, w.refs, w.params, w.termUses, w.docs} {
 		head.Int(total)
 	}
 	return append(head.Blob, w.Blob...)
@@ -107,6 +117,13 @@ func (w *factsWriter) entity(e *code.Entity) {
 		w.Int(int(n))
 	}
 	w.Int(int(e.Flags))
+	w.span(e.Whole, 0)
+	w.span(e.Body, e.Whole.Start)
+	w.docs += len(e.Docs)
+	w.Int(len(e.Docs))
+	for _, doc := range e.Docs {
+		w.span(doc, e.Whole.Start)
+	}
 	w.String(e.Signature)
 	if e.Kind.Callable() {
 		w.String(e.Doc)
@@ -144,6 +161,7 @@ type factsReader struct {
 	refs     []code.Ref
 	params   []code.Param
 	termUses []code.Term
+	docs     []code.Span
 }
 
 // carve cuts the next n items from a slab.
@@ -166,6 +184,15 @@ func (r *factsReader) exprIDs() []code.ExprID {
 	return ids
 }
 
+func (r *factsReader) span(from int) code.Span {
+	length := r.Int() - 1
+	if length < 0 {
+		return code.Span{}
+	}
+	start := from + int(int32(r.Int()))
+	return code.Span{Start: start, End: start + length}
+}
+
 func (r *factsReader) termList() []code.Term {
 	terms := carve(&r.termUses, r.Int())
 	for i := range terms {
@@ -184,6 +211,7 @@ func DecodeFacts(path string, blob []byte) *code.File {
 	r.terms = r.Bytes()
 	r.ids, r.refs = make([]code.ExprID, r.Int()), make([]code.Ref, r.Int())
 	r.params, r.termUses = make([]code.Param, r.Int()), make([]code.Term, r.Int())
+	r.docs = make([]code.Span, r.Int())
 
 	file := &code.File{Path: path, Package: r.name()}
 	for range r.Int() {
@@ -219,6 +247,11 @@ func (r *factsReader) entity(e *code.Entity) {
 	e.Line = e.Start + int32(r.Int())
 	e.End = e.Line + int32(r.Int())
 	e.Type, e.Extra, e.Flags = code.ExprID(r.Int()), code.ExprID(r.Int()), code.Flags(r.Int())
+	e.Whole = r.span(0)
+	e.Body, e.Docs = r.span(e.Whole.Start), carve(&r.docs, r.Int())
+	for i := range e.Docs {
+		e.Docs[i] = r.span(e.Whole.Start)
+	}
 	e.Signature, e.Doc = r.String(), r.String()
 	if e.Kind.Callable() {
 		e.Digest = r.Uint64()

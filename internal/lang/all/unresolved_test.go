@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,29 +24,14 @@ func TestOnlyInventedNamesAreCertain(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, group := range []struct {
-		name, sample string
-		patterns     []string
-	}{
-		{"go", "a.go", []string{"heldout/go/*"}},
-		{"java", "A.java", []string{"heldout/java/*"}},
-		{"javascript", "a.js", []string{"heldout/javascript/*"}},
-		{"typescript", "a.ts", []string{"heldout/typescript/*"}},
-		{"python", "a.py", []string{"deveval/*/alembic", "deveval/*/boto", "deveval/*/falcon", "deveval/*/kinto", "deveval/*/mrjob"}},
-	} {
-		t.Run(group.name, func(t *testing.T) {
-			language, _ := Languages().Of(group.sample)
+	for _, extension := range []string{".go", ".java", ".js", ".ts", ".py"} {
+		t.Run(extension, func(t *testing.T) {
+			language, _ := Languages().Of("a" + extension)
 			var total tally
-			for _, pattern := range group.patterns {
-				dirs, _ := filepath.Glob(langtest.Work(pattern))
-				if len(dirs) == 0 {
-					t.Fatalf("nothing matches %s: see tools/corpus/README.md", langtest.Work(pattern))
-				}
-				for _, dir := range dirs {
-					repo := langtest.ReadRepo(t, language, dir)
-					total.checkRealNames(t, repo, string(faults))
-					total.misspell(t, repo)
-				}
+			for _, dir := range langtest.Corpus(t, extension) {
+				repo := langtest.ReadRepo(t, language, dir)
+				total.checkRealNames(t, repo, string(faults))
+				total.misspell(t, repo)
 			}
 			t.Logf("%+v", total)
 			if 2*total.names.certain < total.names.tried || 5*total.members.certain < total.members.tried {

@@ -3,13 +3,10 @@
 package golang
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"strings"
 	"testing"
-
-	"github.com/rogpeppe/go-internal/txtar"
 
 	"featlens/internal/lang/langtest"
 )
@@ -52,27 +49,6 @@ func checkProject(t *testing.T, dir, references string) {
 	}
 	repo = langtest.NewRepo(t, Language, sample)
 	langtest.CheckMasks(t, repo)
-	langtest.CheckRoundTrips(t, repo, Language)
-}
-
-func TestSplicedCodeCompiles(t *testing.T) {
-	files := map[string]string{"go.mod": "module m\n\ngo 1.22\n", "odd/a.go": "package even\n\nconst S = \"\"\n"}
-	for i, c := range spliceCases() {
-		text, err := c.apply(t)
-		if err != nil {
-			t.Fatalf("%s: %v", c.name, err)
-		}
-		files[fmt.Sprintf("case%d/a.go", i)], files[fmt.Sprintf("case%d/b.go", i)] = text, sibling
-	}
-	archive := &txtar.Archive{}
-	for name, text := range files {
-		archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(text)})
-	}
-	dir := t.TempDir()
-	if err := txtar.Write(archive, dir); err != nil {
-		t.Fatal(err)
-	}
-	run(t, dir, "go", "build", "./...")
 }
 
 // checkCodeThatCompiles checks that what a function uses is usable there with no

@@ -118,6 +118,7 @@ func docText(groups ...*ast.CommentGroup) string {
 func (x *extractor) define(e code.Entity, name *ast.Ident, start, end int) *code.Entity {
 	e.Name, e.Line = name.Name, x.line(name.Pos())
 	e.Start, e.End = min(x.lineAt(start), e.Line), max(x.lineAt(max(end-1, 0)), e.Line)
+	e.Whole = cmp.Or(e.Whole, code.Span{Start: start, End: max(start, end)})
 	e.Signature = strings.ReplaceAll(lang.OneLine(e.Signature), ",)", ")")
 	if !name.IsExported() {
 		e.Flags |= code.Private
@@ -135,6 +136,8 @@ func (x *extractor) function(decl *ast.FuncDecl) {
 		Kind: code.Function, Receiver: receiver, Doc: docText(decl.Doc),
 		Signature: x.source(decl.Pos(), decl.Type.End()),
 	}, decl.Name, start, end)
+	e.Body = code.Span{Start: min(x.bodyStart(decl), e.Whole.End), End: e.Whole.End}
+	e.Docs = x.commentSpans(start, e.Body.Start)
 	switch {
 	case receiver != "":
 		e.Kind = code.Method
@@ -201,14 +204,18 @@ func (x *extractor) typeParams(e *code.Entity, list *ast.FieldList) {
 type heading struct {
 	start, end int
 	doc        string
+	whole      code.Span
 }
 
 func (x *extractor) group(decl *ast.GenDecl) {
 	groupDoc := docText(decl.Doc)
+	var whole code.Span
+	whole.Start, whole.End = x.span(decl)
+	whole.End = max(whole.Start, whole.End)
 	headingOf := func(spec ast.Spec, doc, comment *ast.CommentGroup) heading {
-		h := heading{x.offset(startOf(spec, doc)), x.offset(spec.End()), cmp.Or(docText(doc, comment), groupDoc)}
+		h := heading{x.offset(startOf(spec, doc)), x.offset(spec.End()), cmp.Or(docText(doc, comment), groupDoc), whole}
 		if !decl.Lparen.IsValid() {
-			h.start, h.end = x.span(decl)
+			h.start, h.end = whole.Start, whole.End
 			h.doc = cmp.Or(groupDoc, h.doc)
 		}
 		return h
@@ -229,7 +236,7 @@ func (x *extractor) group(decl *ast.GenDecl) {
 }
 
 func (x *extractor) namedType(spec *ast.TypeSpec, h heading) {
-	e := code.Entity{Kind: code.Type, Doc: h.doc}
+	e := code.Entity{Kind: code.Type, Doc: h.doc, Parts: code.Parts{Whole: h.whole}}
 	switch t := spec.Type.(type) {
 	case *ast.StructType:
 		e.Kind, e.Signature = code.Class, x.source(spec.Pos(), t.Pos())+"struct"
@@ -276,6 +283,7 @@ func (x *extractor) values(keyword token.Token, spec, source *ast.ValueSpec, h h
 				signature += " = " + x.sourceOf(value)
 			}
 			e = x.define(code.Entity{Kind: code.Variable, Doc: h.doc, Signature: keyword.String() + " " + signature}, name, h.start, h.end)
+			e.Whole = h.whole
 			x.from, x.host = e, e
 		}
 		if keyword == token.CONST {
@@ -323,6 +331,11 @@ func (x *extractor) member(host *code.Entity, field *ast.Field, ofInterface bool
 		e := code.Entity{Parent: host.Index, Kind: code.Attribute, Doc: docText(field.Doc, field.Comment), Signature: x.sourceOf(field.Type)}
 		if isMethod {
 			e.Kind, e.Flags, e.Signature = code.Method, code.Stub, name.Name+e.Signature
+			end := field.End()
+			if field.Comment != nil {
+				end = field.Comment.End()
+			}
+			e.Docs = x.commentSpans(x.offset(startOf(field, field.Doc)), x.offset(end))
 		} else if !embedded {
 			e.Signature = name.Name + " " + e.Signature
 		}

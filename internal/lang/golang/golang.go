@@ -14,7 +14,7 @@ import (
 
 // Language is Go.
 var Language = &lang.Language{
-	Reader: lang.Reader{Extract: extractFacts},
+	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline},
 	Link:   link,
 	Traits: lang.Traits{
 		Name:         "go",
@@ -24,11 +24,10 @@ var Language = &lang.Language{
 		MethodsApart: true,
 
 		Dependencies: source.Dependencies{Vendored: []string{"vendor/modules.txt"}},
+		Layout:       codeLayout,
+		Imports:      importSyntax,
 	},
-	Editor: editor{},
 }
-
-type editor struct{}
 
 func role(base string) lang.Role {
 	switch {

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"featlens/internal/code"
+	"featlens/internal/edit"
 	"featlens/internal/lang"
 	"featlens/internal/lang/langtest"
 )
@@ -19,12 +20,6 @@ import (
 const fixtures = "testdata/*.txtar"
 
 func TestFixtures(t *testing.T) { langtest.CheckFixtures(t, Language, fixtures) }
-
-func TestRoundTrips(t *testing.T) {
-	langtest.Fixtures(t, Language, fixtures, func(t *testing.T, repo *langtest.Repo, _ []string) {
-		langtest.CheckRoundTrips(t, repo, Language)
-	})
-}
 
 func repoOf(t testing.TB, files map[string]string) *langtest.Repo {
 	t.Helper()
@@ -112,7 +107,7 @@ func TestTestFilesAndPeers(t *testing.T) {
 func maskedFacts(t *testing.T, repo *langtest.Repo, name string) *code.File {
 	t.Helper()
 	target := repo.Find(t, name)
-	file, err := Language.Extract(target.File.Path, Language.Mask(repo.Texts[target.File.Path], target))
+	file, err := Language.Extract(target.File.Path, edit.Mask(Language, repo.Texts[target.File.Path], target))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -125,6 +120,9 @@ func TestMaskedFactsIgnoreTheBody(t *testing.T) {
 		text := "package m\nimport (\"io\"; " + imports + ")\n// " + doc + "\nfunc F(w io.Writer /* " + doc + " */) {\n" + body + "\n\nfunc G() { F(nil) }\n"
 		file := maskedFacts(t, repoOf(t, map[string]string{"a.go": text}), "m.F")
 		file.Errors = nil
+		for _, e := range file.Entities {
+			e.Parts = code.Parts{} // The imports above differ in length.
+		}
 		return file
 	}
 	want := facts("", "One.", "return\n}")

@@ -129,3 +129,11 @@ func (l *linker) isTaken(file *code.File, name string) bool {
 	found := l.lookUp(file, name)
 	return found.entity != nil || found.isPackage
 }
+
+// Binds implements lang.Linker.
+func (l *linker) Binds(file *code.File, imp code.Import) *code.Entity {
+	if target := l.imported(file, imp); target != nil && target.mainFile() != nil {
+		return target.mainFile().Module()
+	}
+	return nil
+}

@@ -176,8 +176,8 @@ func (l *linker) Peers(file *code.File) []string {
 }
 
 // Unresolved implements lang.Linker.
-func (l *linker) Unresolved(callable *code.Entity) []lang.Unknown {
-	return resolve.Unresolved(l.Workspace, callable, l.judge, opName, opSelect)
+func (l *linker) Unresolved(callables ...*code.Entity) []lang.Unknown {
+	return resolve.Unresolved(l.Workspace, callables, l.judge, opName, opSelect)
 }
 
 func (l *linker) judge(from *code.Entity, ref code.Ref) lang.Unknown {

@@ -12,6 +12,7 @@ import (
 	"sort"
 	"strings"
 
+	"featlens/internal/code"
 	"featlens/internal/lang"
 )
 
@@ -118,7 +119,7 @@ func (t *tree) parseByDeclaration() {
 			t.name, t.doc = file.Name, file.Doc
 		}
 		if len(problems) > 0 {
-			contentEnd := start + len(bytes.TrimRight(t.text[start:end], " \t\n"))
+			contentEnd := start + len(withoutClosingComments(t.text[start:end]))
 			t.problems = append(t.problems, problem{min(problems[0].offset, contentEnd), problems[0].message})
 			// What follows a stray closing brace would pass for declarations.
 			if len(file.Decls) > 0 {
@@ -128,6 +129,18 @@ func (t *tree) parseByDeclaration() {
 		}
 		t.add(file)
 		start = end
+	}
+}
+
+// withoutClosingComments drops the blank lines and the comments at the margin that end a text.
+func withoutClosingComments(text []byte) []byte {
+	for {
+		text = bytes.TrimRight(text, " \t\n")
+		last := bytes.LastIndexByte(text, '\n')
+		if last < 0 || !bytes.HasPrefix(text[last+1:], []byte("//")) {
+			return text
+		}
+		text = text[:last]
 	}
 }
 
@@ -331,4 +344,34 @@ func specNames(spec ast.Spec) []string {
 		}
 	}
 	return names
+}
+
+// bodyStart returns the offset of a function's opening brace, or its end if it
+// has none. After a broken signature the parser may have passed the brace by.
+func (t *tree) bodyStart(decl *ast.FuncDecl) int {
+	if decl.Body != nil {
+		return t.offset(decl.Body.Lbrace)
+	}
+	_, end := t.span(decl)
+	if _, broken := t.brokenEnd[decl]; broken {
+		name := min(t.offset(decl.Name.End()), end)
+		if brace := bytes.IndexByte(t.text[name:end], '{'); brace >= 0 {
+			return name + brace
+		}
+	}
+	return end
+}
+
+// commentSpans returns the comments that begin between the offsets, with those that
+// only white space parts as one.
+func (t *tree) commentSpans(start, end int) (spans []code.Span) {
+	for _, comment := range t.commentsIn(start, end) {
+		span := code.Span{Start: t.offset(comment.Pos()), End: min(t.offset(comment.End()), end)}
+		if last := len(spans) - 1; last >= 0 && len(bytes.TrimSpace(t.text[spans[last].End:span.Start])) == 0 {
+			spans[last].End = span.End
+		} else {
+			spans = append(spans, span)
+		}
+	}
+	return spans
 }

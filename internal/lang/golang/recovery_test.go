@@ -2,6 +2,7 @@ package golang
 
 import (
 	"bytes"
+	"go/ast"
 	"os"
 	"slices"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"featlens/internal/code"
+	"featlens/internal/edit"
 )
 
 func TestDamageStaysInItsFunction(t *testing.T) {
@@ -20,8 +22,14 @@ func TestDamageStaysInItsFunction(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	var functions []*ast.FuncDecl
+	for _, decl := range intact.decls {
+		if function, ok := decl.(*ast.FuncDecl); ok {
+			functions = append(functions, function)
+		}
+	}
 	rapid.Check(t, func(rt *rapid.T) {
-		decl := rapid.SampledFrom(intact.functions()).Draw(rt, "function")
+		decl := rapid.SampledFrom(functions).Draw(rt, "function")
 		start := rapid.IntRange(intact.offset(decl.Name.End()), intact.offset(decl.End())).Draw(rt, "start")
 		end := rapid.IntRange(start, intact.offset(decl.End())).Draw(rt, "end")
 		typed := rapid.SampledFrom([]string{"", "{", "}", "(", "\"", "`", "/*", "x.", "case", "func", "struct {", "[", "if v := x.(type)"}).Draw(rt, "typed")
@@ -39,7 +47,7 @@ func TestDamageStaysInItsFunction(t *testing.T) {
 			linker.Uses(e)
 		}
 		if target := file.CallableAt(int(intact.line(decl.Name.Pos()))); target != nil {
-			masked := Language.Mask(damaged, target)
+			masked := edit.Mask(Language, damaged, target)
 			after, err := Language.Extract("a.go", masked)
 			if err != nil || bytes.Count(masked, []byte("\n")) != bytes.Count(damaged, []byte("\n")) {
 				rt.Fatalf("masking moved lines (%v):\n%s", err, masked)

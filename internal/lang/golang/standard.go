@@ -45,8 +45,7 @@ const nestedStandard = `archive/tar archive/zip compress/bzip2 compress/flate co
 	os/signal os/user path/filepath runtime/debug sync/atomic testing/fstest testing/iotest text/tabwriter
 	unicode/utf16 unicode/utf8`
 
-// WellKnownImport implements lang.Editor.
-func (editor) WellKnownImport(name string) string {
+func wellKnownImport(name, _ string) string {
 	if isListed(" archive compress container database go index text ", name) {
 		return ""
 	}

@@ -4,11 +4,9 @@ package java
 
 import (
 	"errors"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -48,7 +46,6 @@ func TestAgreesWithJavac(t *testing.T) {
 
 			sample := sampleOf(t, repo)
 			langtest.CheckMasks(t, sample)
-			langtest.CheckRoundTrips(t, sample, Language)
 		})
 	}
 }
@@ -85,25 +82,10 @@ func javac(t *testing.T, texts map[string][]byte) {
 	}
 }
 
-func TestSplicedCodeCompiles(t *testing.T) {
-	// The cases share no class, so one run of the compiler serves them all.
-	texts := map[string][]byte{}
-	eachSpliceCase(t, func(t *testing.T, c spliceCase) {
-		maps.Copy(texts, c.repo.Texts)
-		names := slices.Sorted(maps.Keys(c.repo.Texts))
-		c.draft.Code = string(c.repo.Texts[names[slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, "replies/") })]])
-		var err error
-		if texts[c.draft.File.Path], err = Language.Splice(c.draft); err != nil {
-			t.Fatal(err)
-		}
-	})
-	javac(t, texts)
-}
-
 func TestWellKnownImportsCompile(t *testing.T) {
 	var lines []string
 	for name := range jdkClasses() {
-		lines = append(lines, Language.WellKnownImport(name))
+		lines = append(lines, importSyntax.WellKnown(name, ""))
 	}
 	javac(t, map[string][]byte{"A.java": []byte(strings.Join(lines, "\n") + "\nclass A {}")})
 }

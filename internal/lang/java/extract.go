@@ -148,8 +148,39 @@ func (x *extractor) add(owner *code.Entity, d declaration, name syntax.Node, kin
 	if !x.skipBodies {
 		e.Doc, e.Start = documentation(d)
 	}
+	e.Parts = x.partsOf(d, e.Start)
 	x.declarations = append(x.declarations, d)
 	return x.Add(e)
+}
+
+// partsOf clamps each span, since mending may supply braces past the end of the text.
+func (x *extractor) partsOf(d declaration, firstLine int32) (parts code.Parts) {
+	clamped := func(n syntax.Node) code.Span {
+		return code.Span{Start: min(n.Start(), len(x.text)), End: min(n.End(), len(x.text))}
+	}
+	body := d.node.Field("body")
+	parts.Whole, parts.Body = clamped(d.node), clamped(body)
+	if i := slices.IndexFunc(d.comments, func(comment syntax.Node) bool { return comment.Line() >= firstLine }); i >= 0 {
+		parts.Whole.Start = d.comments[i].Start()
+	}
+	if !isCallableDeclaration(d.node) {
+		return parts
+	}
+	if end := d.node.OfKind(";"); end.Text() != "" && d.node.Kind() == "method_declaration" {
+		parts.Body = clamped(end)
+	}
+	for _, comment := range d.comments {
+		parts.Docs = append(parts.Docs, comment.Span())
+	}
+	for n := range d.node.Descendants() {
+		if n == body {
+			break
+		}
+		if isComment(n) {
+			parts.Docs = append(parts.Docs, n.Span())
+		}
+	}
+	return parts
 }
 
 // collect gives the entity the references that walk comes across.
@@ -279,6 +310,9 @@ func isStub(body syntax.Node) bool {
 	first := body.First()
 	if first.Kind() != "throw_statement" {
 		return !first.Exists()
+	}
+	if first != body.Last() {
+		return false
 	}
 	thrown := first.First().Field("type").Text()
 	return strings.HasSuffix(thrown, "UnsupportedOperationException") || strings.HasSuffix(thrown, "NotImplementedException")

@@ -133,3 +133,13 @@ func (l *linker) fileInherits(file *code.File, member *code.Entity) bool {
 	}
 	return !slices.ContainsFunc(classes, func(class *code.Entity) bool { return !l.inherits(class, owner) })
 }
+
+// Binds implements lang.Linker.
+func (l *linker) Binds(file *code.File, imported code.Import) *code.Entity {
+	for _, e := range l.importedBy(file, imported) {
+		if e != nil && !isOutline(e) {
+			return e
+		}
+	}
+	return nil
+}

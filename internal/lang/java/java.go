@@ -18,7 +18,7 @@ import (
 
 // Language is Java.
 var Language = &lang.Language{
-	Reader: lang.Reader{Extract: extractFacts},
+	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline},
 	Link:   link,
 	Traits: lang.Traits{
 		Name:       "java",
@@ -26,11 +26,11 @@ var Language = &lang.Language{
 		Role:       role,
 		IsTest:     isTest,
 		NeedsClass: true,
+		Overloads:  true,
+		Layout:     codeLayout,
+		Imports:    importSyntax,
 	},
-	Editor: editor{},
 }
-
-type editor struct{}
 
 var parser = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(grammar.Language()) })
 

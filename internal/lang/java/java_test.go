@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"featlens/internal/code"
+	"featlens/internal/edit"
 	"featlens/internal/lang"
 	"featlens/internal/lang/langtest"
 )
@@ -118,7 +119,7 @@ func TestMaskHidesBodyAndItsImports(t *testing.T) {
 	var masked []string
 	for _, text := range []string{fmt.Sprintf(layout, "One.", "this(new Only(), Wild.N); // Why."), fmt.Sprintf(layout, "Another.", "if (n > ")} {
 		repo := repoOf(t, "A.java", text)
-		masked = append(masked, string(Language.Mask([]byte(text), repo.Find(t, "A.A"))))
+		masked = append(masked, string(edit.Mask(Language, []byte(text), repo.Find(t, "A.A"))))
 	}
 	if masked[0] != masked[1] || !strings.Contains(masked[0], "Stays") {
 		t.Fatalf("the masked texts are\n%s\nand\n%s", masked[0], masked[1])

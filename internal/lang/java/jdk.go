@@ -33,13 +33,13 @@ var jdkClasses = sync.OnceValue(func() map[string]jdkClass {
 			}
 		case "class", "interface":
 			pkg := pkg
-			classes[rest[:strings.IndexAny(rest, "< ")]] = jdkClass{pkg, sync.OnceValue(func() *code.Entity { return readOutline(pkg, entry) })}
+			classes[rest[:strings.IndexAny(rest, "< ")]] = jdkClass{pkg, sync.OnceValue(func() *code.Entity { return readJDKClass(pkg, entry) })}
 		}
 	}
 	return classes
 })
 
-func readOutline(pkg, source string) *code.Entity {
+func readJDKClass(pkg, source string) *code.Entity {
 	x, err := outline([]byte(source))
 	if err != nil {
 		panic("the outline of the JDK doesn't parse: " + err.Error())

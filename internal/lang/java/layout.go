@@ -1,148 +1,119 @@
 package java
 
 import (
-	"bytes"
+	"cmp"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
-	"featlens/internal/lang/syntax"
+	"featlens/internal/code"
+	"featlens/internal/lang"
 )
 
-func isNamePart(r rune) bool {
-	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
+var codeLayout = lang.Layout{
+	Indent: "    ", Gap: "\n\n", OrderFree: true, MovableLiterals: true,
+	Definitions: []lang.Frame{{Before: "class " + lang.FrameName + " {\n", After: "\n}"}},
+	// A constructor allows all that a method does, and super(...) too.
+	Statements: lang.Frame{Before: "class " + lang.FrameName + " { " + lang.FrameName + "() ", After: "\n}"},
+	Adapt:      adapted, MakeRoom: withRoom, Opening: packageDeclaration,
 }
 
-func lineStart(text []byte, offset int) int { return bytes.LastIndexByte(text[:offset], '\n') + 1 }
-
-// lineEnd returns the offset of the next line end, or the length of the text.
-func lineEnd(text []byte, offset int) int {
-	if i := bytes.IndexByte(text[offset:], '\n'); i >= 0 {
-		return offset + i
-	}
-	return len(text)
-}
-
-func leadingSpace(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
-
-// indentOf returns the indentation of the line on which the node starts.
-func indentOf(n syntax.Node) string {
-	source := n.Source()
-	return leadingSpace(source[strings.LastIndexByte(source[:n.Start()], '\n')+1:])
-}
-
-// indentStep returns the file's step of indentation.
-func indentStep(root syntax.Node) string {
-	for n := range root.Descendants() {
-		if body := n.Field("body"); (isTypeDeclaration(n) || isCallableDeclaration(n)) && body.First().Exists() {
-			if step, ok := strings.CutPrefix(indentOf(body.First()), indentOf(n)); ok && step != "" {
-				return step
-			}
+var importSyntax = lang.ImportSyntax{
+	Line:  func(_ *code.File, _ string, imported code.Import) string { return importLine(imported) },
+	Group: func(imported code.Import) int { return -int(imported.Flags & importStatic) },
+	Library: func(pkg string) string {
+		parts := strings.Split(pkg, ".")
+		return strings.Join(parts[:min(len(parts), 2)], ".") // As in org.apache.
+	},
+	IsStandard: func(pkg string) bool { return strings.HasPrefix(pkg, "java.") || strings.HasPrefix(pkg, "javax.") },
+	WellKnown: func(name, _ string) string {
+		if pkg := jdkPackage(name); pkg != "" && pkg != "java.lang" {
+			return importLine(code.Import{Module: pkg, Name: name})
 		}
+		return ""
+	},
+}
+
+func importLine(imported code.Import) string {
+	if imported.Flags&importStatic != 0 {
+		return "import static " + imported.Module + "." + imported.Name + ";"
 	}
-	return "    "
+	return "import " + imported.Module + "." + imported.Name + ";"
 }
 
-// trimBlankLines removes the blank lines around the text and its last line end.
-func trimBlankLines(text string) string {
-	text = strings.TrimRight(text, " \t\n")
-	space := len(text) - len(strings.TrimLeft(text, " \t\n"))
-	return text[strings.LastIndexByte(text[:space], '\n')+1:]
+// adapted drops the modifiers that a second class at the top of a file can't have.
+func adapted(definition string, inClass bool) string {
+	if inClass {
+		return definition
+	}
+	return regexp.MustCompile(`(?m)^((public|protected|private|static) )+`).ReplaceAllString(definition, "")
 }
 
-// reindent lays the code out at an indentation, in the file's steps. The lines
-// of a text block only ever move together, which keeps its value.
-func reindent(text, indent, step string) string {
-	lines := strings.Split(text, "\n")
-	codeLines := strings.Split(string(codeOnly([]byte(text))), "\n")
-	inBlock := textBlocks(codeLines)
-	base, ownStep := indentation(codeLines, inBlock)
-	if base == indent && (ownStep == "" || ownStep == step) {
+// withRoom makes an abstract method a concrete one, and ends an enum's constants.
+func withRoom(text string, e *code.Entity) string {
+	x, err := outline([]byte(text))
+	if err != nil || e.Index == 0 {
 		return text
 	}
-	pinned := map[int]bool{}
-	for i, line := range lines {
-		if inBlock[i] > 0 && strings.TrimSpace(line) != "" && !strings.HasPrefix(line, base) {
-			pinned[inBlock[i]] = true
-		}
-	}
-	for i, line := range lines {
-		rest, hasBase := strings.CutPrefix(line, base)
-		switch {
-		case pinned[inBlock[i]]:
-		case strings.TrimSpace(line) == "":
-			lines[i] = ""
-		case inBlock[i] > 0:
-			lines[i] = indent + rest
-		case !hasBase:
-			lines[i] = indent + strings.TrimLeft(line, " \t")
-		default:
-			levels := 0
-			for ; ownStep != "" && strings.HasPrefix(rest, ownStep); levels++ {
-				rest = rest[len(ownStep):]
+	n := x.declarations[e.Index].node
+	body, modifiers := n.Field("body"), n.OfKind("modifiers")
+	if e.Is(flagEnum) && !body.OfKind("enum_body_declarations").Exists() {
+		end := body.Start() + 1
+		for part := range body.All() {
+			if part.Kind() == "enum_constant" || part.Kind() == "," {
+				end = part.End()
 			}
-			lines[i] = indent + strings.Repeat(step, levels) + rest
 		}
+		return text[:end] + ";" + text[end:]
 	}
-	return strings.Join(lines, "\n")
+	if body.Exists() {
+		return text
+	}
+	if e.Enclosing().Kind == code.Type && !e.Is(code.Static|flagPrivate) && !modifiers.OfKind("default").Exists() {
+		first := cmp.Or(n.Field("type_parameters"), n.Field("type"))
+		text = text[:first.Start()] + "default " + text[first.Start():]
+	}
+	if keyword := cmp.Or(modifiers.OfKind("abstract"), modifiers.OfKind("native")); keyword.Exists() {
+		text = text[:keyword.Start()] + strings.TrimLeft(text[keyword.End():], " \t\n")
+	}
+	return text
 }
 
-// textBlocks numbers, from 1, the text block in which each line starts.
-func textBlocks(codeLines []string) []int {
-	blocks, delimiters := make([]int, len(codeLines)), 0
-	for i, line := range codeLines {
-		if delimiters%2 == 1 {
-			blocks[i] = delimiters
-		}
-		delimiters += strings.Count(line, `"""`)
+func packageDeclaration(filePath string, siblings []*code.File, written *code.File) string {
+	pkg := written.Package
+	if set := sourceSet(filePath); set != "" {
+		_, folder, _ := strings.Cut("/"+path.Dir(filePath)+"/", "/src/"+set+"/java/")
+		pkg = strings.ReplaceAll(strings.TrimSuffix(folder, "/"), "/", ".")
 	}
-	return blocks
+	if i := slices.IndexFunc(siblings, func(sibling *code.File) bool { return sibling.Package != "" }); i >= 0 {
+		pkg = siblings[i].Package
+	}
+	if pkg == "" {
+		return ""
+	}
+	return "package " + pkg + ";"
 }
 
-// indentation returns that of the code's outermost statements, and the step by
-// which its first block goes deeper. A first line that has lost its indentation,
-// as trimmed text does, is not taken for the base.
-func indentation(codeLines []string, inBlock []int) (base, step string) {
-	depth, statements, previous := 0, 0, ";"
-	for i, line := range codeLines {
-		content, space := strings.TrimSpace(line), leadingSpace(line)
-		if content == "" {
-			continue
-		}
-		last := previous[len(previous)-1]
-		startsOutermost := depth == 0 && (last == ';' || last == '}') || depth == 1 && content[0] == '}'
-		switch {
-		case inBlock[i] > 0:
-		case startsOutermost:
-			if statements++; statements == 1 || statements == 2 && codeLines[0] == strings.TrimLeft(codeLines[0], " \t") {
-				base = space
+func readOutline(_, text string) (o lang.Outline) {
+	root, err := parser().Parse([]byte(text))
+	if err != nil {
+		return o
+	}
+	o.Comments, o.Literals = root.Spans("line_comment", "block_comment"), root.Spans("string_literal")
+	for n := range root.Descendants() {
+		for statement := range n.Children() {
+			if kind := statement.Kind(); n.Kind() != "ERROR" && (kind == "import_declaration" || kind == "package_declaration") {
+				o.Faults = append(o.Faults, lang.Fault{Line: statement.Line(), Message: "an import stands inside a class"})
 			}
-		case last == '{' && depth == 1 && step == "":
-			step = space
 		}
-		depth += strings.Count(line, "{") - strings.Count(line, "}")
-		previous = content
 	}
-	if step, deeper := strings.CutPrefix(step, base); deeper {
-		return base, step
+	for n := range root.Children() {
+		if imported, ok := importOf(n); n.Kind() == "import_declaration" && ok && !n.HasError() {
+			o.Imports = append(o.Imports, lang.ImportStatement{Span: n.Span(), Binds: []code.Import{imported}})
+		} else if n.Kind() == "package_declaration" && !n.HasError() {
+			o.Head = n.End()
+		}
 	}
-	return base, ""
-}
-
-// edit replaces a range of a text.
-type edit struct {
-	start, end int
-	text       string
-}
-
-// applyEdits makes edits that don't overlap. Those at one place keep their order.
-func applyEdits(text []byte, edits ...edit) []byte {
-	slices.SortStableFunc(edits, func(a, b edit) int { return a.start - b.start })
-	var edited []byte
-	from := 0
-	for _, e := range edits {
-		edited = append(append(edited, text[from:max(from, e.start)]...), e.text...)
-		from = max(from, e.end)
-	}
-	return append(edited, text[from:]...)
+	return o
 }

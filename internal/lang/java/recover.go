@@ -3,6 +3,7 @@ package java
 import (
 	"bytes"
 	"slices"
+	"unicode"
 
 	"featlens/internal/lang/syntax"
 )
@@ -244,4 +245,16 @@ func (m *mender) isolate(open, end int) int {
 		erase(m.text, open+1, end)
 	}
 	return end
+}
+
+func isNamePart(r rune) bool {
+	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
+}
+
+// lineEnd returns the offset of the next line end, or the length of the text.
+func lineEnd(text []byte, offset int) int {
+	if i := bytes.IndexByte(text[offset:], '\n'); i >= 0 {
+		return offset + i
+	}
+	return len(text)
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"featlens/internal/code"
+	"featlens/internal/edit"
 	"featlens/internal/lang"
 )
 
@@ -19,7 +20,7 @@ func CheckMasks(t *testing.T, repo *Repo) {
 			continue
 		}
 		text := repo.Texts[target.File.Path]
-		masked := repo.Language.Mask(text, target)
+		masked := edit.Mask(repo.Language, text, target)
 		file, err := repo.Language.Extract(target.File.Path, masked)
 		if err != nil || len(file.Errors) > 0 || bytes.Count(masked, []byte("\n")) != bytes.Count(text, []byte("\n")) {
 			t.Fatalf("masking %s broke the file or moved its lines (%v):\n%s", target.LocalName(), err, masked)
@@ -38,21 +39,6 @@ func CheckMasks(t *testing.T, repo *Repo) {
 			if after := file.Entities[i]; before == target && (slices.ContainsFunc(after.Refs, inBody) || after.Doc != "") {
 				t.Errorf("masking %s left references or documentation:\n%s", target.LocalName(), masked)
 			}
-		}
-	}
-}
-
-// CheckRoundTrips splices each real body back into its file, which must not change.
-func CheckRoundTrips(t *testing.T, repo *Repo, editor lang.Editor) {
-	t.Helper()
-	for target := range repo.Entities {
-		if !target.Kind.Callable() || target.Is(code.Stub|code.Hidden) || len(target.File.Errors) > 0 {
-			continue
-		}
-		text := repo.Texts[target.File.Path]
-		spliced, err := editor.Splice(lang.Draft{File: target.File, Text: text, Target: target, Code: editor.Body(text, target)})
-		if err != nil || !bytes.Equal(spliced, text) {
-			t.Errorf("%s: splicing the body of %s back changed the file (%v)", target.File.Path, target.LocalName(), err)
 		}
 	}
 }
@@ -81,7 +67,7 @@ func Fuzz(f *testing.F, language *lang.Language, path string, samples ...string)
 			linker.Types(e)
 			if e.Kind.Callable() {
 				linker.Unresolved(e)
-				language.Mask(text, e)
+				edit.Mask(language, text, e)
 			}
 		}
 	})

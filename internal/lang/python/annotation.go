@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
 	"featlens/internal/lang/resolve"
 	"featlens/internal/lang/syntax"
 )
@@ -68,7 +69,7 @@ func (r *typeReader) single() code.ExprID {
 		return r.Either(r.list(')')...)
 	}
 	end := 0
-	for end < len(r.rest) && (isWordByte(r.rest[end]) || r.rest[end] == '.') {
+	for end < len(r.rest) && (lang.IsWordByte(r.rest[end]) || r.rest[end] == '.') {
 		end++
 	}
 	name := r.rest[:end]

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
 	"featlens/internal/lang/resolve"
 	"featlens/internal/lang/syntax"
 )
@@ -37,14 +38,14 @@ func docstring(body syntax.Node) string {
 	shared := len(rest)
 	for line := range strings.Lines(rest) {
 		if strings.TrimSpace(line) != "" {
-			shared = min(shared, len(indentation(line)))
+			shared = min(shared, len(lang.Indentation(line)))
 		}
 	}
 	var doc strings.Builder
 	doc.Grow(len(content))
 	doc.WriteString(first + "\n")
 	for line := range strings.Lines(rest) {
-		doc.WriteString(line[min(shared, len(indentation(line))):])
+		doc.WriteString(line[min(shared, len(lang.Indentation(line))):])
 	}
 	return strings.TrimSpace(doc.String())
 }
@@ -93,7 +94,7 @@ func docTypes(doc string) map[string]string {
 // docType finds the class in a type written as prose, such as "list of :class:`a.B`".
 func (x *extractor) docType(prose string) code.ExprID {
 	inContainer := false
-	for word := range strings.FieldsFuncSeq(prose, func(r rune) bool { return r < 0x80 && r != '.' && !isWordByte(byte(r)) }) {
+	for word := range strings.FieldsFuncSeq(prose, func(r rune) bool { return r < 0x80 && r != '.' && !lang.IsWordByte(byte(r)) }) {
 		word = strings.Trim(word, ".")
 		simple := word[strings.LastIndex(word, ".")+1:]
 		switch lower := strings.ToLower(simple); {

@@ -14,6 +14,10 @@ import (
 type extractor struct {
 	resolve.Builder
 	lines []string
+	// text is the file as it is, and starts are the offsets of its lines. The tree of
+	// a broken file is that of a repaired text, in which only lines keep their places.
+	text   string
+	starts []int
 	// used holds the module-level names that some code refers to.
 	used map[string]bool
 }
@@ -34,6 +38,13 @@ func extractFacts(path string, text []byte) (*code.File, error) {
 	}
 	x := &extractor{lines: strings.Split(root.Source(), "\n"), used: map[string]bool{}}
 	x.Builder.Builder = code.NewBuilder(path, text)
+	x.text, x.starts = root.Source(), []int{0}
+	if len(errorLines) > 0 {
+		x.text = string(lang.WithoutConflicts(text))
+	}
+	for line := range strings.Lines(x.text) {
+		x.starts = append(x.starts, x.starts[len(x.starts)-1]+len(line))
+	}
 	module := x.File.Module()
 	if module.Name == "__init__" {
 		folders := strings.Split(path, "/")
@@ -56,6 +67,7 @@ func (x *extractor) readBlock(body syntax.Node, b *block) {
 // define adds a class or a function that stands in a module or a class.
 func (s *scope) define(node syntax.Node) {
 	e := code.Entity{Parent: s.block.entity.Index, Start: node.Line(), End: lastCodeLine(node)}
+	e.Whole.Start = s.spanOf(node).Start
 	var decorators []string
 	if node.Kind() == "decorated_definition" {
 		for decorator := range node.Children() {
@@ -74,10 +86,38 @@ func (s *scope) define(node syntax.Node) {
 	e.Name, e.Line, e.Flags = name.Text(), name.Line(), nameFlags(name.Text())
 	e.End = max(e.End, e.Line)
 	e.Signature, e.Doc = header(node), docstring(node.Field("body"))
+	s.locateParts(&e, node)
 	if node.Kind() == "class_definition" {
 		s.defineClass(e, node)
 	} else {
 		s.defineFunction(e, node, decorators)
+	}
+}
+
+// spanOf returns where a node stands in the file as it is.
+func (x *extractor) spanOf(node syntax.Node) code.Span {
+	if len(x.File.Errors) == 0 {
+		return node.Span()
+	}
+	offset := func(line int32, repaired int) int {
+		start := x.lineStart(line)
+		return min(start+repaired-lang.LineStart(node.Source(), repaired), lang.LineEnd(x.text, start))
+	}
+	return code.Span{Start: offset(node.Line(), node.Start()), End: offset(node.EndLine(), node.End())}
+}
+
+func (x *extractor) lineStart(line int32) int { return x.starts[min(int(line), len(x.starts))-1] }
+
+// locateParts ends a definition with the last line that is indented below it, which
+// takes in its closing comments and whatever is half-typed.
+func (x *extractor) locateParts(e *code.Entity, definition syntax.Node) {
+	indent := lang.Indentation(x.text[x.lineStart(e.Line):])
+	e.Whole.End = deeperLinesEnd(x.text, lang.LineEnd(x.text, x.lineStart(e.End)), indent)
+	if colon := definition.OfKind(":"); colon.Exists() {
+		e.Body = code.Span{Start: min(x.spanOf(colon).End, e.Whole.End), End: e.Whole.End}
+	}
+	if first := definition.Field("body").First(); first.Kind() == "expression_statement" && isString(first.First()) {
+		e.Docs = []code.Span{x.spanOf(first)}
 	}
 }
 
@@ -179,7 +219,7 @@ func (x *extractor) value(b *block, name, statement syntax.Node, held code.ExprI
 	e := code.Entity{
 		Parent: b.entity.Index, Name: name.Text(), Kind: code.Variable, Flags: nameFlags(name.Text()),
 		Start: statement.Line(), Line: name.Line(), End: statement.EndLine(), Type: held,
-		Signature: withoutComments(statement, statement.End()),
+		Signature: withoutComments(statement, statement.End()), Parts: code.Parts{Whole: x.spanOf(statement)},
 	}
 	if b.entity.Kind == code.Class {
 		e.Kind = code.Attribute

@@ -1,37 +1,17 @@
 package python
 
-import "strings"
+import (
+	"strings"
 
-func indentation(line string) string {
-	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-}
-
-// width counts a tab as Python 2 does at the start of a line.
-func width(indent string) int { return len(indent) + 7*strings.Count(indent, "\t") }
-
-// lineOffset returns where the line starts, counting lines from 1.
-func lineOffset(source string, line int) int {
-	at := 0
-	for ; line > 1 && at < len(source); line-- {
-		at = lineEnd(source, at) + 1
-	}
-	return min(at, len(source))
-}
-
-// lineEnd returns the offset of the line end at or after the offset.
-func lineEnd(source string, at int) int {
-	if i := strings.IndexByte(source[at:], '\n'); i >= 0 {
-		return at + i
-	}
-	return len(source)
-}
+	"featlens/internal/lang"
+)
 
 // skipToken returns the offset just past the string or comment that starts at
 // the offset, or else past its one byte. An unclosed string ends with its line.
 func skipToken(source string, at int) int {
 	switch source[at] {
 	case '#':
-		return lineEnd(source, at)
+		return lang.LineEnd(source, at)
 	case '"', '\'':
 		quote := source[at : at+1]
 		if triple := strings.Repeat(quote, 3); strings.HasPrefix(source[at:], triple) {
@@ -44,7 +24,7 @@ func skipToken(source string, at int) int {
 				return i + len(quote)
 			}
 		}
-		return lineEnd(source, at)
+		return lang.LineEnd(source, at)
 	}
 	return at + 1
 }
@@ -70,4 +50,20 @@ func headerEnd(source string, start int) int {
 		}
 	}
 	return -1
+}
+
+// deeperLinesEnd extends a line's end over the following lines that are
+// indented more than indent.
+func deeperLinesEnd(source string, end int, indent string) int {
+	for at := end + 1; at < len(source); at = lang.LineEnd(source, at) + 1 {
+		line := source[at:lang.LineEnd(source, at)]
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		if lang.Width(lang.Indentation(line)) <= lang.Width(indent) {
+			break
+		}
+		end = lang.LineEnd(source, at)
+	}
+	return end
 }

@@ -237,7 +237,7 @@ func (l *layout) foldersNamed(name string) []string {
 
 func isIdentifier(name string) bool {
 	for i := range len(name) {
-		if !isWordByte(name[i]) {
+		if !lang.IsWordByte(name[i]) {
 			return false
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 // Language is Python.
 var Language = &lang.Language{
-	Reader: lang.Reader{Extract: extractFacts},
+	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline},
 	Link:   link,
 	Traits: lang.Traits{
 		Name:             "python",
@@ -32,11 +32,10 @@ var Language = &lang.Language{
 			Vendored:  []string{"*vendor/vendor*.txt"},
 			Manifests: []string{"*.dist-info/RECORD"},
 		},
+		Layout:  codeLayout,
+		Imports: importSyntax,
 	},
-	Editor: editor{},
 }
-
-type editor struct{}
 
 var pythonGrammar = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(grammar.Language()) })
 
@@ -77,14 +76,10 @@ func declaredEncoding(raw []byte) string {
 		for _, marker := range []string{"coding:", "coding="} {
 			if _, rest, found := bytes.Cut(line, []byte(marker)); found {
 				name := strings.TrimSpace(string(rest))
-				rest := strings.TrimLeftFunc(name, func(r rune) bool { return r == '-' || r == '.' || r < 0x80 && isWordByte(byte(r)) })
+				rest := strings.TrimLeftFunc(name, func(r rune) bool { return r == '-' || r == '.' || r < 0x80 && lang.IsWordByte(byte(r)) })
 				return name[:len(name)-len(rest)]
 			}
 		}
 	}
 	return ""
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }

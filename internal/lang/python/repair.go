@@ -1,6 +1,7 @@
 package python
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -25,8 +26,8 @@ func parseTolerantly(text []byte) (root syntax.Node, errorLines []int32, err err
 		if root, err = pythonGrammar().Parse(text); err != nil || !root.HasError() {
 			break
 		}
-		start := lineOffset(root.Source(), int(root.ErrorLines()[0]))
-		line := root.Source()[start:lineEnd(root.Source(), start)]
+		start := lang.LineOffset(root.Source(), root.ErrorLines()[0])
+		line := root.Source()[start:lang.LineEnd(root.Source(), start)]
 		if strings.HasSuffix(strings.TrimSpace(line), ":") && !isFunctionHeader(line) {
 			// Without its header, a class's members would join whatever precedes it.
 			break
@@ -53,16 +54,28 @@ func withoutBrokenFunctions(source string) []byte {
 		end := len(source)
 		for ; i+1 < len(starts); i++ {
 			next := source[starts[i+1]:]
-			if indent := indentation(next); width(indent) <= width(indentation(source[start:])) && !strings.ContainsAny(next[len(indent):][:1], ")]}") {
+			if indent := lang.Indentation(next); lang.Width(indent) <= lang.Width(lang.Indentation(source[start:])) && !strings.ContainsAny(next[len(indent):][:1], ")]}") {
 				end = starts[i+1]
 				break
 			}
 		}
-		function := strings.TrimRight(source[start:end], " \t\n")
+		// The comments below that stand further out belong to what follows.
+		codeEnd := lang.LineEnd(source, lastCode(source, starts[i], end))
+		function := source[start:min(end, deeperLinesEnd(source, codeEnd, lang.Indentation(source[start:])))]
 		repaired = append(append(repaired, source[copied:start]...), repairedFunction(function)...)
 		copied = start + len(function)
 	}
 	return append(repaired, source[copied:]...)
+}
+
+// lastCode returns the offset of the last byte between start and end that is no comment or space.
+func lastCode(source string, start, end int) (last int) {
+	for at := start; at < end; at = skipToken(source, at) {
+		if !strings.ContainsRune("# \t\n", rune(source[at])) {
+			last = skipToken(source, at) - 1
+		}
+	}
+	return max(start, min(last, end-1))
 }
 
 func repairedFunction(function string) []byte {
@@ -72,12 +85,12 @@ func repairedFunction(function string) []byte {
 		if body := strings.TrimLeft(function[colon:], " \t\nrRuU"); strings.HasPrefix(body, `"`) || strings.HasPrefix(body, "'") {
 			docEnd := skipToken(function, len(function)-len(body))
 			docLine := function[strings.LastIndexByte(function[:len(function)-len(body)], '\n')+1:]
-			attempts = append(attempts, lang.Blank([]byte(function), docEnd, len(function), indentation(docLine)+"pass"))
+			attempts = append(attempts, lang.Blank([]byte(function), docEnd, len(function), lang.Indentation(docLine)+"pass"))
 		}
 		attempts = append(attempts, withEmptyBody([]byte(function), 0, colon, len(function)))
 	}
 	prefix := []byte("if 1:\n")
-	if indentation(function) == "" {
+	if lang.Indentation(function) == "" {
 		prefix = nil
 	}
 	for _, attempt := range attempts {
@@ -85,7 +98,7 @@ func repairedFunction(function string) []byte {
 			return attempt
 		}
 	}
-	return lang.Blank([]byte(function), 0, len(function), indentation(function)+"pass")
+	return lang.Blank([]byte(function), 0, len(function), lang.Indentation(function)+"pass")
 }
 
 // codeLineStarts returns the offsets of the lines that begin with code, which
@@ -101,4 +114,14 @@ func codeLineStarts(source string) []int {
 		}
 	}
 	return starts
+}
+
+// withEmptyBody puts "pass" on the body's last line, so that the function and
+// its class end where they did.
+func withEmptyBody(text []byte, start, colon, end int) []byte {
+	filler := " pass"
+	if bytes.Contains(text[colon:end], []byte("\n")) {
+		filler = lang.Indentation(string(text[start:colon])) + "    pass"
+	}
+	return lang.Blank(text, colon, end, filler)
 }

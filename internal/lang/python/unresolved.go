@@ -10,8 +10,8 @@ import (
 	"featlens/internal/lang/resolve"
 )
 
-func (l *linker) Unresolved(callable *code.Entity) []lang.Unknown {
-	return resolve.Unresolved(l.Workspace, callable, l.judge)
+func (l *linker) Unresolved(callables ...*code.Entity) []lang.Unknown {
+	return resolve.Unresolved(l.Workspace, callables, l.judge)
 }
 
 func (l *linker) judge(from *code.Entity, ref code.Ref) lang.Unknown {
@@ -144,7 +144,7 @@ func (l *linker) judgeMember(from *code.Entity, expr code.Expr) lang.Unknown {
 		lacks = l.Member(object.Entity, expr.Name) == nil && l.isClosed(object.Entity) && expr.Name != "mro" && expr.Name != "register"
 		// A subclass may declare what its base's methods use.
 		lacks = lacks && (!object.IsSelf || len(l.Declaring(expr.Name)) == 0)
-		certain = lacks && (!object.IsSelf || !l.mayBeMixin(object.Entity))
+		certain = lacks && (!object.IsSelf || !l.mayBeMixin(object.Entity, from))
 	}
 	if !lacks {
 		return lang.Unknown{}
@@ -183,9 +183,32 @@ func (l *linker) isNamedDirectly(file *code.File, id code.ExprID) bool {
 func isDefinition(s resolve.Symbol) bool { return s.Entity == nil || !s.Entity.Kind.IsValue() }
 
 // mayBeMixin reports whether the class may be meant for use with a library's, whose
-// members self then has. Such a class has no constructor, or is named for its role.
-func (l *linker) mayBeMixin(class *code.Entity) bool {
-	return l.Member(class, "__init__") == nil || strings.Contains(strings.ToLower(class.Name), "mixin")
+// members self then has. Such a class is named for its role. Or it has no constructor,
+// and is a base of another class or has other methods that use members which it lacks.
+func (l *linker) mayBeMixin(class, from *code.Entity) bool {
+	if strings.Contains(strings.ToLower(class.Name), "mixin") {
+		return true
+	}
+	usesMissing := func(method *code.Entity) bool {
+		return method != from && slices.ContainsFunc(method.Refs, func(ref code.Ref) bool {
+			expr := method.File.Exprs[ref.Expr]
+			return expr.Op == resolve.OpMember && method.File.Exprs[expr.Args[0]].Op == resolve.OpSelf && l.Member(class, expr.Name) == nil
+		})
+	}
+	return l.Member(class, "__init__") == nil && (slices.ContainsFunc(class.Children(), usesMissing) || l.isMixedIn(class))
+}
+
+// isMixedIn reports whether a class of that name stands beside another among some class's bases.
+func (l *linker) isMixedIn(class *code.Entity) bool {
+	for _, filePath := range l.Paths {
+		file := l.File(filePath)
+		isNamed := func(base code.ExprID) bool { return file.Exprs[base].Name == class.Name }
+		mixes := func(e *code.Entity) bool { return len(e.Bases) > 1 && slices.ContainsFunc(e.Bases, isNamed) }
+		if file != nil && slices.ContainsFunc(file.Entities, mixes) {
+			return true
+		}
+	}
+	return false
 }
 
 // isClosed reports whether every member of the class is declared in the repository.

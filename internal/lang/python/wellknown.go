@@ -1,10 +1,11 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"featlens/internal/code"
+	"featlens/internal/lang"
 )
 
 // variableLikeModules are standard modules whose names, when unbound, are more
@@ -38,10 +39,9 @@ urllib.parse parse_qs parse_qsl quote_plus unquote urlencode urljoin urlparse ur
 uuid UUID uuid4
 `
 
-// WellKnownImport implements lang.Editor.
-func (editor) WellKnownImport(name string) string {
+func wellKnownImport(name, source string) string {
 	if isStandardModule(name) && name != "__future__" && !slices.Contains(strings.Fields(variableLikeModules), name) {
-		return "import " + name
+		return importAsUsed(name, source)
 	}
 	for line := range strings.Lines(wellKnownNames) {
 		if words := strings.Fields(line); len(words) > 0 && slices.Contains(words[1:], name) {
@@ -58,37 +58,31 @@ importlib.util logging.config logging.handlers urllib.error urllib.parse urllib.
 xml.etree.ElementTree
 `
 
-// asUsed corrects the import of a standard module by how the source uses its
+// importAsUsed imports a standard module by how the source uses its
 // name, which may stand for a submodule or for the module's member of that name.
-func asUsed(imported code.Import, source string) []code.Import {
-	name := imported.Module
-	if imported.Name != "" || imported.Local != name || !isStandardModule(name) {
-		return []code.Import{imported}
-	}
+func importAsUsed(name, source string) string {
 	uses := func(suffixes ...string) bool {
 		return slices.ContainsFunc(suffixes, func(suffix string) bool { return startsExpression(source, name+suffix) })
 	}
 	isNamesake := slices.Contains([]string{"copy", "datetime", "fnmatch", "getpass", "glob", "pprint", "random", "time"}, name)
-	if isNamesake && !uses("."+name) && uses("(") || name == "datetime" && uses(".now(", ".utcnow(", ".today(", ".strptime(", ".from", ".utcfrom", ".combine(") {
-		return []code.Import{{Module: name, Name: name, Local: name}}
+	isDatetimeClass := name == "datetime" && uses(".now(", ".utcnow(", ".today(", ".strptime(", ".from", ".utcfrom", ".combine(")
+	if isNamesake && !uses("."+name) && uses("(") || isDatetimeClass {
+		return "from " + name + " import " + name
 	}
-	var imports []code.Import
+	var lines string
 	for submodule := range strings.FieldsSeq(submodules) {
 		if topPackage(submodule) == name && startsExpression(source, submodule) {
-			imports = append(imports, code.Import{Module: submodule, Local: name, Flags: importDotted})
+			lines += "import " + submodule + "\n"
 		}
 	}
-	if len(imports) == 0 {
-		return []code.Import{imported}
-	}
-	return imports
+	return cmp.Or(lines, "import "+name)
 }
 
 // startsExpression reports whether the text stands in the source's code, other
 // than as a member, the end of a longer name or the name of a definition.
 func startsExpression(source, text string) bool {
 	for at := 0; at < len(source); at = skipToken(source, at) {
-		if strings.HasPrefix(source[at:], text) && !strings.HasSuffix(source[:at], "def ") && (at == 0 || source[at-1] != '.' && !isWordByte(source[at-1])) {
+		if strings.HasPrefix(source[at:], text) && !strings.HasSuffix(source[:at], "def ") && (at == 0 || source[at-1] != '.' && !lang.IsWordByte(source[at-1])) {
 			return true
 		}
 	}

@@ -116,3 +116,8 @@ func (r *Resolver) usesGlob(file, from *code.File) bool {
 		return target.inRepository() && target == r.Global(file, expr.Name)
 	})
 }
+
+// Binds implements lang.Linker.
+func (r *Resolver) Binds(file *code.File, imported code.Import) *code.Entity {
+	return r.Imported(file, imported).Entity
+}

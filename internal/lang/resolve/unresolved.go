@@ -18,15 +18,17 @@ type Judge func(from *code.Entity, ref code.Ref) lang.Unknown
 // Whatever the judge says, a name isn't certain if its file doesn't parse or lists
 // it as unchecked, or if other code uses it too. A name that the repository already
 // relies on comes from out of sight: generated code, a framework or a script tag.
-func Unresolved(workspace *lang.Workspace, callable *code.Entity, judge Judge, typeOps ...uint8) []lang.Unknown {
-	file, certain := callable.File, map[string]bool{}
-	for _, ref := range references(callable, typeOps) {
-		if unknown := judge(callable, ref); unknown.Name != "" && !certain[unknown.Name] {
-			written := file.Exprs[ref.Expr].Name
-			certain[unknown.Name] = unknown.Certain && len(file.Errors) == 0 && !file.IsUnchecked(written) &&
-				!isReferred(workspace, file, written, func(other *code.Entity, ref code.Ref) bool {
-					return other != callable && judge(other, ref).Name == unknown.Name
-				})
+func Unresolved(workspace *lang.Workspace, callables []*code.Entity, judge Judge, typeOps ...uint8) []lang.Unknown {
+	certain := map[string]bool{}
+	for _, callable := range callables {
+		for _, ref := range references(callable, typeOps) {
+			if unknown := judge(callable, ref); unknown.Name != "" && !certain[unknown.Name] {
+				file, written := callable.File, callable.File.Exprs[ref.Expr].Name
+				certain[unknown.Name] = unknown.Certain && len(file.Errors) == 0 && !file.IsUnchecked(written) &&
+					!isReferred(workspace, file, written, func(other *code.Entity, ref code.Ref) bool {
+						return !slices.Contains(callables, other) && judge(other, ref).Name == unknown.Name
+					})
+			}
 		}
 	}
 	var unknowns []lang.Unknown

@@ -1,6 +1,11 @@
 package syntax
 
-import "iter"
+import (
+	"iter"
+	"slices"
+
+	"featlens/internal/code"
+)
 
 type tree struct {
 	grammar *Grammar
@@ -169,4 +174,17 @@ func (n Node) ErrorLines() []int32 {
 		}
 	}
 	return []int32{innermost.Line()}
+}
+
+// Span returns where the node stands.
+func (n Node) Span() code.Span { return code.Span{Start: n.Start(), End: n.End()} }
+
+// Spans returns where the outermost nodes of the kinds stand below the node.
+func (n Node) Spans(kinds ...string) (spans []code.Span) {
+	for node := range n.Descendants() {
+		if slices.Contains(kinds, node.Kind()) && (len(spans) == 0 || spans[len(spans)-1].End <= node.Start()) {
+			spans = append(spans, node.Span())
+		}
+	}
+	return spans
 }

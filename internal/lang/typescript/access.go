@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
 )
 
 func (l *linker) Usable(from, e *code.Entity) bool {
@@ -167,7 +168,7 @@ func identifierFor(filePath string) string {
 	if path.Base(stem) == "index" && path.Dir(stem) != "." {
 		stem = path.Dir(stem)
 	}
-	words := strings.FieldsFunc(path.Base(stem), func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) })
+	words := strings.FieldsFunc(path.Base(stem), func(r rune) bool { return r < 0x80 && !lang.IsWordByte(byte(r)) })
 	for i := 1; i < len(words); i++ {
 		if words[i][0] < 0x80 {
 			words[i] = strings.ToUpper(words[i][:1]) + words[i][1:]
@@ -178,4 +179,14 @@ func identifierFor(filePath string) string {
 		return "_" + name
 	}
 	return name
+}
+
+func (l *linker) Binds(file *code.File, imported code.Import) *code.Entity {
+	switch found := l.forwarded(l.imported(file, &imported, nil), asAnything, maxAlternatives); {
+	case len(found.entities) > 0:
+		return found.entities[0]
+	case found.module != nil:
+		return found.module.Module()
+	}
+	return nil
 }

@@ -43,7 +43,6 @@ func TestAgreesWithTheCompiler(t *testing.T) {
 			}
 			sample := sampleOf(t, repo)
 			langtest.CheckMasks(t, sample)
-			langtest.CheckRoundTrips(t, sample, typescript.Language)
 		})
 	}
 }
@@ -58,39 +57,4 @@ func sampleOf(t *testing.T, repo *langtest.Repo) *langtest.Repo {
 		}
 	}
 	return langtest.NewRepo(t, repo.Language, texts)
-}
-
-// TestSplicedCodeCompiles compiles the result of every splice fixture that has one.
-func TestSplicedCodeCompiles(t *testing.T) {
-	modules, err := exec.CommandContext(t.Context(), oracle+"install.sh").Output()
-	if err != nil {
-		t.Fatalf("installing the compiler: %v", err)
-	}
-	root := t.TempDir()
-	write := func(name string, text []byte) {
-		if err := os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(filepath.Join(root, name), text, 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	write("tsconfig.json", []byte(`{"compilerOptions": {"strict": true, "checkJs": true, "noEmit": true, "target": "es2022",
-		"module": "preserve", "moduleDetection": "force", "lib": ["es2022"], "types": []}}`))
-	for _, c := range spliceCases(t) {
-		spliced, err := c.splice(t)
-		if err != nil {
-			continue
-		}
-		for name, text := range c.repo.Texts {
-			if len(c.repo.Files[name].Errors) == 0 {
-				write(filepath.Join(c.name, name), text)
-			}
-		}
-		write(filepath.Join(c.name, c.path), spliced)
-	}
-	compiler := filepath.Join(strings.TrimSpace(string(modules)), "typescript", "bin", "tsc")
-	if output, err := exec.CommandContext(t.Context(), "node", compiler, "-p", root).CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, output)
-	}
 }

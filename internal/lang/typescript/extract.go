@@ -27,6 +27,8 @@ type extractor struct {
 	mentioned map[string]bool
 	declared  map[scopedName]*code.Entity
 	sites     map[*code.Entity]site
+	// importedBy holds the statement of each of File.Imports.
+	importedBy map[int]node
 	// defining is the function node that is the body of the entity being declared.
 	defining definition
 	// guards holds the callee of each call, for narrowing.
@@ -76,7 +78,7 @@ func extract(filePath string, text []byte) (*extractor, error) {
 	x := &extractor{
 		Builder: code.NewBuilder(filePath, text), root: root, text: string(lang.WithoutConflicts(text)), javaScript: isJavaScript(filePath),
 		comments: map[int]node{}, mentioned: map[string]bool{}, declared: map[scopedName]*code.Entity{},
-		sites: map[*code.Entity]site{}, guards: map[node]code.ExprID{}, values: map[node]code.ExprID{},
+		sites: map[*code.Entity]site{}, importedBy: map[int]node{}, guards: map[node]code.ExprID{}, values: map[node]code.ExprID{},
 	}
 	module := x.File.Module()
 	module.Flags = code.Hidden
@@ -193,8 +195,11 @@ func (x *extractor) declareAs(parent *code.Entity, name string, line int32, oute
 		Parent: parent.Index, Name: name, Kind: kind, Flags: flags | doc.flags(),
 		Start: min(outer.Line(), line), Line: line, End: max(outer.EndLine(), line), Doc: doc.prose(),
 	})
+	if e.Whole = outer.Span(); strings.HasPrefix(x.text[e.Whole.End:], ";") {
+		e.Whole.End++
+	}
 	if doc.text != "" {
-		e.Start = min(e.Start, doc.line)
+		e.Start, e.Whole.Start = min(e.Start, doc.line), doc.start
 	}
 	if strings.HasPrefix(name, "[") {
 		e.Flags |= code.Implicit
@@ -346,6 +351,7 @@ func (x *extractor) defineFunction(e *code.Entity, function, value node, expecte
 		end = body.Start()
 	}
 	e.Signature = x.signature(at.statement, end)
+	x.locateParts(e, function, at.docs)
 	if isStub(body) {
 		e.Flags |= code.Stub
 	}
@@ -354,6 +360,27 @@ func (x *extractor) defineFunction(e *code.Entity, function, value node, expecte
 	whole := x.value(value, expected)
 	x.defining = outer
 	e.Extra = x.first(whole, e.Extra)
+}
+
+func (x *extractor) locateParts(e *code.Entity, function node, docs []comment) {
+	switch body := function.Field("body"); {
+	case body.Kind() == "statement_block":
+		// The repair of a lone opening brace takes the space before it.
+		e.Body = code.Span{Start: min(skipSpace(x.text, body.Start()), body.End()), End: body.End()}
+	case body.Exists():
+		e.Body = code.Span{Start: min(skipSpace(x.text, function.OfKind("=>").End()), body.Start()), End: body.End()}
+	}
+	for _, doc := range docs {
+		if doc.text == "" {
+			continue
+		}
+		// In a masked file, the comments above would become the documentation.
+		start := doc.start
+		for above := x.docAt(start); above.text != ""; above = x.docAt(start) {
+			start = above.start
+		}
+		e.Docs = append(e.Docs, code.Span{Start: start, End: doc.start + len(doc.text)})
+	}
 }
 
 func isStub(body node) bool {
@@ -408,7 +435,7 @@ func (x *extractor) declareNamespace(n, outer node, flags code.Flags) {
 	for _, part := range parts {
 		// As a stub, it yields to a class, a function or a type of the same name.
 		e := x.declareAs(x.namespace, part, max(name.Line(), outer.Line()), outer, code.Type, flags|flagNamespace|code.Hidden|code.Stub)
-		e.Signature = "namespace " + part
+		e.Signature, e.Body = "namespace "+part, n.Field("body").Span()
 		x.namespace, x.owner, flags = e, e, flagExported
 	}
 	x.ambient &^= flagGlobal

@@ -56,7 +56,7 @@ func methodKind(member node) code.Kind {
 
 func (x *extractor) defineClass(e *code.Entity, n node) {
 	at, body := x.sites[e], n.Field("body")
-	e.Signature = x.signature(at.statement, max(body.Start(), at.statement.Start()))
+	e.Signature, e.Body = x.signature(at.statement, max(body.Start(), at.statement.Start())), body.Span()
 	defer x.restore(x.enter())
 	x.owner, x.holder = nil, nil
 	x.decorators(n)
@@ -104,7 +104,7 @@ func (x *extractor) defineClass(e *code.Entity, n node) {
 			x.moveComment(decorator, member)
 		}
 		if added := x.member(e, member, 0, 0); added != nil && decorator.Exists() {
-			added.Start = min(added.Start, decorator.Line())
+			added.Start, added.Whole.Start = min(added.Start, decorator.Line()), min(added.Whole.Start, decorator.Start())
 		}
 		decorator = node{}
 	}

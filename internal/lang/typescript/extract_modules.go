@@ -14,7 +14,7 @@ func (x *extractor) addImport(specifier, statement node, name, local string, fla
 	if !strings.HasSuffix(statement.Text(), ";") {
 		flags |= importBare
 	}
-	x.isModule = true
+	x.isModule, x.importedBy[len(x.File.Imports)] = true, statement
 	x.File.Imports = append(x.File.Imports, code.Import{Module: nameOf(specifier), Name: name, Local: local, Flags: flags})
 }
 

@@ -141,6 +141,7 @@ func (x *extractor) declareInComment(parent *code.Entity, doc comment, t tag, ki
 	}
 	return x.Add(code.Entity{
 		Parent: parent.Index, Name: t.subject, Kind: kind, Flags: flags, Start: line, Line: line, End: line,
+		Parts:     code.Parts{Whole: doc.node.Span()},
 		Signature: oneLineComment(doc.text[t.start:t.subjectEnd]),
 		Doc:       strings.TrimPrefix(withoutMarkers(doc.text[t.subjectEnd:t.end]), "- "),
 	})

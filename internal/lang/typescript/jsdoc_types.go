@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
 )
 
 // typeReader parses a type in a JSDoc comment. The grammar treats comments as
@@ -33,7 +34,7 @@ func (p *typeReader) peek() byte {
 }
 
 func (p *typeReader) take(token string) bool {
-	if p.peek() == 0 || !strings.HasPrefix(p.text[p.at:], token) || isWordByte(token[0]) && skipWord(p.text, p.at) != p.at+len(token) {
+	if p.peek() == 0 || !strings.HasPrefix(p.text[p.at:], token) || lang.IsWordByte(token[0]) && skipWord(p.text, p.at) != p.at+len(token) {
 		return false
 	}
 	p.at += len(token)

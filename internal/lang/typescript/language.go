@@ -18,7 +18,7 @@ import (
 
 // Language is TypeScript and JavaScript.
 var Language = &lang.Language{
-	Reader: lang.Reader{Extract: extractFacts},
+	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline},
 	Link:   link,
 	Traits: lang.Traits{
 		Name:   "typescript",
@@ -30,11 +30,10 @@ var Language = &lang.Language{
 			Folders:  []string{"node_modules"},
 			Vendored: []string{"*/.bower.json", "vendor/composer/installed.json"},
 		},
+		Layout:  codeLayout,
+		Imports: importSyntax,
 	},
-	Editor: editor{},
 }
-
-type editor struct{}
 
 // extensions are in the order in which the compiler tries them.
 var extensions = []string{".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".d.mts", ".mjs", ".cts", ".d.cts", ".cjs"}

@@ -52,14 +52,10 @@ func skipSpace[T string | []byte](text T, at int) int {
 }
 
 func skipWord[T string | []byte](text T, at int) int {
-	for at < len(text) && isWordByte(text[at]) {
+	for at < len(text) && lang.IsWordByte(text[at]) {
 		at++
 	}
 	return at
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
 // unwrap strips parentheses and type assertions.

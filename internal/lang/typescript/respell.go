@@ -3,6 +3,8 @@ package typescript
 import (
 	"bytes"
 	"strings"
+
+	"featlens/internal/lang"
 )
 
 // respell rewrites, byte for byte, the valid TypeScript that the grammar
@@ -20,7 +22,7 @@ func respell(original []byte) []byte {
 			blankVariance(text[i+1:])
 			if followsMember(text, i) && bytes.HasPrefix(afterAngles(text[i:]), []byte("(")) {
 				text[i-1] = ';'
-			} else if i > 0 && isWordByte(text[i-1]) && bytes.HasPrefix(text[i:], []byte("<{")) {
+			} else if i > 0 && lang.IsWordByte(text[i-1]) && bytes.HasPrefix(text[i:], []byte("<{")) {
 				blankTemplateArguments(text[i:])
 			}
 		case ':':
@@ -80,7 +82,7 @@ func followsMember(text []byte, at int) bool {
 		return false
 	}
 	last := before[len(before)-1]
-	return isWordByte(last) || strings.IndexByte(">])}\"'", last) >= 0
+	return lang.IsWordByte(last) || strings.IndexByte(">])}\"'", last) >= 0
 }
 
 func blankTemplateArguments(text []byte) {

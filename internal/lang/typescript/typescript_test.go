@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"featlens/internal/code"
+	"featlens/internal/edit"
 	"featlens/internal/lang"
 	"featlens/internal/lang/langtest"
 	"featlens/internal/lang/typescript"
@@ -22,12 +23,6 @@ const fixtures = "testdata/link/*.txtar"
 var language = typescript.Language
 
 func TestFixtures(t *testing.T) { langtest.CheckFixtures(t, language, fixtures) }
-
-func TestRoundTrips(t *testing.T) {
-	langtest.Fixtures(t, language, fixtures, func(t *testing.T, repo *langtest.Repo, _ []string) {
-		langtest.CheckRoundTrips(t, repo, language)
-	})
-}
 
 func TestAnswersIgnoreTheOrderOfQuestions(t *testing.T) {
 	langtest.Fixtures(t, language, fixtures, func(t *testing.T, repo *langtest.Repo, _ []string) {
@@ -60,7 +55,7 @@ func TestMaskedFactsIgnoreTheBody(t *testing.T) {
 			text := []byte(strings.NewReplacer("DOC", doc, "BODY", body).Replace(template))
 			file, _ := language.Extract(path, text)
 			i := slices.IndexFunc(file.Entities, func(e *code.Entity) bool { return e.Name == "target" })
-			file, _ = language.Extract(path, language.Mask(text, file.Entities[i].Canonical()))
+			file, _ = language.Extract(path, edit.Mask(language, text, file.Entities[i].Canonical()))
 			return file
 		}
 		first, second := masked("One thing.", "this.made = a(); return new a.T()"), masked("Another.", "/* note */ return b")
@@ -73,8 +68,8 @@ func TestMaskedFactsIgnoreTheBody(t *testing.T) {
 func TestMaskDropsJSDocWithItsTypes(t *testing.T) {
 	text := []byte("/**\n * Adds.\n * @param {A} a the first\n * @returns {B} the sum\n */\nconst f = (a) =>\n  a.x;\n")
 	file, _ := language.Extract("a.js", text)
-	want := "\n\n\n\n\nconst f = (a) => {\n};\n"
-	if got := string(language.Mask(text, file.Entities[1])); got != want {
+	want := "\n\n\n\n\nconst f = (a) =>\n  {};\n"
+	if got := string(edit.Mask(language, text, file.Entities[1])); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -26,7 +26,7 @@ func (x *extractor) noteUnchecked() {
 		x.Uncheck(rest[:skipWord(rest, 0)])
 	}
 	uncheckWords := func(text string) {
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) }) {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !lang.IsWordByte(byte(r)) }) {
 			x.Uncheck(word)
 		}
 	}
@@ -80,8 +80,8 @@ func after(text, mark string) iter.Seq[string] {
 	}
 }
 
-func (l *linker) Unresolved(callable *code.Entity) []lang.Unknown {
-	return resolve.Unresolved(l.Workspace, callable, l.judge, opTypeName, opTypeMember)
+func (l *linker) Unresolved(callables ...*code.Entity) []lang.Unknown {
+	return resolve.Unresolved(l.Workspace, callables, l.judge, opTypeName, opTypeMember)
 }
 
 func (l *linker) judge(from *code.Entity, ref code.Ref) (unknown lang.Unknown) {

@@ -1,0 +1,57 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/edit"
+	"featlens/internal/text"
+)
+
+// Flaws returns what is certainly wrong with a file's new version, whatever its names
+// mean, in words fit for the code's author.
+func Flaws(before *edit.Source, after *edit.Spliced) (flaws []string) {
+	// The file may hold the marker for reasons of its own.
+	if strings.Count(after.Text, text.Hidden) > strings.Count(before.Text, text.Hidden) {
+		flaws = append(flaws, "the code holds "+text.Hidden+", which only marks a secret in the prompt; "+
+			"get that value from the constant, setting or parameter that holds it")
+	}
+	function := after.Function
+	inFunction := func(line int32) bool { return function.Line <= line && line <= function.End }
+	if slices.ContainsFunc(after.Awaits, inFunction) || len(after.Awaits) > len(before.Awaits) {
+		flaws = append(flaws, "the code awaits in a function that isn't async; the signature stays as it is: "+function.Signature)
+	}
+	return flaws
+}
+
+// Rival returns the definition in another file that a new one of this file would collide
+// with or override, or nil: one that the file imports, one of its package, or a member
+// that the owner inherits.
+func (r *Revision) Rival(definition edit.Definition, owner *code.Entity) *code.Entity {
+	var others []*code.Entity
+	switch {
+	case definition.IsMember:
+		for _, ancestor := range r.Graph.Lineage(owner)[1:] {
+			others = append(others, r.Graph.Members(ancestor)...)
+		}
+		others = slices.DeleteFunc(others, func(e *code.Entity) bool { return e.Kind.Callable() && e.Is(code.Stub) || !r.Linker.Usable(owner, e) })
+	default:
+		for _, imported := range r.File.Imports {
+			if imported.Local == definition.Name && definition.Receiver == "" {
+				if e := r.Linker.Binds(r.File, imported); e != nil {
+					return e
+				}
+			}
+		}
+		for _, path := range r.Linker.Peers(r.File) {
+			others = append(others, r.View.File(path).Module().Children()...)
+		}
+	}
+	for _, e := range others {
+		if e.Name == definition.Name && e.Receiver == definition.Receiver && definition.Rivals(e) {
+			return e
+		}
+	}
+	return nil
+}

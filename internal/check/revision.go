@@ -1,0 +1,66 @@
+// Package check says what is wrong with new code, by resolving it against the repository.
+package check
+
+import (
+	"context"
+	"fmt"
+
+	"featlens/internal/code"
+	"featlens/internal/graph"
+	"featlens/internal/index"
+	"featlens/internal/lang"
+)
+
+// Revision is a new version of one file, laid over the index. It serves one goroutine.
+type Revision struct {
+	View   *index.View
+	Graph  *graph.Graph
+	Linker lang.Linker
+	File   *code.File
+}
+
+// Lay resolves a text as the file at the path, which need not exist.
+func Lay(ctx context.Context, snapshot *index.Snapshot, path, text string) (*Revision, error) {
+	laid, err := snapshot.With(ctx, index.Overlay{Path: path, Text: []byte(text)})
+	if err != nil {
+		return nil, err
+	}
+	language, _ := snapshot.Languages.Of(path)
+	r := &Revision{View: laid.View(index.Scope{Language: language, WithTests: true})}
+	if r.File = r.View.File(path); r.File == nil {
+		return nil, fmt.Errorf("%s can't be indexed with the new code in it", path)
+	}
+	r.Graph = graph.New(r.View)
+	r.Linker = r.Graph.Linker(r.File)
+	return r, nil
+}
+
+// Added returns the definitions that an earlier version of the file lacks.
+func (r *Revision) Added(before *code.File) (added []*code.Entity) {
+	count := map[string]int{}
+	for _, e := range before.Entities {
+		count[e.LocalName()]++
+	}
+	for _, e := range r.File.Entities {
+		if count[e.LocalName()]--; count[e.LocalName()] < 0 {
+			added = append(added, e)
+		}
+	}
+	return added
+}
+
+// maxImporters bounds the search for a cycle of imports.
+const maxImporters = 2000
+
+// IsImportedBy reports whether a chain of imports leads from another file to this one.
+func (r *Revision) IsImportedBy(start *code.File) bool {
+	seen := map[string]bool{start.Path: true}
+	for queue := []*code.File{start}; len(queue) > 0 && len(seen) < maxImporters; queue = queue[1:] {
+		for _, e := range r.Graph.Imports(queue[0]) {
+			if !seen[e.File.Path] {
+				seen[e.File.Path], queue = true, append(queue, e.File)
+			}
+		}
+	}
+	return seen[r.File.Path]
+}

@@ -1,0 +1,163 @@
+package edit
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+)
+
+// add returns the edits that put a new function, and its helpers, at its owner's end.
+func (d *Draft) add(r *reply, step string) ([]edit, error) {
+	inClass := d.Owner.Index != 0 && !d.Language.MethodsApart
+	function := Definition{r.Source, r.function, inClass}
+	if err := d.checkNewFunction(function); err != nil {
+		return nil, err
+	}
+	used, exports := r.namesUsedBy(r.function), []string(nil)
+	// A module that exports nothing yet can take the reply's export with no clash.
+	for _, export := range r.Exports {
+		if words := Words(r.slice(export)); words[function.Name] && len(d.Exports) == 0 && !inClass {
+			maps.Copy(used, words)
+			exports = append(exports, r.slice(export))
+		}
+	}
+	helpers, err := d.helpers(r, used)
+	if err != nil {
+		return nil, err
+	}
+	// Fields come before the method that uses them, and other members after it.
+	others := d.render(helpers, false, "", step)
+	if inClass {
+		isLater := func(helper Definition) bool { return !helper.Kind.IsValue() && !helper.Is(code.Constructor) }
+		fields := slices.DeleteFunc(slices.Clone(helpers), isLater)
+		methods := slices.DeleteFunc(helpers, func(helper Definition) bool { return !isLater(helper) })
+		members := d.render(slices.Concat(fields, []Definition{function}, methods), true, d.bodyIndent(d.Owner, step), step)
+		return append([]edit{d.atEndOf(d.Owner, strings.Join(members, "\n\n"))}, d.beside(d.Owner, others)...), nil
+	}
+	own := d.render([]Definition{function}, false, "", step)
+	for _, e := range slices.Backward(d.File.Entities) {
+		if d.Language.MethodsApart && e.Receiver != "" && e.Receiver == function.Receiver {
+			return d.beside(e, slices.Concat(own, others)), nil
+		}
+	}
+	if d.Language.Layout.OrderFree {
+		return []edit{d.atEnd(slices.Concat(own, others))}, nil
+	}
+	return []edit{d.atEnd(slices.Concat(others, own, exports))}, nil
+}
+
+func (d *Draft) checkNewFunction(function Definition) error {
+	owner, isMember := d.ownerName(), d.isMember(function.Source, function.Entity)
+	declares := func(sibling *code.File) bool {
+		isSame := func(e *code.Entity) bool { return e.LocalName() == function.LocalName() && !e.Is(code.Hidden) }
+		return sibling.Package == d.File.Package && slices.ContainsFunc(sibling.Entities[1:], isSame)
+	}
+	switch {
+	case owner != "" && d.Language.MethodsApart && function.Receiver != owner, function.IsMember && !isMember && d.Language.Layout.IsMethod != nil:
+		return fmt.Errorf("%s must be written as a method of %s", function.Name, owner)
+	case owner == "" && function.Parent != 0 && !d.Language.NeedsClass, owner == "" && d.Name != "" && function.Receiver != "":
+		return fmt.Errorf("%s must be written as a function, not as a method", function.Name)
+	case d.existing(function) != nil || d.Language.MethodsApart && slices.ContainsFunc(d.Siblings, declares):
+		return fmt.Errorf("%s exists already; give the new function another name", function.Name)
+	}
+	return nil
+}
+
+// render lays out the members among the definitions, or else the others.
+func (d *Draft) render(definitions []Definition, members bool, indent, step string) (texts []string) {
+	for _, definition := range definitions {
+		if definition.IsMember != members {
+			continue
+		}
+		s := definition.Source
+		span := code.Span{Start: definition.Whole.Start, End: s.afterComment(definition.Whole.End)}
+		if s.startsLine(span.Start) {
+			span.Start = s.aboveComments(span.Start)
+		}
+		text := s.moved(span, level{s.indentAt(definition.Whole.Start), indent}, step)
+		if adapt := s.Language.Layout.Adapt; adapt != nil {
+			text = adapt(text, members && !d.owner().Is(code.Hidden)) // A namespace is a hidden type, and holds plain functions.
+		}
+		texts = append(texts, text)
+	}
+	return texts
+}
+
+// beside returns the edits that put top-level definitions next to the outermost one
+// around an entity: after it if the language allows, and otherwise before.
+func (s *Source) beside(e *code.Entity, definitions []string) []edit {
+	if len(definitions) == 0 {
+		return nil
+	}
+	for e.Parent != 0 {
+		e = e.Enclosing()
+	}
+	gap := s.Language.Layout.Gap
+	text := strings.Join(definitions, gap)
+	if s.Language.Layout.OrderFree {
+		return []edit{insertion(s.afterComment(e.Whole.End), gap+text)}
+	}
+	// The entity may be part of a statement, such as "if x:" or "module.exports = {".
+	at := lang.LineStart(s.Text, e.Whole.Start)
+	for at > 0 && s.isWithinStatement(at, e) {
+		at = lang.LineStart(s.Text, at-1)
+	}
+	return []edit{insertion(s.aboveComments(at), text+gap)}
+}
+
+func (s *Source) isWithinStatement(line int, e *code.Entity) bool {
+	if line == e.Whole.Start {
+		return false
+	}
+	_, isContinued := s.continued[line]
+	content := s.code[line:lang.LineEnd(s.Text, line)]
+	return isContinued || content == "" || !lang.IsWordByte(content[0]) || s.isIndented() && continuesBlock(content)
+}
+
+func continuesBlock(line string) bool {
+	word, _, _ := strings.Cut(strings.TrimRight(line, ": "), " ")
+	return slices.Contains([]string{"else", "elif", "except", "finally"}, word)
+}
+
+// atEnd returns the edit that puts definitions at the file's end, above its tail.
+func (s *Source) atEnd(definitions []string) edit {
+	gap := s.Language.Layout.Gap
+	text := strings.Join(definitions, gap)
+	if s.Tail > 0 {
+		tail := s.aboveComments(s.Tail)
+		if above := len(strings.TrimRight(s.Text[:tail], whiteSpace)); above > 0 {
+			return replacement(lang.LineEnd(s.Text, above), tail, gap+text+gap)
+		}
+		return insertion(tail, text+gap)
+	}
+	kept := len(strings.TrimRight(s.Text, whiteSpace))
+	if kept == 0 {
+		return edit{s.all(), text + "\n"}
+	}
+	return replacement(lang.LineEnd(s.Text, kept), len(s.Text), gap+text+"\n")
+}
+
+// atEndOf returns the edit that puts members at the end of a class.
+func (s *Source) atEndOf(class *code.Entity, members string) edit {
+	inside := s.inside(class)
+	old := s.trimmed(inside)
+	switch written := s.slice(old); {
+	case !s.isIndented() && written == "":
+		return edit{inside, "\n" + members + "\n" + s.indentOf(class)}
+	case !s.isIndented():
+		return replacement(old.End, inside.End, "\n\n"+members+"\n"+s.indentOf(class))
+	case written == "" || written == "..." || written == s.Language.Layout.Placeholder:
+		e := s.blockEdit(class, members)
+		if len(class.Docs) > 0 && !strings.HasSuffix(e.text, "\n\n"+members) {
+			e.text = strings.TrimSuffix(e.text, members) + "\n" + members
+		}
+		return e
+	case !s.startsLine(old.Start):
+		return s.blockEdit(class, lang.Indentation(members)+written+"\n\n"+members)
+	}
+	return insertion(inside.End, "\n\n"+members)
+}

@@ -1,0 +1,305 @@
+package edit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+)
+
+// Draft is code on its way into a file.
+type Draft struct {
+	// Source is the file, with no text if it is new.
+	*Source
+	// Siblings are the facts of the folder's other files in this language, from which
+	// a new file may learn its package.
+	Siblings []*code.File
+	// Target is the callable of Source whose body is replaced. When it is nil, a
+	// function is added at the end of Owner: Source's module, or a type, which may be
+	// declared in a sibling.
+	Target, Owner *code.Entity
+	// Name is the new function's name, or "" to take the one in Code.
+	Name string
+	// Code is a bare body or the whole function, at any indentation. The function may
+	// come with imports, inside an echo of its class, or among other definitions.
+	Code string
+	// Admits judges a definition that the function needs, given the file's own that it
+	// would collide with, or nil. Without it, only those that collide are left out.
+	Admits func(definition Definition, existing *code.Entity) bool
+
+	imports    []Import
+	isNewClass bool
+}
+
+// Spliced is a file with a draft in it.
+type Spliced struct {
+	*Source
+	Function *code.Entity
+	// Offered are the draft's imports that its code uses. They are not in the file
+	// yet, since only the repository can tell whether they are right.
+	Offered []Import
+}
+
+func (d *Draft) name() string {
+	if d.Target != nil {
+		return d.Target.Name
+	}
+	return d.Name
+}
+
+func (d *Draft) owner() *code.Entity {
+	if d.Target != nil {
+		return d.Target.Enclosing()
+	}
+	if d.Owner.Index == 0 {
+		return cmp.Or(d.Language.MainClass(d.File), d.Owner)
+	}
+	return d.Owner
+}
+
+func (d *Draft) ownerName() string {
+	if d.Target != nil {
+		return ownerName(d.Target)
+	}
+	if d.owner().Index == 0 {
+		return ""
+	}
+	return d.owner().Name
+}
+
+// Check fails if the file has no safe place for the function, whatever its code.
+func (d Draft) Check() error {
+	switch problems := d.Problems(); {
+	case d.Target != nil && d.Target.Body == code.Span{} && len(problems) > 0 && !d.parsesAlone(d.Target):
+		return fmt.Errorf("%s:%d: the signature of %s doesn't parse; complete it first", d.File.Path, d.Target.Line, d.Target.Name)
+	case d.Target != nil && d.Target.Body == code.Span{}:
+		return fmt.Errorf("%s is only a declaration, with no place for a body; choose an implementation of it", d.Target.LocalName())
+	case d.Target != nil:
+		return d.CheckExtent(d.Target)
+	case len(problems) > 0 && d.isHalfTyped():
+		return fmt.Errorf("%s:%d: broken syntax makes it unclear whether %s exists; fix the syntax first", d.File.Path, problems[0].Line, d.Name)
+	case d.Owner.Index == 0 || d.Language.MethodsApart:
+		return nil
+	case d.Owner.Body == code.Span{}:
+		return fmt.Errorf("%s can't hold a function with a body; choose a class or the file", d.Owner.Name)
+	}
+	return d.CheckExtent(d.Owner)
+}
+
+// isHalfTyped reports whether the new function's name stands where no body can be using it.
+func (d *Draft) isHalfTyped() bool {
+	var bodies []code.Span
+	for _, e := range d.File.Entities {
+		if e.Kind.Callable() && d.CheckExtent(e) == nil {
+			bodies = append(bodies, e.Whole)
+		}
+	}
+	return Words(blanked(d.Text, bodies...))[d.Name]
+}
+
+// Splice returns the file with the draft in place. For a function that exists only
+// the body changes, and its own Body changes nothing. An error is in words fit for
+// the draft's author.
+func (d Draft) Splice() (*Spliced, error) {
+	d.Owner = d.owner()
+	if err := d.Check(); err != nil {
+		return nil, err
+	}
+	if d.Target != nil && d.HasRealBody(d.Target) && strings.TrimSpace(d.Code) == strings.TrimSpace(d.Body(d.Target)) {
+		return &Spliced{Source: d.Source, Function: d.Target}, nil
+	}
+	if spliced := d.asExpression(); spliced != nil {
+		return spliced, nil
+	}
+	r, err := d.readReply()
+	if err != nil {
+		return nil, err
+	}
+	if inside := r.inside(r.function); !r.hasCode(inside.Start, inside.End) {
+		return nil, errors.New("the function has no body")
+	}
+	original := d
+	if err := d.makeRoom(r); err != nil {
+		return nil, err
+	}
+	place := d.add
+	if d.Target != nil {
+		place = d.replace
+	}
+	edits, err := place(r, cmp.Or(d.step(), r.step(), d.Language.Layout.Indent))
+	if err != nil {
+		return nil, err
+	}
+	after, err := d.with(edits...)
+	if err != nil {
+		return nil, err
+	}
+	spliced := &Spliced{Source: after, Function: d.find(after, r)}
+	if err := original.Verify(spliced); err != nil {
+		return nil, err
+	}
+	written := map[string]bool{"": true, "_": true}
+	for _, e := range edits {
+		maps.Copy(written, Words(e.text))
+	}
+	spliced.Offered = slices.DeleteFunc(r.imports, func(imported Import) bool {
+		// A Go package may be named unlike its path. If it is unused, it goes again later.
+		return !written[imported.Local] && (!d.Language.Imports.UnusedFail || d.Language.Imports.IsStandard(imported.Module))
+	})
+	return spliced, nil
+}
+
+// find returns the function in the file's new version, or nil.
+func (d *Draft) find(after *Source, r *reply) *code.Entity {
+	if d.Target != nil {
+		return after.Twin(d.Target)
+	}
+	for _, e := range slices.Backward(after.File.Entities[1:]) {
+		isPlaced := ownerName(e) == d.ownerName() || d.Owner.Index == 0 && e.Parent == 0
+		if e.Kind.Callable() && e.Name == r.function.Name && isPlaced && d.Twin(e) == nil {
+			return e
+		}
+	}
+	return nil
+}
+
+// aim moves the draft to another version of its file.
+func (d *Draft) aim(s *Source, err error) error {
+	if err != nil {
+		return err
+	}
+	if d.Target != nil {
+		d.Target = s.Twin(d.Target)
+	} else if d.Owner.File == d.File {
+		d.Owner = s.Twin(d.Owner)
+	}
+	d.Source = s
+	return nil
+}
+
+// makeRoom gives a new file its opening and its class, and lets the language prepare the place.
+func (d *Draft) makeRoom(r *reply) error {
+	if d.Target != nil {
+		return d.aim(d.withRoomIn(d.Target))
+	}
+	if d.Owner.Index != 0 && d.Owner.File == d.File {
+		return d.aim(d.withRoomIn(d.Owner))
+	}
+	var parts []string
+	if opening := d.Language.Layout.Opening; opening != nil && !d.hasCode(0, len(d.Text)) {
+		parts = append(parts, opening(d.File.Path, d.Siblings, r.written))
+	}
+	if d.isNewClass = d.Language.NeedsClass && len(d.File.Entities) == 1; d.isNewClass {
+		header := "public class " + d.File.Module().Name + " "
+		if echo := r.function.Enclosing(); echo.Name == d.File.Module().Name {
+			header = r.Text[echo.Whole.Start:echo.Body.Start]
+		}
+		parts = append(parts, header+"{\n}")
+	}
+	if parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" }); len(parts) > 0 {
+		if err := d.aim(d.with(d.atEnd(parts))); err != nil {
+			return err
+		}
+	}
+	d.Owner = d.owner()
+	return nil
+}
+
+// asExpression puts an expression in place of an arrow function's, or returns nil if
+// the code is something else.
+func (d *Draft) asExpression() *Spliced {
+	written := strings.Trim(d.Code, whiteSpace+";")
+	if d.Target == nil || !d.isExpression(d.Target) || strings.HasPrefix(written, "{") || d.Defines() {
+		return nil
+	}
+	after, err := d.with(edit{d.Target.Body, written})
+	if err != nil {
+		return nil
+	}
+	spliced := &Spliced{Source: after, Function: after.Twin(d.Target)}
+	if d.Verify(spliced) != nil || after.slice(spliced.Function.Body) != written || len(after.File.Entities) != len(d.File.Entities) {
+		return nil
+	}
+	return spliced
+}
+
+// bodyIndent returns the indentation that the entity's body has, or should have.
+func (s *Source) bodyIndent(e *code.Entity, step string) string {
+	outer := s.indentOf(e)
+	if inner, _ := s.margin(s.inside(e)); lang.Width(inner) > lang.Width(outer) && !s.isExpression(e) {
+		return inner
+	}
+	for _, doc := range e.Docs {
+		if e.Body.Contains(doc) && s.startsLine(doc.Start) {
+			return s.indentAt(doc.Start)
+		}
+	}
+	return outer + cmp.Or(step, s.Language.Layout.Indent)
+}
+
+func (d *Draft) replace(r *reply, step string) ([]edit, error) {
+	if r.isBare {
+		return []edit{d.bodyEdit(r, step)}, nil
+	}
+	if err := d.checkParameters(r); err != nil {
+		return nil, err
+	}
+	helpers, err := d.helpers(r, namesIn(r.function))
+	if err != nil {
+		return nil, err
+	}
+	edits := []edit{d.bodyEdit(r, step)}
+	for _, member := range d.render(helpers, true, d.indentOf(d.Target), step) {
+		edits = append(edits, insertion(d.afterComment(d.Target.Whole.End), "\n\n"+member))
+	}
+	return append(edits, d.beside(d.Target, d.render(helpers, false, "", step))...), nil
+}
+
+// bodyEdit puts the reply's body in place of the target's. A stub's comments stay.
+func (d *Draft) bodyEdit(r *reply, step string) edit {
+	target, written := d.Target, r.trimmed(r.inside(r.function))
+	outer, inner := d.indentOf(target), d.bodyIndent(target, step)
+	margin, _ := r.margin(written)
+	lines := r.moved(written, level{margin, inner}, step)
+	if old := d.trimmed(d.inside(target)); r.slice(written) == d.slice(old) || lines == d.moved(old, level{inner, inner}, step) {
+		return edit{target.Body, d.slice(target.Body)}
+	}
+	if r.isExpression(r.function) {
+		if d.isExpression(target) {
+			moved := r.moved(written, level{r.indentAt(written.Start), d.indentAt(target.Body.Start)}, step)
+			return edit{target.Body, strings.TrimLeft(moved, " \t")}
+		}
+		lines = inner + "return " + strings.TrimLeft(r.moved(written, level{r.indentAt(written.Start), inner}, step), " \t") + ";"
+	}
+	for _, note := range slices.Backward(d.notes(target)) {
+		if !slices.ContainsFunc(r.Comments, func(c code.Span) bool { return written.Contains(c) && r.slice(c) == d.slice(note) }) {
+			lines = inner + d.slice(note) + "\n" + lines
+		}
+	}
+	switch {
+	case d.isIndented():
+		return d.blockEdit(target, lines)
+	case d.isBlock(target):
+		if last := target.Body.End - 1; d.Text[last] == '}' && d.startsLine(last) && last == d.inside(target).End && len(d.Problems()) == 0 {
+			outer = d.indentAt(last)
+		}
+		return edit{target.Body, "{\n" + lines + "\n" + outer + "}"}
+	}
+	return replacement(len(strings.TrimRight(d.Text[:target.Body.Start], whiteSpace)), target.Body.End, " {\n"+lines+"\n"+outer+"}")
+}
+
+// blockEdit puts indented lines in place of the code in a Python block.
+func (s *Source) blockEdit(e *code.Entity, lines string) edit {
+	inside := s.inside(e)
+	kept := strings.TrimRight(s.Text[e.Body.Start:inside.Start], "; \t")
+	if len(e.Docs) > 0 && !s.startsLine(e.Docs[0].Start) {
+		kept = "\n" + lang.Indentation(lines) + strings.TrimLeft(kept, " \t")
+	}
+	blankLines := strings.Count(s.Text[inside.Start:s.trimmed(inside).Start], "\n")
+	return edit{e.Body, kept + strings.Repeat("\n", min(max(blankLines, 1), 2)) + lines}
+}

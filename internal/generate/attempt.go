@@ -1,0 +1,182 @@
+package generate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"featlens/internal/answer"
+	"featlens/internal/apply"
+	"featlens/internal/check"
+	"featlens/internal/code"
+	"featlens/internal/edit"
+	"featlens/internal/index"
+	"featlens/internal/lang"
+	"featlens/internal/source"
+)
+
+// Read makes a generation of a model's reply. It asks no model and writes nothing.
+func (t *Task) Read(ctx context.Context, reply string) (*Generation, error) {
+	readings := candidates(reply, t.Masked.Name, func(code string) bool {
+		draft := t.draft
+		draft.Code = code
+		return draft.Defines()
+	})
+	// The model took its time, and other files may have changed.
+	return index.Ask(ctx, t.Snapshot.Index, func(snapshot *index.Snapshot) (*Generation, error) {
+		before, err := check.Lay(ctx, snapshot, t.Target.Path, t.draft.Text)
+		if err != nil {
+			return nil, err
+		}
+		try := func(code string) (*Generation, error) {
+			return (&attempt{Task: t, snapshot: snapshot, before: before}).run(ctx, code)
+		}
+		problem := ""
+		for _, reading := range readings {
+			g, err := try(reading.code)
+			if err == nil && g.Problem != "" {
+				problem = cmp.Or(problem, g.Problem)
+				continue
+			}
+			if err == nil && reading.withRest != "" {
+				// The other blocks may hold the code's helpers and its own imports.
+				if fuller, err := try(reading.withRest); err == nil && fuller.faults() <= g.faults() {
+					return fuller, nil
+				}
+			}
+			return g, err
+		}
+		return t.unusable(cmp.Or(problem, "the reply holds no code")), nil
+	})
+}
+
+// attempt is one reading of a reply on its way into the file.
+type attempt struct {
+	*Task
+	snapshot *index.Snapshot
+	// before is the file without the code, and now the file with it.
+	before *check.Revision
+	now    version
+	flaws  []string
+	// others are the repository's files that show how it imports, once they are needed.
+	others []*code.File
+}
+
+// version is a text of the file with the code in it, resolved.
+type version struct {
+	*edit.Spliced
+	revision *check.Revision
+	// written is the function and then its helpers, and unknown the names that they lack.
+	written []*code.Entity
+	unknown []lang.Unknown
+}
+
+func (a *attempt) resolve(ctx context.Context, spliced *edit.Spliced) (version, error) {
+	revision, err := check.Lay(ctx, a.snapshot, a.Target.Path, spliced.Text)
+	if err != nil {
+		return version{}, err
+	}
+	function := revision.File.Entities[spliced.Function.Index]
+	helpers := slices.DeleteFunc(revision.Added(a.draft.File), func(e *code.Entity) bool { return e == function })
+	v := version{Spliced: spliced, revision: revision, written: slices.Insert(helpers, 0, function)}
+	// What the signature lacks is not the model's doing.
+	var given []lang.Unknown
+	if a.draft.Target != nil {
+		given = a.Graph.Linker(a.Masked.File).Unresolved(a.Masked)
+	}
+	v.unknown = slices.DeleteFunc(revision.Linker.Unresolved(v.written...), func(name lang.Unknown) bool { return slices.Contains(given, name) })
+	return v, nil
+}
+
+func (a *attempt) run(ctx context.Context, written string) (*Generation, error) {
+	draft := a.draft
+	draft.Code, draft.Admits = written, a.admits
+	spliced, err := draft.Splice()
+	if err != nil {
+		return a.unusable(err.Error()), nil
+	}
+	if spliced.Function.Is(code.Stub) {
+		return a.unusable("the function is only a placeholder, with no real body"), nil
+	}
+	if a.now, err = a.resolve(ctx, spliced); err == nil {
+		err = a.settleImports(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	g := a.unusable("")
+	g.Change = apply.Change{Path: a.Target.Path, IsNew: a.Place.IsNew, Before: a.raw}
+	if err = draft.Verify(a.now.Spliced); err == nil {
+		g.Change.After, err = source.Rewrite(a.raw, a.Place.Language.Encoding(a.raw), []byte(a.now.Text))
+	}
+	if err != nil {
+		return a.unusable(err.Error()), nil
+	}
+	_, notWorkTree := os.Lstat(filepath.Join(a.snapshot.Root, ".git"))
+	if g.Diff, err = g.Change.Diff(notWorkTree == nil); err != nil {
+		return nil, err
+	}
+	a.report(g)
+	return g, cmp.Or(a.before.View.Err(), a.now.revision.View.Err())
+}
+
+// admits leaves out a definition that repeats one which exists. One that is something
+// else under a name that is taken stays, for the diff to show, and is a flaw.
+func (a *attempt) admits(definition edit.Definition, existing *code.Entity) bool {
+	where, home := a.Target.Path, a.draft.Source
+	if existing == nil {
+		owner := a.draft.Owner
+		if target := a.draft.Target; target != nil {
+			owner = target.Enclosing()
+		}
+		if owner.File == a.draft.File {
+			owner = a.before.File.Entities[owner.Index]
+		}
+		if existing = a.before.Rival(definition, owner); existing != nil {
+			where = existing.File.Path
+			home, _ = edit.Read(a.Place.Language, where, string(a.before.View.Text(where)))
+		}
+	}
+	switch {
+	case existing != nil && home != nil && definition.Repeats(home, existing):
+		return false
+	case existing == nil && (definition.IsMember || a.draft.Binding(code.Import{Local: definition.Name}) == nil):
+		// A model that saw only a signature may make up a body for it. The real one is imported instead.
+		return definition.IsMember || !slices.ContainsFunc(a.shown(definition.Name), func(e *code.Entity) bool {
+			return e.Kind == definition.Kind && len(e.Params) == len(definition.Params)
+		})
+	}
+	a.flaws = append(a.flaws, fmt.Sprintf(
+		"the code defines %s, which clashes with the %[1]s in %s; use that one without defining it, or choose another name", definition.Name, where))
+	return true
+}
+
+func (a *attempt) report(g *Generation) {
+	graph, function := a.now.revision.Graph, a.now.written[0]
+	g.Target = &answer.Target{Name: graph.Name(function), Path: a.Target.Path, StartLine: int(function.Line), Exists: a.Target.Exists}
+	g.Body = a.now.Body(a.now.Function)
+	g.Flaws = append(append(g.Flaws, a.flaws...), check.Flaws(a.draft.Source, a.now.Spliced)...)
+	for _, name := range a.now.unknown {
+		if name.Certain {
+			g.Invented = append(g.Invented, name.Name)
+		}
+	}
+	inBody := map[string]bool{}
+	for _, e := range a.now.written {
+		for _, link := range graph.Uses(e) {
+			if name := graph.Name(link.To); !slices.Contains(a.now.written, link.To) {
+				g.Refers, inBody[name] = append(g.Refers, name), inBody[name] || link.Relation != code.Declares
+			}
+		}
+	}
+	slices.Sort(g.Refers)
+	g.Refers = slices.Compact(g.Refers)
+	for _, retrieved := range a.Entities {
+		if inBody[retrieved.Name] {
+			g.Reused = append(g.Reused, retrieved.Name)
+		}
+	}
+}

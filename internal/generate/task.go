@@ -1,0 +1,104 @@
+// Package generate has a model write one function: it holds the conversation, reads
+// each reply into the file with the imports that it needs, and writes what is sound.
+package generate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"featlens/internal/answer"
+	"featlens/internal/apply"
+	"featlens/internal/edit"
+	"featlens/internal/lang"
+	"featlens/internal/llm"
+)
+
+// Task is a function to write: the context for it, and its file as it was then.
+type Task struct {
+	*answer.Answer
+	// raw is the file's bytes, and draft a draft for it that has no code yet.
+	raw   []byte
+	draft edit.Draft
+}
+
+// NewTask fails if the answer's target has no safe place for code.
+func NewTask(found *answer.Answer) (*Task, error) {
+	t, place := &Task{Answer: found}, found.Place
+	var content []byte
+	var err error
+	if !place.IsNew {
+		if t.raw, err = t.Snapshot.Raw(place.File.Path); err == nil {
+			content, err = lang.Decode(place.Language, t.raw)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	file, err := edit.Read(place.Language, place.File.Path, string(content))
+	if err != nil {
+		return nil, err
+	}
+	t.draft = edit.Draft{Source: file, Owner: place.Owner, Name: place.Name}
+	if place.Function != nil {
+		t.draft.Target = file.Twin(place.Function)
+	} else if place.Owner.File == place.File {
+		t.draft.Owner = file.Twin(place.Owner)
+	}
+	for _, sibling := range t.View.Beside(place.File.Path) {
+		t.draft.Siblings = append(t.draft.Siblings, t.View.File(sibling))
+	}
+	return t, cmp.Or(t.View.Err(), t.draft.Check())
+}
+
+// Generation is a function that was written for a request. It is what
+// "featlens generate --format json" prints.
+type Generation struct {
+	Target *answer.Target `json:"target"`
+	// Problem says why no usable code came. There is then no change, diff or body.
+	Problem string `json:"problem,omitempty"`
+	// Change holds the file's bytes before and after.
+	Change apply.Change `json:"-"`
+	Diff   string       `json:"diff"`
+	Body   string       `json:"body"`
+	// Reused are the retrieved entities that the new code uses, best first.
+	Reused []string `json:"reused"`
+	// Refers are all the repository's entities that it or its signature names, sorted.
+	Refers []string `json:"refers"`
+	// Invented are the names in it that certainly don't exist, and Flaws whatever else is
+	// known to be wrong with it. Code with either is never written.
+	Invented []string  `json:"invented"`
+	Flaws    []string  `json:"flaws"`
+	Spent    llm.Spent `json:"tokens"`
+	// Written is set once the change is in the file to stay.
+	Written bool `json:"written"`
+
+	// Answer is the context that was retrieved, and Reply what the model made of it.
+	Answer *answer.Answer `json:"-"`
+	Reply  string         `json:"reply"`
+}
+
+func (t *Task) unusable(problem string) *Generation {
+	return &Generation{
+		Target: t.Target, Problem: problem, Answer: t.Answer,
+		Reused: []string{}, Refers: []string{}, Invented: []string{}, Flaws: []string{},
+	}
+}
+
+// faults counts what is wrong, with no code at all as the worst.
+func (g *Generation) faults() int {
+	if g.Problem != "" {
+		return math.MaxInt
+	}
+	return len(g.Invented) + len(g.Flaws)
+}
+
+// Fault says why the generation must not be written, or returns "".
+func (g *Generation) Fault() string {
+	faults := slices.Clone(g.Flaws)
+	if len(g.Invented) > 0 {
+		faults = append(faults, "the code uses names that don't exist: "+strings.Join(g.Invented, ", "))
+	}
+	return cmp.Or(g.Problem, strings.Join(faults, "; "))
+}

@@ -1,0 +1,48 @@
+package lang
+
+import "featlens/internal/code"
+
+// Outline is what an editor must know of a text beyond its facts. It is read only
+// for a file that is being changed, and never stored.
+type Outline struct {
+	// Comments and Literals are in source order. A string that is a statement of
+	// its own in Python counts as a comment.
+	Comments, Literals []code.Span
+	// Imports are the unconditional import statements outside all definitions.
+	Imports []ImportStatement
+	// Exports are the statements that export what is defined elsewhere in the file.
+	Exports []code.Span
+	// Head is the end of what must stay above the imports, such as a shebang, a
+	// package clause or "use strict".
+	Head int
+	// Tail is the start of what must stay below a new function, such as Python's
+	// main guard, or zero.
+	Tail int
+	// Faults are the errors that the language's parser here lets pass.
+	Faults []Fault
+	// Awaits are the lines that await in a function that isn't async.
+	Awaits []int32
+}
+
+// ImportStatement is one statement, or in Go one line of a group.
+type ImportStatement struct {
+	code.Span
+	// Binds is empty for a statement that can only be copied as it stands, such as
+	// an import that is there for its effect.
+	Binds []code.Import
+	// LastName is the last item in the statement's list of names. Statements with
+	// the same List, if it isn't empty, can be merged into one.
+	LastName code.Span
+	List     string
+	// InGroup is set if the statement shares its keyword with others.
+	InGroup bool
+}
+
+// Fault is something that makes a text invalid in its language.
+type Fault struct {
+	Line    int32
+	Message string
+}
+
+// ReturnOutside is the fault that tells a bare body from whole definitions.
+const ReturnOutside = "return stands outside a function"

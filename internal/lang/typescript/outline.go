@@ -1,0 +1,97 @@
+package typescript
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+)
+
+func readOutline(filePath, text string) (o lang.Outline) {
+	x, err := extract(filePath, []byte(text))
+	if err != nil {
+		return o
+	}
+	o.Comments, o.Literals = x.root.Spans("comment"), x.root.Spans("template_string", "string")
+	findMisplaced(&o, x.root, node{})
+	binds := map[node][]code.Import{}
+	for i, imported := range x.File.Imports {
+		if imported.Flags&importExport == 0 {
+			binds[x.importedBy[i]] = append(binds[x.importedBy[i]], imported)
+		}
+	}
+	inHead := true
+	for statement := range x.root.All() {
+		kind := statement.Kind()
+		isDirective := kind == "hash_bang_line" || kind == "expression_statement" && statement.First().Kind() == "string"
+		switch inHead = inHead && (isDirective || kind == "comment"); {
+		case inHead && (isDirective || isAboutTheFile(statement.Text())):
+			o.Head = statement.End()
+		case statement.HasError():
+		case kind == "import_statement" || len(binds[statement]) > 0 && statement.First() == statement.Last():
+			o.Imports = append(o.Imports, importStatementOf(statement, binds[statement]))
+		case isExportOfNames(statement):
+			o.Exports = append(o.Exports, statement.Span())
+		}
+	}
+	return o
+}
+
+// isAboutTheFile reports whether a comment works only at the top of its file.
+func isAboutTheFile(comment string) bool {
+	marks := []string{"<reference", "@ts-nocheck", "@ts-check", "@flow", "@jsx", "@license", "-environment", "eslint-disable ", "eslint-env"}
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(comment, mark) })
+}
+
+func importStatementOf(n node, binds []code.Import) lang.ImportStatement {
+	statement := lang.ImportStatement{Span: n.Span()}
+	if len(binds) == 0 || has(n, "import_attribute") {
+		return statement
+	}
+	statement.Binds = binds
+	list := n.OfKind("import_clause").OfKind("named_imports")
+	if pattern := n.First().Field("name"); pattern.Kind() == "object_pattern" && specifierOf(n.First().Field("value")).Exists() {
+		list = pattern
+	}
+	if last := list.Last(); last.Exists() && last.Kind() != "rest_pattern" {
+		statement.LastName, statement.List = last.Span(), fmt.Sprint(list.Kind(), has(n, "type"), binds[0].Module)
+	}
+	return statement
+}
+
+func isExportOfNames(statement node) bool {
+	if statement.Kind() == "export_statement" {
+		return has(statement, "export_clause") || statement.Field("value").Kind() == "identifier"
+	}
+	left, value := statement.First().Field("left"), statement.First().Field("right")
+	isExport := isExportsObject(left) || isExportsObject(left.Field("object"))
+	return isExport && (value.Kind() == "identifier" || value.Kind() == "object" && !hasFunction(value))
+}
+
+// findMisplaced notes what the grammar accepts anywhere, but the function around it doesn't allow.
+func findMisplaced(o *lang.Outline, n, function node) {
+	message := ""
+	switch kind := n.Kind(); {
+	case isFunctionValue(n) || kind == "method_definition" || strings.HasSuffix(kind, "function_declaration"):
+		function = n
+	case !function.Exists() && kind == "return_statement":
+		message = lang.ReturnOutside
+	case !function.Exists():
+	case (kind == "await_expression" || kind == "for_in_statement" && has(n, "await")) && !has(function, "async"):
+		o.Awaits = append(o.Awaits, n.Line())
+	case kind == "yield_expression" && !has(function, "*"):
+		message = "yield stands in a function that is no generator"
+	case kind == "import_statement" || kind == "export_statement":
+		message = "an import or an export stands inside a function"
+	case kind == "expression_statement" && isFunctionValue(n.First()):
+		message = "a function stands as a statement, where nothing calls it"
+	}
+	if message != "" {
+		o.Faults = append(o.Faults, lang.Fault{Line: n.Line(), Message: message})
+	}
+	for child := range n.Children() {
+		findMisplaced(o, child, function)
+	}
+}
