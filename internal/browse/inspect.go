@@ -38,7 +38,7 @@ func Inspect(ctx context.Context, snapshot *index.Snapshot, dir, name string) (*
 	}
 	entity := found[0]
 	inspection := &Inspection{Excerpt: excerpt(view, g, entity, entity.End), Members: members(g, entity), Namesakes: entities(g, found[1:])}
-	for _, link := range dependencies(g, entity) {
+	for _, link := range g.Dependencies(entity) {
 		inspection.Uses = append(inspection.Uses, Related{answer.NewEntity(g, link.To), link.Relation.String()})
 	}
 	inspection.Users, err = users(ctx, view, g, entity.Canonical())

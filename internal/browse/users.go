@@ -10,22 +10,6 @@ import (
 	"featlens/internal/index"
 )
 
-// dependencies returns what an entity imports, inherits and refers to.
-func dependencies(g *graph.Graph, e *code.Entity) []code.Link {
-	var links []code.Link
-	switch {
-	case e.Kind == code.Module:
-		for _, imported := range g.Imports(e.File) {
-			links = append(links, code.Link{To: imported, Relation: code.Imports})
-		}
-	case e.Kind.IsType():
-		for _, base := range g.Bases(e) {
-			links = append(links, code.Link{To: base, Relation: code.Inherits})
-		}
-	}
-	return append(links, g.Uses(e)...)
-}
-
 // users returns what depends on a canonical entity, with test code last. The
 // index knows names only as they are written, and an import may rename one, so
 // this reads the facts of every file in the language.
@@ -61,7 +45,7 @@ func users(ctx context.Context, view *index.View, g *graph.Graph, used *code.Ent
 			if !mayUse || e == used {
 				continue
 			}
-			links := dependencies(g, e)
+			links := g.Dependencies(e)
 			if i := slices.IndexFunc(links, isUse); i >= 0 {
 				if user := (Related{answer.NewEntity(g, e), links[i].Relation.String()}); language.IsTest(file.Path) {
 					inTests = append(inTests, user)

@@ -78,25 +78,14 @@ func (j *Job) estimate() error {
 	j.OutputTokens = j.Missing * TypicalTokens
 	sampled, tokens := min(j.Missing, sampleSize), 0
 	for i := range sampled {
-		request, err := j.request(j.pending[i*j.Missing/sampled])
+		turn, err := request(j.snapshot, j.pending[i*j.Missing/sampled])
 		if err != nil {
 			return err
 		}
-		tokens += prompt.Tokens(Instructions + request)
+		tokens += prompt.Tokens(Instructions + turn)
 	}
 	j.InputTokens = tokens * j.Missing / max(sampled, 1)
 	return nil
-}
-
-// request reads a feature's files through a view of its own, so that a large job doesn't keep them all.
-func (j *Job) request(members []*code.Entity) (string, error) {
-	view := j.snapshot.View(index.Scope{})
-	var functions []Function
-	for _, e := range members {
-		path := e.File.Path
-		functions = append(functions, Function{e.LocalName(), view.Language(path).Fence(path), view.Lines(path, e.Start, e.End)})
-	}
-	return Request(functions), view.Err()
 }
 
 // maxFailuresInARow stops a job whose server is down, and lets it go on past a few
@@ -137,7 +126,7 @@ func (j *Job) Run(ctx context.Context, options Options) (Outcome, error) {
 		if running.Err() != nil {
 			break
 		}
-		request, err := j.request(members)
+		turn, err := request(j.snapshot, members)
 		if err != nil {
 			d.note(err)
 			continue
@@ -146,7 +135,7 @@ func (j *Job) Run(ctx context.Context, options Options) (Outcome, error) {
 			if running.Err() != nil {
 				return nil
 			}
-			return d.describe(ctx, feature.ID(members), request)
+			return d.describe(ctx, feature.ID(members), turn)
 		})
 	}
 	if err = cmp.Or(group.Wait(), ctx.Err()); err == nil && d.failed > 0 {
@@ -157,12 +146,12 @@ func (j *Job) Run(ctx context.Context, options Options) (Outcome, error) {
 }
 
 // describe returns an error only if the whole job must stop.
-func (d *describer) describe(ctx context.Context, id, request string) error {
+func (d *describer) describe(ctx context.Context, id, turn string) error {
 	// Another process may have got there first.
 	if description, err := d.store.Get(id); err != nil || description != "" {
 		return err
 	}
-	reply, err := d.Model.Ask(ctx, llm.Request{System: Instructions, Turns: []string{request}, MaxTokens: d.MaxTokens})
+	reply, err := d.Model.Ask(ctx, llm.Request{System: Instructions, Turns: []string{turn}, MaxTokens: d.MaxTokens})
 	description := FromReply(generate.WithoutReasoning(generate.Normalised(reply.Text)))
 	switch {
 	case ctx.Err() != nil && err != nil:

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"featlens/internal/code"
+	"featlens/internal/index"
 	"featlens/internal/prompt"
 	"featlens/internal/text"
 )
@@ -16,26 +18,24 @@ const Instructions = "You describe features of a code base. A feature is a few f
 // TypicalTokens is about the length of a reply.
 const TypicalTokens = 40
 
-// Function is a member of a feature.
-type Function struct {
-	Name, Fence, Source string
-}
-
-// Request shows a feature's functions, and nothing else of the repository: a
+// request shows a feature's functions, and nothing else of the repository: a
 // description must depend only on what its ID covers, or it could tell of a
 // masked body.
-func Request(functions []Function) string {
+func request(snapshot *index.Snapshot, members []*code.Entity) (string, error) {
 	// The start of a function says most about its purpose.
 	const maxFunctions, allBytes, leastBytes = 12, 4800, 400
-	functions = functions[:min(len(functions), maxFunctions)]
-	var request strings.Builder
-	for _, f := range functions {
+	members = members[:min(len(members), maxFunctions)]
+	// Each request has a view of its own, so that a large job doesn't keep every file's text.
+	view := snapshot.View(index.Scope{})
+	var shown strings.Builder
+	for _, e := range members {
+		path := e.File.Path
 		// Secrets are hidden before the cut, which could make one hard to recognise.
-		source := text.Clip(prompt.Safe(f.Source), max(allBytes/len(functions), leastBytes))
-		request.WriteString(prompt.Inline(f.Name) + "\n" + prompt.Fenced(f.Fence, source) + "\n")
+		source := text.Clip(prompt.Safe(view.Lines(path, e.Start, e.End)), max(allBytes/len(members), leastBytes))
+		shown.WriteString(prompt.Inline(e.LocalName()) + "\n" + prompt.Fenced(view.Language(path).Fence(path), source) + "\n")
 	}
-	return request.String() + "In one sentence that starts with a verb, what do these functions let the program do? " +
-		"Use the words of the domain, and don't list the functions.\n"
+	return shown.String() + "In one sentence that starts with a verb, what do these functions let the program do? " +
+		"Use the words of the domain, and don't list the functions.\n", view.Err()
 }
 
 // FromReply returns the description in a reply, on one line, or "".

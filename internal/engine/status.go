@@ -6,6 +6,7 @@ import (
 
 	"featlens/internal/index"
 	"featlens/internal/retrieve"
+	"featlens/internal/source"
 )
 
 // Status says what the index holds.
@@ -16,25 +17,17 @@ type Status struct {
 	IndexBytes int64          `json:"index_bytes"`
 	Embeddings string         `json:"embeddings"`
 	Languages  []index.Counts `json:"languages"`
-	Skipped    []Skipped      `json:"skipped"`
-}
-
-// Skipped is a file or a folder that was left out.
-type Skipped struct {
-	Path   string `json:"path"`
-	Reason string `json:"reason"`
+	Skipped    []source.Skip  `json:"skipped"`
 }
 
 // Status brings the index up to date and describes it.
 func (e *Engine) Status(ctx context.Context) (*Status, error) {
 	return index.Ask(ctx, e.index(retrieve.Default), func(s *index.Snapshot) (*Status, error) {
-		status := &Status{Root: e.root, Index: s.Store.Path(), Embeddings: e.space.ID(), Languages: s.Counts(), Skipped: []Skipped{}}
+		status := &Status{Root: e.root, Index: s.Store.Path(), Embeddings: e.space.ID(), Languages: s.Counts()}
+		status.Skipped = append([]source.Skip{}, s.Skipped()...) // JSON gets a list even if there are none.
 		s.Store.Checkpoint()
 		if info, err := os.Stat(status.Index); err == nil {
 			status.IndexBytes = info.Size()
-		}
-		for _, skip := range s.Skipped() {
-			status.Skipped = append(status.Skipped, Skipped(skip))
 		}
 		return status, nil
 	})

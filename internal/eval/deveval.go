@@ -2,6 +2,7 @@ package eval
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -54,12 +55,11 @@ func ReadBenchmark(path, projectsDir string) ([]Project, error) {
 		tasks[r.ProjectPath] = append(tasks[r.ProjectPath], task)
 	}
 	var projects []Project
-	for name, own := range tasks {
-		projects = append(projects, Project{Name: name, Dir: filepath.Join(projectsDir, name), Tasks: own})
+	for _, name := range slices.Sorted(maps.Keys(tasks)) {
+		projects = append(projects, Project{Name: name, Dir: filepath.Join(projectsDir, name), Tasks: tasks[name]})
 	}
 	if len(projects) == 0 {
 		return nil, fmt.Errorf("%s has no tasks", path)
 	}
-	slices.SortFunc(projects, func(a, b Project) int { return strings.Compare(a.Name, b.Name) })
 	return projects, nil
 }

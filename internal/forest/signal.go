@@ -36,13 +36,8 @@ func (c Catalog) Find(name string) (signal Signal, found bool) {
 }
 
 // In returns the signals of the groups.
-func (c Catalog) In(groups ...string) (in Catalog) {
-	for _, d := range c {
-		if slices.Contains(groups, d.Group) {
-			in = append(in, d)
-		}
-	}
-	return in
+func (c Catalog) In(groups ...string) Catalog {
+	return slices.DeleteFunc(slices.Clone(c), func(d Definition) bool { return !slices.Contains(groups, d.Group) })
 }
 
 // Except returns the signals of all other groups.

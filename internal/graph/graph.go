@@ -143,6 +143,26 @@ func (g *Graph) Lineage(e *code.Entity) []*code.Entity {
 	})
 }
 
+// Dependencies returns what an entity imports, inherits and refers to.
+func (g *Graph) Dependencies(e *code.Entity) []code.Link {
+	return append(g.importsOrBases(e), g.Uses(e)...)
+}
+
+// importsOrBases returns a module's imports or a type's bases, and nothing for other entities.
+func (g *Graph) importsOrBases(e *code.Entity) (links []code.Link) {
+	switch {
+	case e.Kind == code.Module:
+		for _, imported := range g.Imports(e.File) {
+			links = append(links, code.Link{To: imported, Relation: code.Imports})
+		}
+	case e.Kind.IsType():
+		for _, base := range g.Bases(e) {
+			links = append(links, code.Link{To: base, Relation: code.Inherits})
+		}
+	}
+	return links
+}
+
 // Edge is a relation between two entities.
 type Edge struct {
 	From, To *code.Entity
@@ -163,21 +183,16 @@ func (g *Graph) Among(entities []*code.Entity) []Edge {
 	}
 	for _, e := range entities {
 		add(g.Owner(e), e, code.Contains)
-		switch {
-		case e.Kind == code.Module:
-			for _, imported := range g.Imports(e.File) {
-				add(e, imported, code.Imports)
+		if e.Kind == code.Module || e.Kind.IsType() {
+			for _, link := range g.importsOrBases(e) {
+				add(e, link.To, link.Relation)
 			}
-		case e.Kind.IsType():
-			for _, base := range g.Bases(e) {
-				add(e, base, code.Inherits)
-			}
-		default:
-			for _, relation := range []code.Relation{code.Calls, code.Defines, code.Uses} {
-				for _, link := range g.Uses(e) {
-					if link.Relation == relation || link.Relation == code.Declares && relation == code.Uses {
-						add(e, link.To, relation)
-					}
+			continue
+		}
+		for _, relation := range []code.Relation{code.Calls, code.Defines, code.Uses} {
+			for _, link := range g.Uses(e) {
+				if link.Relation == relation || link.Relation == code.Declares && relation == code.Uses {
+					add(e, link.To, relation)
 				}
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"sync"
 	"time"
@@ -114,11 +113,9 @@ func (ix *Index) regionItem(r *region) store.Item {
 func (ix *Index) read(file *pendingFile) {
 	readAt := time.Now()
 	raw, err := source.Read(ix.Root, file.state.Path)
-	if failure := (*fs.PathError)(nil); errors.As(err, &failure) {
-		err = failure.Err
-	}
 	if err != nil {
-		file.state.settled, file.state.hash, file.state.skip = false, [16]byte{}, err.Error()
+		// The reason is listed beside the path, so it leaves that out.
+		file.state.settled, file.state.hash, file.state.skip = false, [16]byte{}, errors.Unwrap(err).Error()
 		return
 	}
 	file.raw, file.state.hash, file.state.settled = raw, contentHash(raw), file.state.Stamp.Settled(readAt)

@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"featlens/internal/text"
 )
 
 // endpoint is a server, and the variables that chose it.
@@ -51,7 +53,7 @@ func (e *endpoint) withoutKey(s string) string {
 	}
 	for _, secret := range secrets {
 		if len(secret) >= shortestKey {
-			s = strings.ReplaceAll(s, secret, "<hidden>")
+			s = strings.ReplaceAll(s, secret, text.Hidden)
 		}
 	}
 	return s

@@ -29,13 +29,13 @@ func handle[A arguments](s *server, answer tool[A]) sdk.ToolHandlerFor[A, any] {
 		if err != nil {
 			return nil, nil, err
 		}
-		reply, err := s.call(ctx, request, root, func(ctx context.Context, e *engine.Engine) (string, error) { return answer(ctx, e, args) })
+		reply, err := answer.call(ctx, s, request, root, args)
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: reply}}}, nil, err
 	}
 }
 
 // call returns as soon as it is cancelled, and leaves the work to notice.
-func (s *server) call(ctx context.Context, request *sdk.CallToolRequest, root string, work func(context.Context, *engine.Engine) (string, error)) (string, error) {
+func (t tool[A]) call(ctx context.Context, s *server, request *sdk.CallToolRequest, root string, args A) (string, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.repositories.lifetime, cancel)()
@@ -52,7 +52,7 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest, root st
 		defer s.repositories.release(r)
 		select {
 		case <-r.indexed:
-			reply, err := recovering(s.warn, func() (string, error) { return work(ctx, r.Engine) })
+			reply, err := recovering(s.warn, func() (string, error) { return t(ctx, r.Engine, args) })
 			finished <- outcome{reply, inToolTerms(err)}
 		case <-ctx.Done():
 		}

@@ -43,10 +43,6 @@ type repositories struct {
 	busy sync.WaitGroup
 }
 
-func newRepositories(lifetime context.Context, warn func(string)) *repositories {
-	return &repositories{lifetime: lifetime, warn: warn}
-}
-
 // acquire returns the repository at a root, which must be released. A new one
 // starts indexing in the background.
 func (rs *repositories) acquire(root string) (*repository, error) {
@@ -84,9 +80,7 @@ func (rs *repositories) hold(r *repository) {
 func (rs *repositories) index(r *repository) {
 	defer rs.release(r)
 	defer close(r.indexed)
-	_, _ = recovering(rs.warn, func() (string, error) {
-		return "", r.Refresh(rs.lifetime)
-	})
+	_, _ = recovering(rs.warn, func() (string, error) { return "", r.Refresh(rs.lifetime) })
 }
 
 func (rs *repositories) release(r *repository) {
@@ -111,7 +105,7 @@ func (rs *repositories) warm(root string) {
 func (rs *repositories) close() {
 	// No acquire is under way once the lock has been had, and later ones fail.
 	rs.mu.Lock()
-	open := slices.Clone(rs.open)
+	open := rs.open
 	rs.open = nil
 	rs.mu.Unlock()
 	closed := make(chan struct{})

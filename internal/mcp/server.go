@@ -74,7 +74,7 @@ func Serve(ctx context.Context, options Options) error {
 }
 
 func newServer(ctx context.Context, options Options) (*server, error) {
-	s := &server{repositories: newRepositories(ctx, options.Warn), warn: options.Warn}
+	s := &server{repositories: &repositories{lifetime: ctx, warn: options.Warn}, warn: options.Warn}
 	if options.Repo == "" {
 		// Some clients start every server in the home folder and name the project as a root.
 		s.own, s.refusal = source.Root(".", false)

@@ -13,6 +13,23 @@ import (
 // The baselines are our own versions of other tools' methods. They see the same
 // masked repository and the same entities as the default method.
 
+func (s *search) rankAsBaseline(ctx context.Context) (err error) {
+	switch s.Method {
+	case Paper:
+		err = s.rankAsPaper(ctx)
+	case BM25:
+		s.rankByBM25()
+	case Dense:
+		err = s.rankByDenseVectors(ctx)
+	case RepoGraph:
+		s.rankByNeighbourhood()
+	case File:
+		s.rankByNearness()
+	}
+	sortByScore(s.pool)
+	return err
+}
+
 // offer admits an entity with a score and a reason, keeping its best.
 func (s *search) offer(e *code.Entity, score float32, why string) {
 	if c := s.admit(e); c != nil && (c.why == "" || score > c.score) {
@@ -28,7 +45,6 @@ func (s *search) rankByBM25() {
 	for _, hit := range hits {
 		s.offer(s.view.Entity(hit), hit.Score/hits[0].Score, "its text shares words with the task")
 	}
-	sortByScore(s.pool)
 }
 
 func (s *search) cosines(ctx context.Context, entities []*code.Entity) ([]float32, error) {
@@ -59,7 +75,6 @@ func (s *search) rankByDenseVectors(ctx context.Context) error {
 	for _, i := range bestOf(positions, spare*s.Limit, func(i int) float32 { return cosines[i] }) {
 		s.offer(entities[i], cosines[i], "close to the task in meaning")
 	}
-	sortByScore(s.pool)
 	return nil
 }
 
@@ -96,7 +111,6 @@ func (s *search) rankByNeighbourhood() {
 			}
 		}
 	}
-	sortByScore(s.pool)
 }
 
 // rankByNearness returns the entities nearest the target in its own file.
@@ -110,7 +124,6 @@ func (s *search) rankByNearness() {
 	for i, e := range inOrder {
 		s.offer(e, 1/(1+abs(float32(i-own))), "near the target in its file")
 	}
-	sortByScore(s.pool)
 }
 
 // rankAsPaper follows the settings of the FeatLens paper.
@@ -173,6 +186,5 @@ func (s *search) rankAsPaper(ctx context.Context) error {
 		}
 		s.offer(entities[i], share, why)
 	}
-	sortByScore(s.pool)
 	return nil
 }

@@ -85,23 +85,11 @@ type Result struct {
 // Retrieve ranks the entities in the view for the task.
 func (r Ranker) Retrieve(ctx context.Context, view *index.View, g *graph.Graph, task Task) (*Result, error) {
 	s := newSearch(r, view, g, task)
-	var err error
-	switch task.Method {
-	case Paper:
-		err = s.rankAsPaper(ctx)
-	case BM25:
-		s.rankByBM25()
-	case Dense:
-		err = s.rankByDenseVectors(ctx)
-	case RepoGraph:
-		s.rankByNeighbourhood()
-	case File:
-		s.rankByNearness()
-	case None:
-	default:
-		err = s.rankBySteps(ctx)
+	rank := s.rankAsBaseline
+	if cmp.Or(task.Method, Default) == Default {
+		rank = s.rankBySteps
 	}
-	if err != nil {
+	if err := rank(ctx); err != nil {
 		return nil, err
 	}
 	return s.result(), nil

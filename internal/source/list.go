@@ -21,7 +21,10 @@ type File struct {
 }
 
 // A Skip is a file or folder that might hold source but is not read.
-type Skip struct{ Path, Reason string }
+type Skip struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
 
 // A Listing is the state of a repository. Both lists are sorted by Path.
 type Listing struct {

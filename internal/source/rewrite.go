@@ -67,7 +67,8 @@ func rewriteLines(enc encoding.Encoding, raw, before, after []byte) ([]byte, err
 		if origin >= 0 {
 			lines[i] = old[origin]
 		} else if lines[i].content, err = enc.NewEncoder().String(newText[i]); err != nil {
-			return nil, fmt.Errorf("line %d has a character that the file's encoding, %v, lacks: write it as an escape, or save the file as UTF-8", i+1, enc)
+			const remedy = "write it as an escape, or save the file as UTF-8"
+			return nil, fmt.Errorf("line %d has a character that the file's encoding, %v, lacks: %s", i+1, enc, remedy)
 		}
 	}
 	out := make([]byte, 0, len(raw))

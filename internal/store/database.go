@@ -138,23 +138,14 @@ func (d *database) scan(kind Kind, withBlobs bool, visit func(key string, blob [
 	defer func() { _ = rows.Close() }()
 	for rows.Next() {
 		var key string
-		var blob driverBytes
+		// The driver copies each blob out of SQLite, so it outlives the row. Scanning into a []byte would copy it again.
+		var blob sql.RawBytes
 		if err := rows.Scan(&key, &blob); err != nil {
 			return err
 		}
 		visit(key, blob)
 	}
 	return rows.Err()
-}
-
-// driverBytes keeps the driver's slice. The driver copies each blob out of
-// SQLite already, and database/sql would copy it again.
-type driverBytes []byte
-
-// Scan implements sql.Scanner.
-func (b *driverBytes) Scan(value any) error {
-	*b, _ = value.([]byte)
-	return nil
 }
 
 func (d *database) put(items []Item) error {

@@ -3,6 +3,7 @@ package text
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -86,11 +87,7 @@ func Identifiers(s string) iter.Seq[string] {
 
 // Phrase spells an identifier as lower-case words.
 func Phrase(identifier string) string {
-	var words []string
-	for word := range Words(identifier) {
-		words = append(words, strings.ToLower(word))
-	}
-	return strings.Join(words, " ")
+	return strings.ToLower(strings.Join(slices.Collect(Words(identifier)), " "))
 }
 
 // Fold makes the spellings of one name equal: get_url, getURL and GetUrl.
