@@ -14,7 +14,10 @@ function styleCanvas() {
   const inColour = (line, text) => ({ "line-color": colour(line), "target-arrow-color": colour(line), color: colour(text) });
   const labelOffset = (edge) => labelWidth(edge.data("label")) / 2 + 14;
   cy.style([
-    { selector: "node", style: { shape: "rectangle", width: "data(width)", height: "data(height)", "background-opacity": 0, "overlay-opacity": 0 } },
+    {
+      selector: "node",
+      style: { shape: "rectangle", width: "data(width)", height: "data(height)", "background-opacity": 0, "overlay-opacity": 0 },
+    },
     {
       selector: "edge",
       style: {
@@ -32,7 +35,10 @@ function styleCanvas() {
     { selector: "edge.inward[?isExtra]", style: { "taxi-turn": -16, "target-label": "", "source-label": "data(label)" } },
     {
       selector: "edge[bow]",
-      style: { "curve-style": "round-segments", "edge-distances": "node-position", "segment-weights": [0, 1], "segment-distances": "data(bow)", "segment-radii": 9 },
+      style: {
+        "curve-style": "round-segments", "edge-distances": "node-position",
+        "segment-weights": [0, 1], "segment-distances": "data(bow)", "segment-radii": 9,
+      },
     },
     { selector: "edge.lit", style: { ...inColour("--accent", "--accent"), display: "element", width: 2, "z-index": 1 } },
     { selector: "edge.lit[!isExtra]", style: { "z-index": 2 } },

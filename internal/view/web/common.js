@@ -59,7 +59,8 @@ function codeBlock(source, fence, firstLine) {
   return block;
 }
 
-const section = (heading, items) => items.length > 0 && [element("h3", {}, heading), element("ul", {}, items.map((item) => element("li", {}, item)))];
+const section = (heading, items) =>
+  items.length > 0 && [element("h3", {}, heading), element("ul", {}, items.map((item) => element("li", {}, item)))];
 
 // Replacing the panel would drop the keyboard's place if that was inside it.
 function showPanel(...children) {

@@ -29,7 +29,8 @@ function nodeButton(id) {
   const entity = data.nodes[position];
   const [name, home] = nameAndHome(entity);
   const needsHome = !currentStep.isSlim || data.nodes.some((other) => other !== entity && nameAndHome(other)[0] === name);
-  const button = element(`button.node.${family(entity)}`, { ...properties, title: entity.name }, marker(position), words(name, needsHome && home));
+  const content = [marker(position), words(name, needsHome && home)];
+  const button = element(`button.node.${family(entity)}`, { ...properties, title: entity.name }, ...content);
   button.classList.toggle("slim", Boolean(currentStep.isSlim));
   button.classList.toggle("passed", !isPick(position));
   return button;
@@ -57,7 +58,10 @@ function targetPanel() {
   const { target } = data;
   return [
     back(), element("h2", {}, targetLabel), target && element("p.place", {}, place(target)), requirement(),
-    target?.source && [codeBlock(target.source, target.fence), element("p.muted", {}, "Its body is hidden, from the ranking and from this page.")],
+    target?.source && [
+      codeBlock(target.source, target.fence),
+      element("p.muted", {}, "Its body is hidden, from the ranking and from this page."),
+    ],
     element("p.muted", {}, `The prompt for it has ${count(data.tokens, "token")}.`),
   ];
 }
@@ -69,10 +73,14 @@ function groupPanel(group) {
   ];
 }
 
-const passives = { calls: "called by", uses: "used by", defines: "defined by", contains: "member of", imports: "imported by", inherits: "base of", declares: "declared by" };
+const passives = {
+  calls: "called by", uses: "used by", defines: "defined by", contains: "member of",
+  imports: "imported by", inherits: "base of", declares: "declared by",
+};
 
 function relationRows(position) {
-  const row = (verb, other) => element("button.row", { onclick: () => select(entityId(other)) }, element("span.relation", {}, verb), element("span.link.cut", {}, data.nodes[other].label));
+  const row = (verb, other) => element("button.row", { onclick: () => select(entityId(other)) },
+    element("span.relation", {}, verb), element("span.link.cut", {}, data.nodes[other].label));
   return [
     ...data.edges.filter((edge) => edge.from === position).map((edge) => row(edge.kind, edge.to)),
     ...data.edges.filter((edge) => edge.to === position).map((edge) => row(passives[edge.kind] ?? `← ${edge.kind}`, edge.from)),
@@ -81,8 +89,9 @@ function relationRows(position) {
 
 function standing(position) {
   const entity = data.nodes[position];
-  if (isPick(position)) return `Rank ${position + 1} of ${count(data.pool, "candidate")}, with a score of ${(entity.score ?? 0).toFixed(2)}.`;
-  return entity.standing ? `Not picked: number ${entity.standing} of ${count(data.pool, "candidate")}.` : "Not a candidate itself; what it uses counts.";
+  const candidates = count(data.pool, "candidate");
+  if (isPick(position)) return `Rank ${position + 1} of ${candidates}, with a score of ${(entity.score ?? 0).toFixed(2)}.`;
+  return entity.standing ? `Not picked: number ${entity.standing} of ${candidates}.` : "Not a candidate itself; what it uses counts.";
 }
 
 function entityPanel(position) {
@@ -129,5 +138,8 @@ const [zoomIn, zoomOut] = [() => zoomBy(1.25), () => zoomBy(0.8)];
 byId("zoom-in").onclick = zoomIn;
 byId("zoom-out").onclick = zoomOut;
 byId("fit").onclick = fit;
-onKeys({ 1: () => showStep(0), 2: () => showStep(1), 3: () => showStep(2), Escape: () => select(), "+": zoomIn, "=": zoomIn, "-": zoomOut, 0: fit });
+onKeys({
+  1: () => showStep(0), 2: () => showStep(1), 3: () => showStep(2), Escape: () => select(),
+  "+": zoomIn, "=": zoomIn, "-": zoomOut, 0: fit,
+});
 showStep(steps.length - 1);

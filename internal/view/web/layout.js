@@ -8,7 +8,9 @@ const labelWidth = (label) => (label ? 6.2 * label.length + 8 : 0);
 function layOutSide(ids, edges, sizes, direction, gap) {
   const graph = new dagre.graphlib.Graph().setGraph({ rankdir: "LR", nodesep: gap, edgesep: 5, ranksep: 44 });
   for (const id of ["target", ...ids]) graph.setNode(id, { ...sizes.get(id) });
-  for (const edge of edges.filter((edge) => ids.includes(edge.to))) graph.setEdge(edge.from, edge.to, { width: labelWidth(edge.label), height: edge.label ? 12 : 0, labelpos: "c" });
+  for (const edge of edges.filter((edge) => ids.includes(edge.to))) {
+    graph.setEdge(edge.from, edge.to, { width: labelWidth(edge.label), height: edge.label ? 12 : 0, labelpos: "c" });
+  }
   dagre.layout(graph);
 
   const nodes = ids.map((id) => graph.node(id));

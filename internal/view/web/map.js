@@ -27,12 +27,16 @@ const swatch = (part) => tinted(element("span.swatch"), part);
 const shortPath = (path) => path.replace(/^.+(?=(\/[^/]+){2}$)/, (folders) => (path.length > 36 ? "…" : folders));
 const ancestry = (part) => (part ? [...ancestry(part.parent), part] : []);
 const leaves = (part) => (part.feature ? [part.feature] : part.children.flatMap(leaves));
-const sizeOf = (features) => `${count(features.length, "feature")}, ${count(features.reduce((sum, f) => sum + f.functions.length, 0), "function")}`;
+const sizeOf = (features) =>
+  `${count(features.length, "feature")}, ${count(features.reduce((sum, f) => sum + f.functions.length, 0), "function")}`;
 
 // A word counts most in the description, then in a name or a path, then in source. Every word must occur.
 function relevance(feature) {
-  feature.texts ??= [feature.description, feature.functions.map((f) => `${f.name} ${f.path}`).join(" "), feature.functions.map((f) => f.source).join("\n")]
-    .map((text) => text.toLowerCase());
+  feature.texts ??= [
+    feature.description,
+    feature.functions.map((f) => `${f.name} ${f.path}`).join(" "),
+    feature.functions.map((f) => f.source).join("\n"),
+  ].map((text) => text.toLowerCase());
   const weights = terms.map((term) => feature.texts.reduce((sum, text, i) => sum + (text.includes(term) ? 4 ** -i : 0), 0));
   return weights.includes(0) ? 0 : weights.reduce((sum, weight) => sum + weight);
 }
@@ -51,7 +55,8 @@ function search() {
     results = results.filter((feature) => scores.get(feature) > 0).sort((a, b) => scores.get(b) - scores.get(a));
   }
   const where = scope === root ? "" : ` in ${scope.name}`;
-  byId("found").textContent = `${terms.length > 0 ? `${results.length.toLocaleString("en")} of ` : ""}${count(scope.features.length, "feature")}${where}`;
+  const matching = terms.length > 0 ? `${results.length.toLocaleString("en")} of ` : "";
+  byId("found").textContent = `${matching}${count(scope.features.length, "feature")}${where}`;
   fill(byId("results"));
   byId("scroller").scrollTop = 0;
   listMore();
@@ -86,7 +91,8 @@ function markShapes() {
 function enter(part) {
   const hadFocus = byId("trail").contains(document.activeElement);
   scope = part;
-  fill(byId("trail"), ancestry(part).map((outer, i) => [i > 0 && "/", element("button.link", { onclick: () => enter(outer) }, outer.name)]));
+  const linkTo = (outer) => element("button.link", { onclick: () => enter(outer) }, outer.name);
+  fill(byId("trail"), ancestry(part).map((outer, i) => [i > 0 && "/", linkTo(outer)]));
   if (hadFocus) byId("trail").lastChild.focus();
   search();
   drawMap();
@@ -99,7 +105,8 @@ function scopePanel() {
     element("span.muted", {}, part.feature ? count(part.feature.functions.length, "function") : count(part.features.length, "feature")));
   return [
     element("h2", {}, scope.name), element("p.muted", {}, sizeOf(scope.features)),
-    element("p", {}, "A feature is a few functions that do one thing together. Each tile is a feature, or a folder of them, sized by its code. Choose a feature to read it, or a folder to zoom in."),
+    element("p", {}, "A feature is a few functions that do one thing together. Each tile is a feature, or a folder of them, " +
+      "sized by its code. Choose a feature to read it, or a folder to zoom in."),
     section("Inside", scope.children.map(row)),
   ];
 }
@@ -114,7 +121,8 @@ function functionDetails(f, isOpen) {
   const details = element("details", { open: isOpen }, element("summary", {}, marked(f.label)));
   const expand = () => {
     if (!details.open || details.children.length > 1) return;
-    fill(details, details.firstChild, element("p.place", {}, place(f)), codeBlock(f.source, f.fence, f.first_line), neighbours("Uses", f.calls), neighbours("Used by", f.callers));
+    fill(details, details.firstChild, element("p.place", {}, place(f)), codeBlock(f.source, f.fence, f.first_line),
+      neighbours("Uses", f.calls), neighbours("Used by", f.callers));
   };
   details.addEventListener("toggle", expand);
   expand();

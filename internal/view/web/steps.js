@@ -13,14 +13,17 @@ const relation = (edge) => ({ from: entityId(edge.from), to: entityId(edge.to), 
 function grouped(groups, shownEach = Infinity) {
   const edges = groups.flatMap((group, i) => [
     { from: "target", to: `g${i}`, label: "", isTie: true },
-    ...group.members.toSorted((a, b) => a - b).slice(0, shownEach).map((position) => ({ from: `g${i}`, to: entityId(position), label: "" })),
+    ...group.members.toSorted((a, b) => a - b).slice(0, shownEach)
+      .map((position) => ({ from: `g${i}`, to: entityId(position), label: "" })),
   ]);
   return { groups, edges, ids: ["target", ...edges.map((edge) => edge.to)], isSlim: true };
 }
 
 function seedsStep() {
   const size = new Set(data.features.flatMap((feature) => feature.functions)).size;
-  const groups = data.features.map((feature) => ({ label: feature.description, heading: "The feature's functions", members: feature.functions }));
+  const groups = data.features.map((feature) => ({
+    label: feature.description, heading: "The feature's functions", members: feature.functions,
+  }));
   return {
     // More would shrink the drawing past reading; a feature's panel lists them all.
     ...grouped(groups, 5), name: "Seeds", size,
@@ -47,8 +50,10 @@ function expansionStep() {
   }
   const step = grouped([...byTie].map(([label, members]) => ({ label, heading: "Candidates", members })));
   return {
-    ...step, name: "Expansion", size: data.pool, edges: [...step.edges, ...followed], ids: [...step.ids, ...followed.map((edge) => edge.to)],
-    caption: `Following relations from the seeds and the target gave ${count(data.pool, "candidate")}. These are the best ${data.shortlist}, each with one way to it.`,
+    ...step, name: "Expansion", size: data.pool,
+    edges: [...step.edges, ...followed], ids: [...step.ids, ...followed.map((edge) => edge.to)],
+    caption: `Following relations from the seeds and the target gave ${count(data.pool, "candidate")}. ` +
+      `These are the best ${data.shortlist}, each with one way to it.`,
   };
 }
 

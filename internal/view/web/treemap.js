@@ -62,7 +62,8 @@ function squarify(parts, { x, y, width, height }, place) {
     const [depth, isColumn] = [(weight * areaEach) / side, width >= height];
     for (let offset = 0; first <= last; first++) {
       const length = (side * parts[first].weight) / weight;
-      place(parts[first], isColumn ? { x, y: y + offset, width: depth, height: length } : { x: x + offset, y, width: length, height: depth });
+      const tile = isColumn ? { x, y: y + offset, width: depth, height: length } : { x: x + offset, y, width: length, height: depth };
+      place(parts[first], tile);
       offset += length;
     }
     if (isColumn) [x, width] = [x + depth, width - depth];

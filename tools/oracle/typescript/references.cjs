@@ -60,7 +60,10 @@ function unwrap(node) {
 
 // These methods compute data from a callback, so they wrap no function.
 const dataMethods = new Set(
-  "map flatMap filter reduce reduceRight find findLast findIndex some every sort toSorted from then catch finally replace replaceAll forEach".split(" "),
+  [
+    "map flatMap filter reduce reduceRight find findLast findIndex some every",
+    "sort toSorted from then catch finally replace replaceAll forEach",
+  ].flatMap((names) => names.split(" ")),
 );
 
 // Returns the function that an initialiser is, or passes to a wrapper.
@@ -121,7 +124,7 @@ function isLocal(declaration) {
     // A typedef belongs to the scope around the node that its comment precedes.
     if (ts.isJSDocTypedefTag(node) || ts.isJSDocCallbackTag(node)) node = node.parent.parent;
     const { parent } = node;
-    if (parent && (ts.isFunctionLike(parent) || ts.isBlock(parent) || ts.isJSDocParameterTag(parent) || ts.isJSDocReturnTag(parent))) return true;
+    if (parent && [ts.isFunctionLike, ts.isBlock, ts.isJSDocParameterTag, ts.isJSDocReturnTag].some((is) => is(parent))) return true;
   }
   return false;
 }
@@ -139,7 +142,9 @@ function original(symbol) {
       symbol = checker.getShorthandAssignmentValueSymbol(declaration);
     } else if (ts.isBindingElement(declaration) && declaration.parent.parent.initializer?.getText().startsWith("(require(")) {
       symbol = symbolAt(declaration.propertyName ?? declaration.name);
-    } else if (ts.isJSDocTypedefTag(declaration) && declaration.typeExpression?.type && ts.isImportTypeNode(declaration.typeExpression.type)) {
+    } else if (
+      ts.isJSDocTypedefTag(declaration) && declaration.typeExpression?.type && ts.isImportTypeNode(declaration.typeExpression.type)
+    ) {
       const imported = declaration.typeExpression.type;
       if (imported.typeArguments || imported.isTypeOf) break;
       symbol = imported.qualifier ? checker.getSymbolAtLocation(imported.qualifier) : checker.getTypeFromTypeNode(imported).symbol;
@@ -150,7 +155,9 @@ function original(symbol) {
 
 const isTypeOnly = (node) => ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isJSDocTypedefTag(node);
 const isModuleObject = (node) => isModuleExports(node) && ts.isObjectLiteralExpression(unwrap(node.right));
-const notDefinitions = [ts.isSourceFile, isModuleObject, ts.isModuleDeclaration, ts.isTypeParameterDeclaration, ts.isIndexSignatureDeclaration, ts.isIdentifier];
+const notDefinitions = [
+  ts.isSourceFile, isModuleObject, ts.isModuleDeclaration, ts.isTypeParameterDeclaration, ts.isIndexSignatureDeclaration, ts.isIdentifier,
+];
 
 // A property of a union stands for the property of each alternative. Any other
 // symbol is one definition, however many declarations it has.
@@ -181,11 +188,13 @@ function symbolAt(node) {
   if (node.kind === ts.SyntaxKind.SuperKeyword) {
     return checker.getSymbolAtLocation(ts.getClassExtendsHeritageElement(ts.getContainingClass(node)).expression);
   }
-  if (ts.isObjectLiteralElement(parent) && parent.name === node && isAssignment(parent.parent.parent) && parent.parent.parent.left === parent.parent) {
+  const isKey = ts.isObjectLiteralElement(parent) && parent.name === node;
+  if (isKey && isAssignment(parent.parent.parent) && parent.parent.parent.left === parent.parent) {
     return checker.getPropertySymbolOfDestructuringAssignment(node);
   }
   if (ts.isShorthandPropertyAssignment(parent) && parent.name === node) return checker.getShorthandAssignmentValueSymbol(parent);
-  if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent) && !parent.dotDotDotToken && (parent.propertyName ?? parent.name) === node) {
+  const isDestructured = ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent) && !parent.dotDotDotToken;
+  if (isDestructured && (parent.propertyName ?? parent.name) === node) {
     return checker.getPropertyOfType(checker.getNonNullableType(checker.getTypeAtLocation(parent.parent)), node.text);
   }
   return isNamespaceQualifier(node) ? undefined : checker.getSymbolAtLocation(node);
