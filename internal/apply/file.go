@@ -89,7 +89,7 @@ func (w *Writer) replace(r record, from, to version) error {
 	return os.Remove(w.at(overwritingFile))
 }
 
-// create takes a mode of zero for that of any new file.
+// create writes a new file. A mode of zero gives it the usual one, 0666 less the umask.
 func create(dir *os.Root, name string, content []byte, mode fs.FileMode) error {
 	if err := dir.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err

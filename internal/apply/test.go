@@ -26,7 +26,7 @@ type Test struct {
 
 // TestFailure is a test that ran and didn't pass.
 type TestFailure struct {
-	// How completes "the test".
+	// How ends the sentence that starts "the test", as in "failed with exit status 1".
 	How string
 	// Output is the end of what it printed, with secrets hidden.
 	Output string

@@ -44,7 +44,7 @@ func (ix *Index) buildRegion(ctx context.Context, p *plan, previous map[string]s
 	files := make([]pendingFile, len(p.files))
 	states := make([]*fileState, len(p.files))
 	var groups []feature.Group
-	// A region's first file may be new, so its predecessor is found by the middle one.
+	// The region's previous version is looked up by its middle file. Its key, the first file, may be a new one.
 	old := previous[p.files[len(p.files)/2].Path].region
 	for i, file := range p.files {
 		states[i] = &fileState{File: file}

@@ -42,8 +42,8 @@ type Client struct {
 
 	temperature         float64
 	isTemperatureChosen bool
-	// These two follow what the model has rejected. The newer name of max_tokens
-	// is max_completion_tokens.
+	// These change when the model rejects a parameter. usesNewerLimit sends
+	// max_completion_tokens in place of max_tokens.
 	omitsTemperature, usesNewerLimit atomic.Bool
 }
 

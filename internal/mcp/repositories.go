@@ -101,9 +101,9 @@ func (rs *repositories) warm(root string) {
 	}
 }
 
-// close must follow the end of the lifetime.
+// close closes every engine. The lifetime must be cancelled first.
 func (rs *repositories) close() {
-	// No acquire is under way once the lock has been had, and later ones fail.
+	// Taking the lock waits for any acquire that is under way. Later ones fail, since the lifetime is over.
 	rs.mu.Lock()
 	open := rs.open
 	rs.open = nil

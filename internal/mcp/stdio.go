@@ -14,8 +14,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// stdio is the SDK's transport behind a screen. The SDK ends the session at the
-// first line that it can't read, so such lines are answered here and never reach it.
+// stdio checks each line before the SDK's transport reads it. The SDK ends the
+// session at the first line that it can't read, so such lines are answered here instead.
 type stdio struct {
 	in io.Reader
 	// out is shared with the SDK. A file keeps concurrent writes whole.
@@ -81,7 +81,7 @@ func (s *stdio) accept(line []byte) (accepted []json.RawMessage) {
 		request, isRequest := message.(*jsonrpc.Request)
 		isResponse := gjson.GetBytes(member, "result").Exists() || gjson.GetBytes(member, "error").Exists()
 		switch {
-		case err != nil && isResponse: // Answering an answer could go on for ever.
+		case err != nil && isResponse: // A bad response gets no reply, or two peers could trade errors for ever.
 		case err != nil || !isRequest && !isResponse:
 			s.reject(member, jsonrpc.CodeInvalidRequest, `a request needs "jsonrpc": "2.0", a method, and a string or number as its id`)
 		case !isBatch || !isRequest || !request.IsCall():

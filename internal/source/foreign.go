@@ -32,7 +32,7 @@ func (d Dependencies) reserved() []string {
 	return append([]string{".git", ".hg", ".svn", ".bzr", ".jj", ".pijul", ".sl", "_darcs"}, d.Folders...)
 }
 
-// markers adds the one that any tool may leave in its cache.
+// markers adds CACHEDIR.TAG, with which tools of any language mark their caches.
 func (d Dependencies) markers() []string { return append([]string{"CACHEDIR.TAG"}, d.Markers...) }
 
 // CheckOwn returns an error that says why, unless file is the project's own to

@@ -102,7 +102,7 @@ func rootScope(ctx context.Context, root string) scope {
 		at.rootInTree = filepath.ToSlash(below) + "/"
 	}
 	s := scope{repository: openRepository(ctx, top, at)}
-	// A root that the work tree ignores was still asked for, so it stands alone.
+	// The user chose the root, so if the ignore files above it ignore the root itself, none of them applies.
 	var ok bool
 	if s.git, ok = s.repository.excludes(at).withAncestors(top, gitIgnoreFile); !ok {
 		s.git = s.repository.excludes(anchor{})
@@ -208,8 +208,8 @@ func (w *walker) enter(ctx context.Context, dir string, entries []fs.DirEntry, s
 		s.git = s.git.with(s.git.locate(dir), patterns)
 	}
 	if holds(ownIgnoreFile) {
-		// This file is the user's word on what must stay out, so a failure to
-		// read it must not let everything in.
+		// This file lists what must never be indexed, so a folder whose file
+		// can't be read is skipped whole.
 		patterns, err := readPatterns(w.root, dir, ownIgnoreFile)
 		if err != nil {
 			return fmt.Errorf("its %s can't be read (%s): make it a readable, regular file", ownIgnoreFile, cause(err).Error())

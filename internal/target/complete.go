@@ -23,7 +23,7 @@ func Complete(ctx context.Context, config index.Config, dir, typed string) ([]st
 	typedPath, _, _ := strings.Cut(typed, "::")
 	typedPath = strings.TrimSuffix(typedPath, ":")
 	typedFolder, typedBase := filepath.Split(typedPath)
-	// Any file in the typed folder gives the prefix that all its paths have.
+	// fromRoot resolves a file's path, so a made-up file "_" is put in the typed folder to resolve that.
 	anyFile, isInside := fromRoot(config.Root, dir, typedFolder+"_")
 	folder, _ := path.Split(anyFile)
 	if !isInside {

@@ -34,7 +34,7 @@ func (f *finder) findUnquoted(part span) {
 		if match == nil {
 			continue
 		}
-		// Prose has "password: required" too, so only password=… and a header are taken at their word.
+		// Prose has "password: required" too, so only password=… and a header keep their label's full level.
 		switch before := source[part.start:start]; {
 		case strings.HasSuffix(before, "(") || strings.HasSuffix(before, ", "):
 			l = l.lowered() // An example of a call: login(user, password=given).
@@ -58,7 +58,7 @@ func (f *finder) findUnquoted(part span) {
 			}
 			f.found, end = append(f.found, value), value.end
 		} else if value.end-value.start > 100 {
-			end = value.end // Or key=key=key=… would be read once for each name.
+			end = value.end // Skipping a long value keeps key=key=key=… from being read again for each name.
 		}
 	}
 }

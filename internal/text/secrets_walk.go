@@ -52,7 +52,7 @@ type bracket struct {
 
 // element is the state within one statement, argument or entry.
 type element struct {
-	// subject is the name last spoken of, and bound the one that the current value is given to.
+	// subject is the latest name in the element, and bound is the label of the name that the current value is assigned to.
 	subject string
 	bound   label
 	isBound bool
