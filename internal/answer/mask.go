@@ -37,7 +37,7 @@ func (q *Question) Mask(ctx context.Context) error {
 	var masked *code.Entity
 	if function := q.Place.Function; function == nil {
 		masked = q.Place.Plan(file)
-	} else if masked = file.At(code.Place{Line: function.Line, Name: function.Name}); masked == nil || !masked.Kind.Callable() {
+	} else if masked = file.At(code.Location{Line: function.Line, Name: function.Name}); masked == nil || !masked.Kind.Callable() {
 		return usage.Errorf("the signature of %s at %s:%d doesn't parse; complete it first", function.Name, file.Path, function.Line)
 	}
 	view, err := q.Snapshot.MaskedView(ctx, q.Scope(), file, content)

@@ -1,8 +1,8 @@
 package code
 
-// Place identifies a definition in the way that any compiler can: by its file,
+// Location identifies a definition in the way that any compiler can: by its file,
 // the line of its name, and its simple name.
-type Place struct {
+type Location struct {
 	Path string `json:"path"`
 	Line int32  `json:"line"`
 	Name string `json:"name"`
@@ -11,17 +11,17 @@ type Place struct {
 // References is one line of a reference file: a callable, and the definitions
 // in the repository that a compiler says its body refers to.
 type References struct {
-	Place
-	Uses []Place `json:"uses"`
+	Location
+	Uses []Location `json:"uses"`
 }
 
-// At returns the entity at the place, or nil. A nil file has none.
-func (f *File) At(place Place) *Entity {
+// At returns the entity at the location, or nil. A nil file has none.
+func (f *File) At(location Location) *Entity {
 	if f == nil {
 		return nil
 	}
 	for _, e := range f.Entities[1:] {
-		if e.Line == place.Line && e.Name == place.Name {
+		if e.Line == location.Line && e.Name == location.Name {
 			return e
 		}
 	}

@@ -95,12 +95,12 @@ func compiled(view *index.View, g *graph.Graph, path string) (func(*code.Entity)
 	if err != nil {
 		return nil, fmt.Errorf("reading the references: %w", err)
 	}
-	uses := make(map[code.Place][]code.Place, len(lines))
+	uses := make(map[code.Location][]code.Location, len(lines))
 	for _, line := range lines {
-		uses[line.Place] = line.Uses
+		uses[line.Location] = line.Uses
 	}
 	return func(function *code.Entity) (dependencies []Dependency) {
-		for _, place := range uses[code.Place{Path: function.File.Path, Line: function.Line, Name: function.Name}] {
+		for _, place := range uses[code.Location{Path: function.File.Path, Line: function.Line, Name: function.Name}] {
 			if used := view.File(place.Path).At(place); used != nil {
 				dependencies = addDependency(dependencies, g, function, used)
 				continue

@@ -207,7 +207,7 @@ func (a *attempt) shown(name string) (found []*code.Entity) {
 			isFileOnly := e.Index == 0 && e.File.Package != "" // A Go file's own name means nothing.
 			if e.Name == name && e.Parent == 0 && e.Receiver == "" && !isFileOnly || e.Index == 0 && e.File.Package == name {
 				if file := a.before.View.File(e.File.Path); file != nil {
-					found = append(found, cmp.Or(file.At(code.Place{Line: e.Line, Name: e.Name}), file.Module()))
+					found = append(found, cmp.Or(file.At(code.Location{Line: e.Line, Name: e.Name}), file.Module()))
 				}
 			}
 		}

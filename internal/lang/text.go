@@ -2,6 +2,8 @@ package lang
 
 import (
 	"bytes"
+	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -41,6 +43,51 @@ func Width(indent string) int { return len(indent) + 7*strings.Count(indent, "\t
 // IsWordByte reports whether the byte can be part of an identifier in some language.
 func IsWordByte(c byte) bool {
 	return c == '_' || c == '$' || c >= utf8.RuneSelf || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+// IsSeparator is the opposite of IsWordByte, for splitting text into identifiers.
+func IsSeparator(r rune) bool { return r < utf8.RuneSelf && !IsWordByte(byte(r)) }
+
+// SkipWord returns the offset just past the identifier or number that starts at the offset.
+func SkipWord[T string | []byte](text T, at int) int {
+	for at < len(text) && IsWordByte(text[at]) {
+		at++
+	}
+	return at
+}
+
+// Closing returns the offset of the closer that matches the bracket at the offset, or
+// the length of the text.
+func Closing(text string, at int, closer byte) int {
+	for depth, opener := 0, text[at]; at < len(text); at++ {
+		if text[at] == opener {
+			depth++
+		} else if text[at] == closer {
+			if depth--; depth == 0 {
+				break
+			}
+		}
+	}
+	return at
+}
+
+// Erase turns all but the line ends into spaces, so that lines and offsets stay valid.
+func Erase(text []byte) {
+	for i, c := range text {
+		if c != '\n' {
+			text[i] = ' '
+		}
+	}
+}
+
+// InFolder reports whether any of the folders on the file's path has one of the names.
+func InFolder(filePath string, names ...string) bool {
+	for folder := range strings.SplitSeq(path.Dir(filePath), "/") {
+		if slices.Contains(names, folder) {
+			return true
+		}
+	}
+	return false
 }
 
 // maxSignature keeps a large literal from becoming a value's signature.
@@ -89,12 +136,8 @@ func WithoutConflicts(text []byte) []byte {
 		default:
 			blank = theirs
 		}
-		if blank {
-			// Spaces keep byte offsets valid in the original text too.
-			content := len(bytes.TrimSuffix(line, []byte("\n")))
-			kept = append(append(kept, bytes.Repeat([]byte(" "), content)...), line[content:]...)
-		} else {
-			kept = append(kept, line...)
+		if kept = append(kept, line...); blank {
+			Erase(kept[len(kept)-len(line):])
 		}
 	}
 	return kept

@@ -195,7 +195,7 @@ func (p *Place) Plan(file *code.File) *code.Entity {
 		planned.Kind = code.Method
 		if p.Language.MethodsApart {
 			planned.Receiver = p.Owner.Name
-		} else if owner := file.At(code.Place{Line: p.Owner.Line, Name: p.Owner.Name}); owner != nil {
+		} else if owner := file.At(code.Location{Line: p.Owner.Line, Name: p.Owner.Name}); owner != nil {
 			planned.Parent = owner.Index
 		}
 	}

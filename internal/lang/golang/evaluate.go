@@ -88,23 +88,13 @@ func (l *linker) evaluate(file *code.File, id code.ExprID) *typ {
 	return l.construct(file, expr)
 }
 
+// composites gives the kind of each type that is made of its operands alone.
+var composites = [...]kind{opBasic: kindBasic, opList: kindList, opMap: kindMap, opChan: kindChan, opFunc: kindFunc, opTuple: kindTuple}
+
 func (l *linker) construct(file *code.File, expr *code.Expr) *typ {
-	of := func(k kind) *typ {
-		return &typ{kind: k, args: l.typesOf(file, expr.Args), variadic: k == kindList && expr.N == 1}
-	}
 	switch expr.Op {
-	case opBasic:
-		return of(kindBasic)
-	case opList:
-		return of(kindList)
-	case opMap:
-		return of(kindMap)
-	case opChan:
-		return of(kindChan)
-	case opFunc:
-		return of(kindFunc)
-	case opTuple:
-		return of(kindTuple)
+	case opBasic, opList, opMap, opChan, opFunc, opTuple:
+		return &typ{kind: composites[expr.Op], args: l.typesOf(file, expr.Args), variadic: expr.Op == opList && expr.N == 1}
 	case opMembers:
 		return &typ{kind: kindRecord, file: file, entity: file.Entities[expr.N]}
 	case opRecord:

@@ -63,7 +63,9 @@ func extract(path string, text []byte) (*extractor, error) {
 	if x.tooDeep {
 		return nil, errTooDeep
 	}
-	x.markUnusedImports()
+	for i, imp := range x.File.Imports {
+		x.File.Imports[i].Unused = !x.mayUse(imp)
+	}
 	x.DropUnreachable()
 	return x, nil
 }
@@ -81,25 +83,34 @@ func (x *extractor) header() {
 			}
 		}
 	}
-	for _, p := range x.problems {
-		x.File.Errors = append(x.File.Errors, x.lineAt(p.offset))
+	for _, offset := range x.errors {
+		x.File.Errors = append(x.File.Errors, x.lineAt(offset))
 	}
 	for _, decl := range x.decls {
-		for _, name := range declaredNames(decl) {
-			x.topLevel[name] = true
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			if receiver, _ := receiverOf(decl); receiver == "" {
+				x.topLevel[decl.Name.Name] = true
+			}
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs {
+				x.noteNames(spec)
+			}
 		}
-	}
-	for _, spec := range x.importSpecs() {
-		imp := importOf(spec)
-		x.File.Imports = append(x.File.Imports, imp)
-		x.imported[imp.Local] = true
 	}
 }
 
-func (x *extractor) markUnusedImports() {
-	for i := range x.File.Imports {
-		imp := &x.File.Imports[i]
-		imp.Unused = !x.mayUse(*imp)
+func (x *extractor) noteNames(spec ast.Spec) {
+	switch spec := spec.(type) {
+	case *ast.ImportSpec:
+		imp := importOf(spec)
+		x.File.Imports, x.imported[imp.Local] = append(x.File.Imports, imp), true
+	case *ast.TypeSpec:
+		x.topLevel[spec.Name.Name] = true
+	case *ast.ValueSpec:
+		for _, name := range spec.Names {
+			x.topLevel[name.Name] = true
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 )
 
 // A folder holds a package, its external tests, and any programs that a build
@@ -17,12 +18,12 @@ type folder struct {
 	dir   string
 	paths []string
 
-	indexed  map[string]bool
+	indexed  resolve.Memo[string, bool]
 	complete bool
-	searched map[string]bool
-	declared map[declarationKey][]*code.Entity
+	searched resolve.Memo[string, bool]
+	declared resolve.Memo[declarationKey, []*code.Entity]
 	// methods is keyed by the name of the receiver.
-	methods map[string][]*code.Entity
+	methods resolve.Memo[string, []*code.Entity]
 
 	main         *code.File
 	mainKnown    bool
@@ -87,9 +88,7 @@ func (f *folder) mainFile() *code.File {
 			f.main = file
 			break
 		}
-		if f.main == nil {
-			f.main = file
-		}
+		f.main = cmp.Or(f.main, file)
 	}
 	return f.main
 }
@@ -114,13 +113,10 @@ func (l *linker) samePackage(a, b *code.File) bool {
 }
 
 func (f *folder) index(filePath string) {
-	if f.indexed == nil {
-		f.indexed, f.declared, f.methods = map[string]bool{}, map[declarationKey][]*code.Entity{}, map[string][]*code.Entity{}
-	}
 	if f.indexed[filePath] {
 		return
 	}
-	f.indexed[filePath] = true
+	f.indexed.Set(filePath, true)
 	file := f.File(filePath)
 	if file == nil {
 		return
@@ -128,9 +124,9 @@ func (f *folder) index(filePath string) {
 	for _, e := range file.Entities[1:] {
 		if e.Parent == 0 && !e.Is(code.Hidden) {
 			key := declarationKey{e.Receiver, e.Name}
-			f.declared[key] = append(f.declared[key], e)
+			f.declared.Set(key, append(f.declared[key], e))
 			if e.Receiver != "" {
-				f.methods[e.Receiver] = append(f.methods[e.Receiver], e)
+				f.methods.Set(e.Receiver, append(f.methods[e.Receiver], e))
 			}
 		}
 	}
@@ -143,10 +139,7 @@ func (f *folder) indexFor(viewer *code.File, name string) {
 	switch {
 	case f.complete && (!withTests || len(f.indexed) == len(f.paths)), f.searched[name]:
 	case name != "" && len(f.paths) > largeFolder && len(f.searched) < len(f.paths)/filesPerSearch:
-		if f.searched == nil {
-			f.searched = map[string]bool{}
-		}
-		f.searched[name] = true
+		f.searched.Set(name, true)
 		for _, filePath := range f.Declaring(name) {
 			if _, found := slices.BinarySearch(f.paths, filePath); found {
 				f.index(filePath)

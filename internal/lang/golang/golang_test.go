@@ -90,12 +90,16 @@ func init() { print() }`})
 }
 
 func TestTestFilesAndPeers(t *testing.T) {
-	for path, want := range map[string]bool{"a_test.go": true, "testdata/a.go": true, "x/testdata/a.go": true, "test/a.go": false, "test.go": false} {
+	for path, want := range map[string]bool{
+		"a_test.go": true, "testdata/a.go": true, "x/testdata/a.go": true, "test/a.go": false, "test.go": false,
+	} {
 		if Language.IsTest(path) != want {
 			t.Errorf("IsTest(%s) is not %v", path, want)
 		}
 	}
-	repo := repoOf(t, map[string]string{"a.go": "package m", "b.go": "package m", "a_test.go": "package m", "x_test.go": "package m_test", "sub/c.go": "package sub"})
+	repo := repoOf(t, map[string]string{
+		"a.go": "package m", "b.go": "package m", "a_test.go": "package m", "x_test.go": "package m_test", "sub/c.go": "package sub",
+	})
 	for path, want := range map[string]string{"a.go": "b.go", "a_test.go": "a.go b.go x_test.go", "x_test.go": "a_test.go"} {
 		if got := strings.Join(repo.Linker().Peers(repo.Files[path]), " "); got != want {
 			t.Errorf("the peers of %s are %s", path, got)
@@ -117,7 +121,8 @@ func maskedFacts(t *testing.T, repo *langtest.Repo, name string) *code.File {
 
 func TestMaskedFactsIgnoreTheBody(t *testing.T) {
 	facts := func(imports, doc, body string) *code.File {
-		text := "package m\nimport (\"io\"; " + imports + ")\n// " + doc + "\nfunc F(w io.Writer /* " + doc + " */) {\n" + body + "\n\nfunc G() { F(nil) }\n"
+		text := "package m\nimport (\"io\"; " + imports + ")\n// " + doc + "\nfunc F(w io.Writer /* " + doc + " */) {\n" +
+			body + "\n\nfunc G() { F(nil) }\n"
 		file := maskedFacts(t, repoOf(t, map[string]string{"a.go": text}), "m.F")
 		file.Errors = nil
 		for _, e := range file.Entities {
@@ -184,7 +189,8 @@ func twice[T any](T) Pair[T, T]
 var v = ` + strings.Repeat("twice(", 200) + "A{}" + strings.Repeat(")", 200) + `
 func f() { _ = v` + strings.Repeat(".left", 200) + ".a }"})
 	linker := repo.Linker()
-	if got := usedNames(linker, repo.Find(t, "m.f")); got != "uses m.v, uses m.Pair.left, uses m.A.a" || len(linker.Types(repo.Find(t, "m.v"))) != 2 {
+	if got := usedNames(linker, repo.Find(t, "m.f")); got != "uses m.v, uses m.Pair.left, uses m.A.a" ||
+		len(linker.Types(repo.Find(t, "m.v"))) != 2 {
 		t.Errorf("f %s", got)
 	}
 }
@@ -213,8 +219,10 @@ func TestLargeFolderIsNotLoadedWhole(t *testing.T) {
 
 func FuzzExtract(f *testing.F) {
 	langtest.Fuzz(f, Language, "a.go",
-		"package p\nimport \"slices\"\ntype T[E any] struct{ *T[E]; x struct{ y E } }\nfunc (t T[E]) f() { for _, v := range slices.Clone(t.x) { v.y() } }",
-		"package p\nconst (\n\tA T = iota // a\n\tB\n)\ntype I interface {\n\t// M.\n\tM() I\n}\nfunc f(i I) { switch v := i.(type) { case I: v.M() } }",
+		"package p\nimport \"slices\"\ntype T[E any] struct{ *T[E]; x struct{ y E } }\n"+
+			"func (t T[E]) f() { for _, v := range slices.Clone(t.x) { v.y() } }",
+		"package p\nconst (\n\tA T = iota // a\n\tB\n)\ntype I interface {\n\t// M.\n\tM() I\n}\n"+
+			"func f(i I) { switch v := i.(type) { case I: v.M() } }",
 		"//go:build a\n\npackage p\n/* c */ func f( {\n//line a:1\nvar a, b = T{k: {1}}, `\n")
 }
 

@@ -24,16 +24,6 @@ func (t *tree) importDecls() []*ast.GenDecl {
 	return decls
 }
 
-func (t *tree) importSpecs() []*ast.ImportSpec {
-	var specs []*ast.ImportSpec
-	for _, decl := range t.importDecls() {
-		for _, spec := range decl.Specs {
-			specs = append(specs, spec.(*ast.ImportSpec))
-		}
-	}
-	return specs
-}
-
 func importOf(spec *ast.ImportSpec) code.Import {
 	importPath, _ := strconv.Unquote(spec.Path.Value)
 	imp := code.Import{Module: importPath, Local: assumedName(importPath)}

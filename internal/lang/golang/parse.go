@@ -40,12 +40,8 @@ type tree struct {
 	comments []*ast.Comment
 	// brokenEnd holds where each declaration that doesn't parse ends.
 	brokenEnd map[ast.Decl]int
-	problems  []problem
-}
-
-type problem struct {
-	offset  int
-	message string
+	// errors holds the offset of the first error in each of them.
+	errors []int
 }
 
 // parse fails only for text that is past a limit.
@@ -56,7 +52,7 @@ func parse(text []byte) (*tree, error) {
 	// In text that parses, conflict markers are the content of a string.
 	if len(problems) > 0 {
 		if t.text = lang.WithoutConflicts(text); !bytes.Equal(t.text, text) {
-			t.problems = problems[:1]
+			t.errors = []int{firstOffset(problems)}
 			file, problems = t.parsePart("", 0, len(text))
 		}
 	}
@@ -65,19 +61,19 @@ func parse(text []byte) (*tree, error) {
 		t.add(file)
 		return t, nil
 	}
-	if slices.ContainsFunc(problems, func(p problem) bool { return strings.Contains(p.message, "max nesting depth") }) {
+	if slices.ContainsFunc(problems, func(p *scanner.Error) bool { return strings.Contains(p.Msg, "max nesting depth") }) {
 		return nil, errTooDeep
 	}
-	t.problems = nil
+	t.errors = nil
 	t.parseByDeclaration()
-	if len(t.problems) == 0 {
-		t.problems = problems[:1]
+	if len(t.errors) == 0 {
+		t.errors = []int{firstOffset(problems)}
 	}
 	return t, nil
 }
 
 // parsePart gives the nodes the positions that they have in the whole text.
-func (t *tree) parsePart(prefix string, start, end int) (*ast.File, []problem) {
+func (t *tree) parsePart(prefix string, start, end int) (*ast.File, scanner.ErrorList) {
 	files := token.NewFileSet()
 	files.AddFile("", -1, origin+start-len(prefix)-2)
 	part := t.text[start:end]
@@ -85,15 +81,14 @@ func (t *tree) parsePart(prefix string, start, end int) (*ast.File, []problem) {
 		part = append([]byte(prefix), part...)
 	}
 	file, err := parser.ParseFile(files, "", part, parser.ParseComments|parser.SkipObjectResolution|parser.AllErrors)
-	var list scanner.ErrorList
-	errors.As(err, &list)
-	var problems []problem
-	for _, e := range list {
-		problems = append(problems, problem{max(start, start+e.Pos.Offset-len(prefix)), e.Msg})
-	}
-	// The list is sorted by lines that //line directives may have changed.
-	slices.SortStableFunc(problems, func(a, b problem) int { return a.offset - b.offset })
+	var problems scanner.ErrorList
+	errors.As(err, &problems)
 	return file, problems
+}
+
+// firstOffset searches the list, which is sorted by lines that //line directives may have changed.
+func firstOffset(problems scanner.ErrorList) int {
+	return slices.MinFunc(problems, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset }).Pos.Offset
 }
 
 func (t *tree) add(file *ast.File) {
@@ -120,7 +115,7 @@ func (t *tree) parseByDeclaration() {
 		}
 		if len(problems) > 0 {
 			contentEnd := start + len(withoutClosingComments(t.text[start:end]))
-			t.problems = append(t.problems, problem{min(problems[0].offset, contentEnd), problems[0].message})
+			t.errors = append(t.errors, min(start+max(0, firstOffset(problems)-len(prefix)), contentEnd))
 			// What follows a stray closing brace would pass for declarations.
 			if len(file.Decls) > 0 {
 				file.Decls = file.Decls[:1]
@@ -313,37 +308,6 @@ func typeName(expr ast.Expr) (name *ast.Ident, args []ast.Expr) {
 			return nil, nil
 		}
 	}
-}
-
-// declaredNames returns the names that a declaration adds to its package, a
-// method's in the form Type.Method.
-func declaredNames(decl ast.Decl) []string {
-	var names []string
-	switch decl := decl.(type) {
-	case *ast.FuncDecl:
-		if receiver, _ := receiverOf(decl); receiver != "" {
-			return []string{receiver + "." + decl.Name.Name}
-		}
-		return []string{decl.Name.Name}
-	case *ast.GenDecl:
-		for _, spec := range decl.Specs {
-			names = append(names, specNames(spec)...)
-		}
-	}
-	return names
-}
-
-func specNames(spec ast.Spec) []string {
-	var names []string
-	switch spec := spec.(type) {
-	case *ast.TypeSpec:
-		names = append(names, spec.Name.Name)
-	case *ast.ValueSpec:
-		for _, name := range spec.Names {
-			names = append(names, name.Name)
-		}
-	}
-	return names
 }
 
 // bodyStart returns the offset of a function's opening brace, or its end if it

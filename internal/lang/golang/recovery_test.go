@@ -32,7 +32,8 @@ func TestDamageStaysInItsFunction(t *testing.T) {
 		decl := rapid.SampledFrom(functions).Draw(rt, "function")
 		start := rapid.IntRange(intact.offset(decl.Name.End()), intact.offset(decl.End())).Draw(rt, "start")
 		end := rapid.IntRange(start, intact.offset(decl.End())).Draw(rt, "end")
-		typed := rapid.SampledFrom([]string{"", "{", "}", "(", "\"", "`", "/*", "x.", "case", "func", "struct {", "[", "if v := x.(type)"}).Draw(rt, "typed")
+		fragments := []string{"", "{", "}", "(", "\"", "`", "/*", "x.", "case", "func", "struct {", "[", "if v := x.(type)"}
+		typed := rapid.SampledFrom(fragments).Draw(rt, "typed")
 		damaged := slices.Concat(text[:start], []byte(typed), text[end:])
 
 		repo := repoOf(t, map[string]string{"a.go": string(damaged)})

@@ -15,7 +15,7 @@ func (x *extractor) call(n syntax.Node, wanted code.ExprID) code.ExprID {
 		op, receiver = opInvoke, x.receiver(n, opName)
 	}
 	head := append([]code.ExprID{receiver}, x.typeList(n.Field("type_arguments"))...)
-	for _, arity := range []int{count(arguments), anyArity} {
+	for _, arity := range []int{arguments.Count(), anyArity} {
 		method := localName{name.Text(), arity}
 		result, isLocal := x.localMembers[localMember{receiver, method}]
 		if op == opCall {
@@ -27,13 +27,6 @@ func (x *extractor) call(n syntax.Node, wanted code.ExprID) code.ExprID {
 		}
 	}
 	return x.refer(name, x.apply(op, name.Text(), head, arguments, wanted), code.Calls)
-}
-
-func count(list syntax.Node) (n int) {
-	for range list.Children() {
-		n++
-	}
-	return n
 }
 
 // apply builds a call from its head and its arguments. Those that need a type
@@ -130,7 +123,7 @@ func (x *extractor) instantiate(n syntax.Node, class, wanted code.ExprID) code.E
 
 func lambdaArity(n syntax.Node) int32 {
 	if parameters := n.Field("parameters"); parameters.Kind() != "identifier" {
-		return int32(count(parameters))
+		return int32(parameters.Count())
 	}
 	return 1
 }

@@ -2,14 +2,12 @@ package java
 
 import (
 	"html"
+	"slices"
 	"strings"
 
 	"featlens/internal/lang"
 	"featlens/internal/lang/syntax"
 )
-
-// signatureSource bounds the text that is read for one signature.
-const signatureSource = 2000
 
 func isAnnotation(n syntax.Node) bool {
 	return n.Kind() == "annotation" || n.Kind() == "marker_annotation"
@@ -18,27 +16,11 @@ func isAnnotation(n syntax.Node) bool {
 // signature returns the node's text up to end, without comments and without the
 // declaration's annotations, except for the one that warns its users off.
 func signature(n syntax.Node, end int) string {
-	var text strings.Builder
-	source, from := n.Source(), n.Start()
 	modifiersEnd := n.OfKind("modifiers").End()
-	for part := range n.Descendants() {
-		if part.Start() >= end {
-			break
-		}
-		if part.Start() < from {
-			continue
-		}
-		if text.Len()+part.Start()-from > signatureSource {
-			return lang.OneLine(text.String() + source[from:part.Start()] + "…")
-		}
-		if isComment(part) || part.Start() < modifiersEnd && isAnnotation(part) && part.Text() != "@Deprecated" {
-			text.WriteString(source[from:part.Start()])
-			text.WriteByte(' ')
-			from = part.End()
-		}
-	}
-	text.WriteString(source[from:max(from, end)])
-	return lang.OneLine(strings.TrimSuffix(text.String(), ";"))
+	header := n.Header(end, func(part syntax.Node) bool {
+		return isComment(part) || part.Start() < modifiersEnd && isAnnotation(part) && part.Text() != "@Deprecated"
+	})
+	return lang.OneLine(strings.TrimSuffix(header, ";"))
 }
 
 func isJavadoc(comment syntax.Node) bool {
@@ -49,8 +31,8 @@ func isJavadoc(comment syntax.Node) bool {
 // right above it, and the line on which the two start.
 func documentation(d declaration) (doc string, start int32) {
 	start = d.node.Line()
-	for i := len(d.comments) - 1; i >= 0; i-- {
-		if comment := d.comments[i]; isJavadoc(comment) {
+	for _, comment := range slices.Backward(d.comments) {
+		if isJavadoc(comment) {
 			return plainText(commentText(comment)), comment.Line()
 		}
 	}
@@ -105,16 +87,7 @@ func plainText(doc string) string {
 // inlineTag splits text that starts with a tag such as {@code x} into what the
 // tag shows and what follows it.
 func inlineTag(text string) (content, rest string) {
-	end := 1
-	for depth := 1; end < len(text); end++ {
-		if text[end] == '{' {
-			depth++
-		} else if text[end] == '}' {
-			if depth--; depth == 0 {
-				break
-			}
-		}
-	}
+	end := lang.Closing(text, 0, '}')
 	tag, rest := text[2:end], text[min(end+1, len(text)):]
 	space := strings.IndexAny(tag, " \t\n")
 	if space < 0 {

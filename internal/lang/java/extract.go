@@ -17,8 +17,6 @@ type extractor struct {
 	root syntax.Node
 	// declarations is indexed like File.Entities.
 	declarations []declaration
-	// skipBodies is set when only the places of the definitions are wanted.
-	skipBodies bool
 
 	// scope is the innermost class, and result what a return statement must give.
 	scope, result code.ExprID
@@ -41,7 +39,7 @@ type mention struct {
 }
 
 func extractFacts(path string, text []byte) (*code.File, error) {
-	x, err := read(path, text, false)
+	x, err := read(path, text)
 	if err != nil {
 		return nil, err
 	}
@@ -50,15 +48,15 @@ func extractFacts(path string, text []byte) (*code.File, error) {
 }
 
 // outline finds the definitions in text and their syntax.
-func outline(text []byte) (*extractor, error) { return read("", text, true) }
+func outline(text []byte) (*extractor, error) { return read("", text) }
 
-func read(path string, text []byte, skipBodies bool) (*extractor, error) {
+func read(path string, text []byte) (*extractor, error) {
 	root, errorLines, err := parse(lang.WithoutConflicts(text))
 	if err != nil {
 		return nil, err
 	}
 	x := &extractor{
-		Builder: code.NewBuilder(path, text), text: text, root: root, skipBodies: skipBodies,
+		Builder: code.NewBuilder(path, text), text: text, root: root,
 		declarations: []declaration{{node: root}},
 		localMembers: map[localMember]code.ExprID{},
 	}
@@ -145,9 +143,7 @@ func (x *extractor) add(owner *code.Entity, d declaration, name syntax.Node, kin
 	e := code.Entity{Parent: owner.Index, Name: name.Text(), Kind: kind, Flags: flags, Line: name.Line()}
 	// A brace that mending supplied stands past the last line.
 	e.End = max(e.Line, min(d.node.EndLine(), x.File.Module().End))
-	if !x.skipBodies {
-		e.Doc, e.Start = documentation(d)
-	}
+	e.Doc, e.Start = documentation(d)
 	e.Parts = x.partsOf(d, e.Start)
 	x.declarations = append(x.declarations, d)
 	return x.Add(e)
@@ -185,9 +181,6 @@ func (x *extractor) partsOf(d declaration, firstLine int32) (parts code.Parts) {
 
 // collect gives the entity the references that walk comes across.
 func (x *extractor) collect(e *code.Entity, walk func()) {
-	if x.skipBodies {
-		return
-	}
 	x.mentions = x.mentions[:0]
 	walk()
 	slices.SortStableFunc(x.mentions, func(a, b mention) int { return a.offset - b.offset })
@@ -201,22 +194,14 @@ func (x *extractor) refer(at syntax.Node, expr code.ExprID, relation code.Relati
 	return expr
 }
 
+var keywordFlags = map[string]code.Flags{
+	"public": flagPublic, "protected": flagProtected, "private": flagPrivate,
+	"static": code.Static, "final": flagFinal, "abstract": flagAbstract,
+}
+
 func modifierFlags(n syntax.Node) (flags code.Flags) {
 	for modifier := range n.OfKind("modifiers").All() {
-		switch modifier.Kind() {
-		case "public":
-			flags |= flagPublic
-		case "protected":
-			flags |= flagProtected
-		case "private":
-			flags |= flagPrivate
-		case "static":
-			flags |= code.Static
-		case "final":
-			flags |= flagFinal
-		case "abstract":
-			flags |= flagAbstract
-		}
+		flags |= keywordFlags[modifier.Kind()]
 	}
 	return flags
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"sync"
+
+	"featlens/internal/lang"
 )
 
 // The grammar lacks a few forms of valid Java. They are rewritten, byte for
@@ -25,20 +27,20 @@ var gaps = sync.OnceValue(func() (g struct{ varargs, finalCase, recordPattern, r
 func (m *mender) bridgeGaps() bool {
 	before := bytes.Clone(m.text)
 	for _, erased := range []*regexp.Regexp{gaps().varargs, gaps().finalCase} {
-		for _, match := range erased.FindAllSubmatchIndex(m.code, -1) {
-			erase(m.text, match[2], match[3])
+		for _, match := range erased.FindAllStringSubmatchIndex(m.code, -1) {
+			lang.Erase(m.text[match[2]:match[3]])
 		}
 	}
 	end := 0
-	for _, match := range gaps().recordPattern.FindAllIndex(m.code, -1) {
+	for _, match := range gaps().recordPattern.FindAllStringIndex(m.code, -1) {
 		start := max(match[0], end)
 		if match[1] > end {
-			end = closing(m.code, match[1]-1, '(', ')')
+			end = lang.Closing(m.code, match[1]-1, ')')
 		}
 		if end == len(m.code) {
 			break
 		}
-		for _, name := range gaps().recordName.FindAllIndex(m.code[start:end], -1) {
+		for _, name := range gaps().recordName.FindAllStringIndex(m.code[start:end], -1) {
 			class, _, _ := bytes.Cut(m.text[start+name[0]:start+name[1]], []byte("<"))
 			copy(class, bytes.ReplaceAll(class, []byte("."), []byte(patternDot)))
 		}

@@ -39,6 +39,13 @@ func (h *hierarchy) index(class *code.Entity) int {
 	return slices.IndexFunc(h.ancestors, func(a ancestor) bool { return a.class == class })
 }
 
+// hasUnknownBases passes over the JDK's interfaces that have neither members nor supertypes.
+func (h *hierarchy) hasUnknownBases() bool {
+	return slices.ContainsFunc(h.foreign, func(name string) bool {
+		return name != "Serializable" && name != "Cloneable" && name != "RandomAccess"
+	})
+}
+
 func (l *linker) hierarchy(class *code.Entity) *hierarchy { return l.hierarchyIn(class, finalRound) }
 
 func (l *linker) hierarchyIn(class *code.Entity, round int) *hierarchy {

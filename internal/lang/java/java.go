@@ -6,7 +6,7 @@
 package java
 
 import (
-	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -52,17 +52,9 @@ func isTest(filePath string) bool {
 	if set := sourceSet(filePath); set != "" {
 		return isTestSet(set)
 	}
-	for folder := range strings.SplitSeq(path.Dir(filePath), "/") {
-		if folder == "test" || folder == "tests" || folder == "javatests" {
-			return true
-		}
-	}
-	for _, suffix := range []string{"Test.java", "Tests.java", "TestCase.java"} {
-		if strings.HasSuffix(filePath, suffix) {
-			return true
-		}
-	}
-	return false
+	hasSuffix := func(suffix string) bool { return strings.HasSuffix(filePath, suffix) }
+	return lang.InFolder(filePath, "test", "tests", "javatests") ||
+		slices.ContainsFunc([]string{"Test.java", "Tests.java", "TestCase.java"}, hasSuffix)
 }
 
 // sourceSet returns SET for a path below src/SET/java, and "" for any other.

@@ -117,7 +117,9 @@ func TestPeersSpanSourceRoots(t *testing.T) {
 func TestMaskHidesBodyAndItsImports(t *testing.T) {
 	const layout = "import p.Only;\nimport p.*;\nclass A {\n  /** %s */\n  A(int n /* %[1]s */) {\n    %s\n  } // Stays.\n}\n"
 	var masked []string
-	for _, text := range []string{fmt.Sprintf(layout, "One.", "this(new Only(), Wild.N); // Why."), fmt.Sprintf(layout, "Another.", "if (n > ")} {
+	for _, text := range []string{
+		fmt.Sprintf(layout, "One.", "this(new Only(), Wild.N); // Why."), fmt.Sprintf(layout, "Another.", "if (n > "),
+	} {
 		repo := repoOf(t, "A.java", text)
 		masked = append(masked, string(edit.Mask(Language, []byte(text), repo.Find(t, "A.A"))))
 	}

@@ -83,12 +83,7 @@ func (x *extractor) parameter(n syntax.Node) (name syntax.Node, declared code.Ex
 	return n.OfKind("variable_declarator").Field("name"), declared
 }
 
-// localClass reads a class that is declared within a body. Its name is bound
-// for the rest of the block.
-func (x *extractor) localClass(n syntax.Node) {
-	x.classBody(n, x.declareLocalClass(n))
-}
-
+// declareLocalClass binds the name of a class within a body for the rest of the block.
 func (x *extractor) declareLocalClass(n syntax.Node) code.ExprID {
 	inside := x.enter()
 	// The class may name itself among its supertypes' arguments.

@@ -158,25 +158,19 @@ func certainIf(holds bool) fit {
 }
 
 func (l *linker) fitsClass(arg, param *typ) fit {
+	// No library extends a class of the repository, or a final one.
+	libraryMayExtend := param.is(foreign) || param.is(declared) && isOutline(param.class) && !param.class.Is(flagFinal)
 	if arg.is(foreign) {
-		// No library extends a class of the repository, or a final one.
 		if param.is(foreign) && arg.name == param.name {
 			return certain
 		}
-		return min(possible, certainIf(param.is(foreign) || isOutline(param.class) && !param.class.Is(flagFinal)))
+		return min(possible, certainIf(libraryMayExtend))
 	}
 	h := l.hierarchy(arg.class)
 	if param.is(declared) && h.index(param.class) >= 0 || param.is(foreign) && slices.Contains(h.foreign, param.name) {
 		return certain
 	}
-	isLibrary := param.is(foreign) || isOutline(param.class) && !param.class.Is(flagFinal)
-	hasUnknownBases := slices.ContainsFunc(h.foreign, func(name string) bool { return !isMarker(name) })
-	return min(possible, certainIf(isLibrary && hasUnknownBases))
-}
-
-// isMarker reports whether the JDK's interface has neither members nor supertypes.
-func isMarker(name string) bool {
-	return name == "Serializable" || name == "Cloneable" || name == "RandomAccess"
+	return min(possible, certainIf(libraryMayExtend && h.hasUnknownBases()))
 }
 
 func (l *linker) fitsPrimitive(arg, param *typ) fit {

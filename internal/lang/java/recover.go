@@ -3,13 +3,15 @@ package java
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"unicode"
 
+	"featlens/internal/lang"
 	"featlens/internal/lang/syntax"
 )
 
 // parse returns the tree of the text and the lines that don't parse. A broken
-// text is mended first, without moving any of its bytes.
+// text is mended first, without moving any of its strings.
 func parse(text []byte) (root syntax.Node, errorLines []int32, err error) {
 	if root, err = parser().Parse(text); err != nil || !root.HasError() {
 		return root, nil, err
@@ -51,29 +53,33 @@ func countMembers(n syntax.Node) (members int) {
 
 // codeOnly returns the text with spaces for its comments and for the insides of
 // its literals. A string that is left open ends with its line.
-func codeOnly(text []byte) []byte {
-	code := slices.Clone(text)
+func codeOnly(original []byte) string {
+	text, code := string(original), slices.Clone(original)
+	erase := func(start, end int) int {
+		lang.Erase(code[start:end])
+		return end
+	}
 	for i := 0; i < len(text); i++ {
 		switch rest := text[i:]; {
-		case bytes.HasPrefix(rest, []byte("//")):
-			i = erase(code, i, lineEnd(text, i)) - 1
-		case bytes.HasPrefix(rest, []byte("/*")):
-			if length := bytes.Index(rest[2:], []byte("*/")); length >= 0 {
-				i = erase(code, i, i+length+4) - 1
-			} else {
-				return code
+		case strings.HasPrefix(rest, "//"):
+			i = erase(i, lang.LineEnd(text, i)) - 1
+		case strings.HasPrefix(rest, "/*"):
+			length := strings.Index(rest[2:], "*/")
+			if length < 0 {
+				return string(code)
 			}
-		case bytes.HasPrefix(rest, []byte(`"""`)):
-			i = erase(code, i+3, literalEnd(text, i+3, `"""`)) + 2
+			i = erase(i, i+length+4) - 1
+		case strings.HasPrefix(rest, `"""`):
+			i = erase(i+3, literalEnd(text, i+3, `"""`)) + 2
 		case rest[0] == '"' || rest[0] == '\'':
-			i = erase(code, i+1, literalEnd(text, i+1, string(rest[:1])))
+			i = erase(i+1, literalEnd(text, i+1, rest[:1]))
 		}
 	}
-	return code
+	return string(code)
 }
 
-func literalEnd(text []byte, i int, quote string) int {
-	for ; i < len(text) && !bytes.HasPrefix(text[i:], []byte(quote)) && (text[i] != '\n' || len(quote) > 1); i++ {
+func literalEnd(text string, i int, quote string) int {
+	for ; i < len(text) && !strings.HasPrefix(text[i:], quote) && (text[i] != '\n' || len(quote) > 1); i++ {
 		if text[i] == '\\' {
 			i++
 		}
@@ -81,20 +87,11 @@ func literalEnd(text []byte, i int, quote string) int {
 	return min(i, len(text))
 }
 
-// erase turns all but line ends into spaces, and returns end.
-func erase(text []byte, start, end int) int {
-	for i := start; i < end; i++ {
-		if text[i] != '\n' {
-			text[i] = ' '
-		}
-	}
-	return end
-}
-
 // mender erases what would keep the parser from a file's intact definitions.
 type mender struct {
+	text []byte
 	// code is codeOnly of the original text.
-	text, code []byte
+	code string
 	// keepsBodies spares the broken bodies whose errors stay within them.
 	keepsBodies bool
 }
@@ -118,7 +115,7 @@ func (m *mender) mendMembers() {
 			}
 			continue
 		case startsLine && header >= 0 && indent <= headerIndent && m.breaksOff(header, i, parens):
-			erase(m.text, header, header+len(bytes.TrimRight(m.code[header:i], " \t\n")))
+			lang.Erase(m.text[header : header+len(strings.TrimRight(m.code[header:i], " \t\n"))])
 			header = -1
 		}
 		startsLine = false
@@ -136,8 +133,8 @@ func (m *mender) mendMembers() {
 			header = -1
 		case '{':
 			switch {
-			case parens > 0 || bytes.HasSuffix(bytes.TrimRight(m.code[header:i], " \t\n"), []byte("=")):
-				i = closingBrace(m.code, i)
+			case parens > 0 || strings.HasSuffix(strings.TrimRight(m.code[header:i], " \t\n"), "="):
+				i = lang.Closing(m.code, i, '}')
 			case declaresType(m.code[header:i]):
 				openClasses, header = openClasses+1, -1
 			default:
@@ -157,53 +154,34 @@ func (m *mender) breaksOff(header, next, parens int) bool {
 	if parens > 0 {
 		return true
 	}
-	written := bytes.TrimRight(m.code[header:next], " \t\n")
+	written := strings.TrimRight(m.code[header:next], " \t\n")
 	if last := written[len(written)-1]; last == '=' || last == '.' {
 		return true
 	}
 	// Only annotations come before a declaration's access modifier.
 	word := m.code[next:min(len(m.code), next+len("protected "))]
 	startsAnew := slices.ContainsFunc([]string{"public ", "private ", "protected ", "@"}, func(start string) bool {
-		return bytes.HasPrefix(word, []byte(start))
+		return strings.HasPrefix(word, start)
 	})
-	return startsAnew && written[0] != '@' && written[len(written)-1] != ',' && bytes.ContainsAny(written, " (")
+	return startsAnew && written[0] != '@' && written[len(written)-1] != ',' && strings.ContainsAny(written, " (")
 }
 
-func declaresType(header []byte) bool {
-	words := bytes.FieldsFunc(header, func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' || r == '@' })
+func declaresType(header string) bool {
+	words := strings.FieldsFunc(header, func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' || r == '@' })
 	for i, word := range words[:max(len(words)-1, 0)] {
-		switch string(word) {
+		switch word {
 		case "class", "interface", "enum":
 			return true
 		case "record":
-			return isNamePart(rune(words[i+1][0])) && !bytes.Contains(bytes.Join(words[:i], nil), []byte("("))
+			return isNamePart(rune(words[i+1][0])) && !strings.Contains(strings.Join(words[:i], ""), "(")
 		}
 	}
 	return false
 }
 
-// closing returns the offset of the bracket that matches the one at open, or the
-// length of the code.
-func closing(code []byte, open int, left, right byte) int {
-	depth := 0
-	for i := open; i < len(code); i++ {
-		switch code[i] {
-		case left:
-			depth++
-		case right:
-			if depth--; depth == 0 {
-				return i
-			}
-		}
-	}
-	return len(code)
-}
-
-func closingBrace(code []byte, open int) int { return closing(code, open, '{', '}') }
-
 // mendBody returns the offset of the last byte of the body that starts at open.
 func (m *mender) mendBody(open, headerIndent int) int {
-	end := closingBrace(m.code[:lineEnd(m.code, open)], open)
+	end := lang.Closing(m.code[:lang.LineEnd(m.code, open)], open, '}')
 	if end < len(m.code) && m.code[end] == '}' {
 		return m.isolate(open, end)
 	}
@@ -211,8 +189,8 @@ func (m *mender) mendBody(open, headerIndent int) int {
 	lastLineEnd, isClosed := end, false
 	for end < len(m.code) {
 		start := end + 1
-		end = lineEnd(m.code, start)
-		content := bytes.TrimLeft(m.code[start:end], " \t")
+		end = lang.LineEnd(m.code, start)
+		content := strings.TrimLeft(m.code[start:end], " \t")
 		indent := end - start - len(content)
 		if len(content) > 0 && indent <= headerIndent {
 			end, isClosed = start+indent, content[0] == '}' && indent == headerIndent
@@ -225,10 +203,10 @@ func (m *mender) mendBody(open, headerIndent int) int {
 	if isClosed {
 		return m.isolate(open, end)
 	}
-	if brace := closingBrace(m.code[:lastLineEnd], open); brace < lastLineEnd {
+	if brace := lang.Closing(m.code[:lastLineEnd], open, '}'); brace < lastLineEnd {
 		return m.isolate(open, brace)
 	}
-	erase(m.text, open+1, lastLineEnd)
+	lang.Erase(m.text[open+1 : lastLineEnd])
 	if m.text[lastLineEnd-1] = '}'; lastLineEnd-1 == open {
 		m.text[open] = ';'
 	}
@@ -240,21 +218,13 @@ func (m *mender) isolate(open, end int) int {
 	const before, after = "class C { C() ", " void next() {} }"
 	root, err := parser().Parse(slices.Concat([]byte(before), m.text[open:end+1], []byte(after)))
 	members := root.First().Field("body")
-	if err != nil || count(members) != 2 || members.First().End() != len(before)+end+1-open || members.Last().HasError() ||
+	if err != nil || members.Count() != 2 || members.First().End() != len(before)+end+1-open || members.Last().HasError() ||
 		!m.keepsBodies && root.HasError() {
-		erase(m.text, open+1, end)
+		lang.Erase(m.text[open+1 : end])
 	}
 	return end
 }
 
 func isNamePart(r rune) bool {
 	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
-}
-
-// lineEnd returns the offset of the next line end, or the length of the text.
-func lineEnd(text []byte, offset int) int {
-	if i := bytes.IndexByte(text[offset:], '\n'); i >= 0 {
-		return offset + i
-	}
-	return len(text)
 }

@@ -76,7 +76,7 @@ func (x *extractor) statement(n syntax.Node) {
 	default:
 		switch {
 		case isTypeDeclaration(n):
-			x.localClass(n)
+			x.classBody(n, x.declareLocalClass(n))
 		case x.typeOf(n) == 0:
 			x.visitChildren(n)
 		}

@@ -144,8 +144,7 @@ func (l *linker) isClosed(t *typ, name string) bool {
 		return false
 	}
 	h := l.hierarchy(t.class)
-	return len(h.ancestors) < mostAncestors &&
-		!slices.ContainsFunc(h.foreign, func(name string) bool { return !isMarker(name) }) &&
+	return len(h.ancestors) < mostAncestors && !h.hasUnknownBases() &&
 		!slices.ContainsFunc(h.ancestors, func(a ancestor) bool {
 			return a.class.Is(flagAnnotation) || isPartial(a.class) || a.class.Is(flagAnnotated) && lombokMayAdd(a.class, name)
 		})

@@ -41,7 +41,7 @@ func Compare(t testing.TB, repo *Repo, referenceFile string) Agreement {
 			t.Fatal(err)
 		}
 		found, wanted := map[string]bool{}, map[string]bool{}
-		if from := repo.Files[references.Path].At(references.Place); from != nil {
+		if from := repo.Files[references.Path].At(references.Location); from != nil {
 			for _, link := range linker.Uses(from) {
 				if link.To.Kind != code.Module {
 					found[linker.Name(link.To)] = true

@@ -10,8 +10,9 @@ import (
 	"featlens/internal/lang/syntax"
 )
 
-func isString(node syntax.Node) bool {
-	return node.Kind() == "string" || node.Kind() == "concatenated_string"
+func isDocstring(statement syntax.Node) bool {
+	kind := statement.First().Kind()
+	return statement.Kind() == "expression_statement" && (kind == "string" || kind == "concatenated_string")
 }
 
 // stringContent returns what stands between a literal's quotes.
@@ -30,7 +31,7 @@ func stringContent(literal syntax.Node) string {
 // without the indentation that its lines share.
 func docstring(body syntax.Node) string {
 	statement := body.First()
-	if statement.Kind() != "expression_statement" || !isString(statement.First()) {
+	if !isDocstring(statement) {
 		return ""
 	}
 	content := stringContent(statement.First())
@@ -56,7 +57,7 @@ const resultKey = "return"
 // docTypes returns the types that a docstring gives to the parameters and the
 // result, in the Sphinx, epydoc, Google and NumPy styles.
 func docTypes(doc string) map[string]string {
-	var types map[string]string
+	types := map[string]string{}
 	for line := range strings.Lines(doc) {
 		line = strings.TrimSpace(line)
 		isField := strings.HasPrefix(line, ":") || strings.HasPrefix(line, "@")
@@ -82,9 +83,6 @@ func docTypes(doc string) map[string]string {
 			name, kind = first, tail
 		}
 		if name != "" && strings.ContainsFunc(kind, unicode.IsUpper) {
-			if types == nil {
-				types = map[string]string{}
-			}
 			types[name] = kind
 		}
 	}
@@ -94,7 +92,7 @@ func docTypes(doc string) map[string]string {
 // docType finds the class in a type written as prose, such as "list of :class:`a.B`".
 func (x *extractor) docType(prose string) code.ExprID {
 	inContainer := false
-	for word := range strings.FieldsFuncSeq(prose, func(r rune) bool { return r < 0x80 && r != '.' && !lang.IsWordByte(byte(r)) }) {
+	for word := range strings.FieldsFuncSeq(prose, func(r rune) bool { return r != '.' && lang.IsSeparator(r) }) {
 		word = strings.Trim(word, ".")
 		simple := word[strings.LastIndex(word, ".")+1:]
 		switch lower := strings.ToLower(simple); {

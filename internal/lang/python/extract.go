@@ -116,7 +116,7 @@ func (x *extractor) locateParts(e *code.Entity, definition syntax.Node) {
 	if colon := definition.OfKind(":"); colon.Exists() {
 		e.Body = code.Span{Start: min(x.spanOf(colon).End, e.Whole.End), End: e.Whole.End}
 	}
-	if first := definition.Field("body").First(); first.Kind() == "expression_statement" && isString(first.First()) {
+	if first := definition.Field("body").First(); isDocstring(first) {
 		e.Docs = []code.Span{x.spanOf(first)}
 	}
 }
@@ -260,22 +260,7 @@ func header(definition syntax.Node) string {
 }
 
 func withoutComments(node syntax.Node, end int) string {
-	// More text than this can't fit in a signature, however it is indented.
-	end = min(end, node.Start()+4000)
-	source, start := node.Source(), node.Start()
-	var kept strings.Builder
-	if strings.Contains(source[start:end], "#") {
-		for part := range node.Descendants() {
-			if part.Start() >= end {
-				break
-			}
-			if part.Kind() == "comment" {
-				kept.WriteString(source[start:part.Start()])
-				start = min(part.End(), end)
-			}
-		}
-	}
-	return lang.OneLine(kept.String() + strings.ToValidUTF8(source[start:end], ""))
+	return lang.OneLine(node.Header(end, func(part syntax.Node) bool { return part.Kind() == "comment" }))
 }
 
 // lastCodeLine leaves out the comments that the grammar puts at a block's end.
@@ -296,11 +281,8 @@ func lastCodeLine(node syntax.Node) int32 {
 
 func isStub(body syntax.Node) bool {
 	for statement := range body.Children() {
-		switch text := statement.Text(); {
-		case text == "pass" || text == "...":
-		case statement.Kind() == "expression_statement" && isString(statement.First()):
-		case statement.Kind() == "raise_statement" && strings.HasPrefix(statement.First().Text(), "NotImplemented"):
-		default:
+		isRefusal := statement.Kind() == "raise_statement" && strings.HasPrefix(statement.First().Text(), "NotImplemented")
+		if text := statement.Text(); text != "pass" && text != "..." && !isDocstring(statement) && !isRefusal {
 			return false
 		}
 	}

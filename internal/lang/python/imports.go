@@ -38,17 +38,14 @@ func importsOf(statement syntax.Node) []code.Import {
 
 func (s *scope) importStatement(node syntax.Node) {
 	imports := importsOf(node)
+	if s.atTop {
+		s.File.Imports = append(s.File.Imports, imports...)
+	}
 	for _, imported := range imports {
 		if s.guarded {
 			s.Uncheck(imported.Local)
 		}
-	}
-	if s.atTop {
-		s.File.Imports = append(s.File.Imports, imports...)
-		return
-	}
-	for _, imported := range imports {
-		if imported.Flags&importDotted != 0 || imported.Name == "*" {
+		if s.atTop || imported.Flags&importDotted != 0 || imported.Name == "*" {
 			continue
 		}
 		held := s.Expr(resolve.OpModule, imported.Module, 0)

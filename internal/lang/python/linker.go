@@ -32,9 +32,15 @@ func link(workspace *lang.Workspace) lang.Linker {
 		Member:      classMember,
 		Guess:       l.guessMember,
 		Constructor: "__init__",
-		Operator:    specialMethod,
-		Container:   containerMethod,
 		Evaluate:    l.documentedType,
+		Operators: map[uint8]string{
+			resolve.OpCall: "__call__", resolve.OpIndex: "__getitem__", resolve.OpElement: "__iter__", resolve.OpEntered: "__enter__",
+		},
+		Containers: map[string]resolve.Yield{
+			"get": resolve.YieldsElement, "pop": resolve.YieldsElement, "popleft": resolve.YieldsElement, "setdefault": resolve.YieldsElement,
+			"values": resolve.YieldsElements, "itervalues": resolve.YieldsElements,
+			"items": resolve.YieldsPairs, "iteritems": resolve.YieldsPairs,
+		},
 	})
 	return l
 }
@@ -86,32 +92,6 @@ func classMember(lineage []*code.Entity, name string) *code.Entity {
 		}
 	}
 	return attribute
-}
-
-func specialMethod(op uint8) string {
-	switch op {
-	case resolve.OpCall:
-		return "__call__"
-	case resolve.OpIndex:
-		return "__getitem__"
-	case resolve.OpElement:
-		return "__iter__"
-	case resolve.OpEntered:
-		return "__enter__"
-	}
-	return ""
-}
-
-func containerMethod(name string) resolve.Yield {
-	switch name {
-	case "get", "pop", "popleft", "setdefault":
-		return resolve.YieldsElement
-	case "values", "itervalues":
-		return resolve.YieldsElements
-	case "items", "iteritems":
-		return resolve.YieldsPairs
-	}
-	return resolve.YieldsOther
 }
 
 // documentedType finds the class that a docstring means by a plain or dotted name.

@@ -235,11 +235,4 @@ func (l *layout) foldersNamed(name string) []string {
 	return l.packages[name]
 }
 
-func isIdentifier(name string) bool {
-	for i := range len(name) {
-		if !lang.IsWordByte(name[i]) {
-			return false
-		}
-	}
-	return name != "" && name[0] > '9'
-}
+func isIdentifier(name string) bool { return name != "" && name[0] > '9' && leadingWord(name) == name }

@@ -55,13 +55,9 @@ func role(base string) lang.Role {
 // isTest follows the discovery rules of pytest and unittest. A folder named
 // "testing" doesn't count: it is usually a library's public test support.
 func isTest(filePath string) bool {
-	dir, base := path.Split(filePath)
-	for folder := range strings.SplitSeq(dir, "/") {
-		if folder == "tests" || folder == "test" {
-			return true
-		}
-	}
-	return strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test.py") || base == "tests.py" || base == "conftest.py"
+	base := path.Base(filePath)
+	return lang.InFolder(filePath, "test", "tests") ||
+		strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test.py") || base == "tests.py" || base == "conftest.py"
 }
 
 // declaredEncoding reads the coding comment of PEP 263, which stands on line one or two.

@@ -1,7 +1,6 @@
 package python
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -51,17 +50,17 @@ func withoutBrokenFunctions(source string) []byte {
 		if !isFunctionHeader(source[start:]) {
 			continue
 		}
-		end := len(source)
+		end, indent := len(source), lang.Indentation(source[start:])
 		for ; i+1 < len(starts); i++ {
 			next := source[starts[i+1]:]
-			if indent := lang.Indentation(next); lang.Width(indent) <= lang.Width(lang.Indentation(source[start:])) && !strings.ContainsAny(next[len(indent):][:1], ")]}") {
+			if own := lang.Indentation(next); lang.Width(own) <= lang.Width(indent) && !strings.ContainsAny(next[len(own):][:1], ")]}") {
 				end = starts[i+1]
 				break
 			}
 		}
 		// The comments below that stand further out belong to what follows.
 		codeEnd := lang.LineEnd(source, lastCode(source, starts[i], end))
-		function := source[start:min(end, deeperLinesEnd(source, codeEnd, lang.Indentation(source[start:])))]
+		function := source[start:min(end, deeperLinesEnd(source, codeEnd, indent))]
 		repaired = append(append(repaired, source[copied:start]...), repairedFunction(function)...)
 		copied = start + len(function)
 	}
@@ -87,7 +86,7 @@ func repairedFunction(function string) []byte {
 			docLine := function[strings.LastIndexByte(function[:len(function)-len(body)], '\n')+1:]
 			attempts = append(attempts, lang.Blank([]byte(function), docEnd, len(function), lang.Indentation(docLine)+"pass"))
 		}
-		attempts = append(attempts, withEmptyBody([]byte(function), 0, colon, len(function)))
+		attempts = append(attempts, withEmptyBody(function, colon))
 	}
 	prefix := []byte("if 1:\n")
 	if lang.Indentation(function) == "" {
@@ -118,10 +117,10 @@ func codeLineStarts(source string) []int {
 
 // withEmptyBody puts "pass" on the body's last line, so that the function and
 // its class end where they did.
-func withEmptyBody(text []byte, start, colon, end int) []byte {
+func withEmptyBody(function string, colon int) []byte {
 	filler := " pass"
-	if bytes.Contains(text[colon:end], []byte("\n")) {
-		filler = lang.Indentation(string(text[start:colon])) + "    pass"
+	if strings.Contains(function[colon:], "\n") {
+		filler = lang.Indentation(function) + "    pass"
 	}
-	return lang.Blank(text, colon, end, filler)
+	return lang.Blank([]byte(function), colon, len(function), filler)
 }

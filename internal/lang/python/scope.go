@@ -2,6 +2,7 @@ package python
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -215,9 +216,7 @@ func (s *scope) closure(node syntax.Node, body func()) {
 	s.atTop = false
 	body()
 	s.results, s.atTop = results, atTop
-	for name, held := range hidden {
-		s.locals[name] = held
-	}
+	maps.Copy(s.locals, hidden)
 }
 
 func parameterName(parameter syntax.Node) string {

@@ -56,13 +56,7 @@ func statementAt(source string, start int) statement {
 	return s
 }
 
-func leadingWord(code string) string {
-	end := 0
-	for end < len(code) && lang.IsWordByte(code[end]) {
-		end++
-	}
-	return code[:end]
-}
+func leadingWord(code string) string { return code[:lang.SkipWord(code, 0)] }
 
 func (s statement) keyword() string { return leadingWord(s.code) }
 

@@ -82,7 +82,8 @@ func importAsUsed(name, source string) string {
 // than as a member, the end of a longer name or the name of a definition.
 func startsExpression(source, text string) bool {
 	for at := 0; at < len(source); at = skipToken(source, at) {
-		if strings.HasPrefix(source[at:], text) && !strings.HasSuffix(source[:at], "def ") && (at == 0 || source[at-1] != '.' && !lang.IsWordByte(source[at-1])) {
+		continues := at > 0 && (source[at-1] == '.' || lang.IsWordByte(source[at-1]))
+		if strings.HasPrefix(source[at:], text) && !continues && !strings.HasSuffix(source[:at], "def ") {
 			return true
 		}
 	}

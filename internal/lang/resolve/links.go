@@ -40,7 +40,7 @@ func (r *Resolver) runByCall(callee Value) *code.Entity {
 	case Class:
 		return r.Member(callee.Entity, r.rules.Constructor)
 	case Instance:
-		return r.Member(callee.Entity, r.rules.Operator(OpCall))
+		return r.Member(callee.Entity, r.rules.Operators[OpCall])
 	}
 	return nil
 }

@@ -61,7 +61,7 @@ func (r *Resolver) member(file *code.File, expr code.Expr) (values []Value) {
 	}
 	for _, object := range objects {
 		if object.items != nil {
-			values = append(values, containerMethod(object.items[0], r.rules.Container(expr.Name))...)
+			values = append(values, containerMethod(object.items[0], r.rules.Containers[expr.Name])...)
 		} else {
 			values = merge(values, r.valueOf(r.memberOf(object, expr.Name), object.Entity))
 		}

@@ -16,13 +16,10 @@ func (m *Memo[K, V]) Get(key K, compute func() V) V {
 // Guard is Get for a computation that may lead back to its own key, as when two
 // modules import each other. The inner question gets the zero value.
 func (m *Memo[K, V]) Guard(key K, compute func() V) V {
-	result, known := (*m)[key]
-	if !known {
-		m.Set(key, result)
-		result = compute()
-		(*m)[key] = result
-	}
-	return result
+	return m.Get(key, func() (zero V) {
+		m.Set(key, zero)
+		return compute()
+	})
 }
 
 // Set stores a result.

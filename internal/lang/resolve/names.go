@@ -15,8 +15,6 @@ type Symbol struct {
 	// Location is set for a module, which has no entity if it is only a folder.
 	Location string
 	External bool
-	// guessed is set when the program's text doesn't prove the answer.
-	guessed bool
 }
 
 func (s Symbol) inRepository() bool { return s.Entity != nil || s.Location != "" }
@@ -117,7 +115,7 @@ func (r *Resolver) Within(module Symbol, name string) Symbol {
 		}
 	}
 	if len(below) == 1 {
-		return Symbol{Entity: below[0], guessed: true}
+		return Symbol{Entity: below[0]}
 	}
 	return Symbol{}
 }

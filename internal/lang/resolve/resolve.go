@@ -37,10 +37,10 @@ type Rules struct {
 	Guess func(file *code.File, member code.Expr) *code.Entity
 	// Constructor names the method that calling a class runs.
 	Constructor string
-	// Operator names the method behind OpCall, OpIndex, OpElement or OpEntered.
-	Operator func(op uint8) string
-	// Container says what a method of the built-in containers returns.
-	Container func(method string) Yield
+	// Operators names the methods behind OpCall, OpIndex, OpElement and OpEntered.
+	Operators map[uint8]string
+	// Containers says what the methods of the built-in containers return.
+	Containers map[string]Yield
 	// Evaluate works out the operations from FirstLanguageOp on.
 	Evaluate func(file *code.File, expr code.Expr) []Value
 }

@@ -159,7 +159,7 @@ func (r *Resolver) apply(expr code.Expr, v Value) (values []Value) {
 
 // operator applies an operation to an instance, through the method behind it.
 func (r *Resolver) operator(op uint8, v Value) (results []Value) {
-	if method := r.Member(v.Entity, r.rules.Operator(op)); method != nil {
+	if method := r.Member(v.Entity, r.rules.Operators[op]); method != nil {
 		results = r.result(method, v.Entity)
 	}
 	switch {

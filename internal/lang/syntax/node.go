@@ -3,6 +3,7 @@ package syntax
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"featlens/internal/code"
 )
@@ -114,6 +115,14 @@ func (n Node) Descendants() iter.Seq[Node] {
 	}
 }
 
+// Count returns the number of Children.
+func (n Node) Count() (count int) {
+	for range n.Children() {
+		count++
+	}
+	return count
+}
+
 // First returns the first of Children.
 func (n Node) First() Node {
 	for child := range n.Children() {
@@ -187,4 +196,24 @@ func (n Node) Spans(kinds ...string) (spans []code.Span) {
 		}
 	}
 	return spans
+}
+
+// Header returns enough of the node's text up to the offset for a signature, with a space
+// in place of the descendants that are dropped, such as comments.
+func (n Node) Header(end int, drops func(Node) bool) string {
+	// More text than this can't fit in a signature, however it is indented.
+	const enough = 4000
+	var kept strings.Builder
+	from := n.Start()
+	for part := range n.Descendants() {
+		if part.Start() >= end || kept.Len()+part.Start()-from > enough {
+			break
+		}
+		if part.Start() >= from && drops(part) {
+			kept.WriteString(n.tree.text[from:part.Start()])
+			kept.WriteByte(' ')
+			from = part.End()
+		}
+	}
+	return kept.String() + strings.ToValidUTF8(n.tree.text[from:max(from, min(end, from+enough))], "")
 }

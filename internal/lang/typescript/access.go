@@ -168,7 +168,7 @@ func identifierFor(filePath string) string {
 	if path.Base(stem) == "index" && path.Dir(stem) != "." {
 		stem = path.Dir(stem)
 	}
-	words := strings.FieldsFunc(path.Base(stem), func(r rune) bool { return r < 0x80 && !lang.IsWordByte(byte(r)) })
+	words := strings.FieldsFunc(path.Base(stem), lang.IsSeparator)
 	for i := 1; i < len(words); i++ {
 		if words[i][0] < 0x80 {
 			words[i] = strings.ToUpper(words[i][:1]) + words[i][1:]

@@ -21,12 +21,10 @@ func (x *extractor) typeOf(n node) code.ExprID {
 		return x.typeMember(n.EndLine(), x.namespaceOf(n.Field("object")), n.Field("property").Text())
 	case "generic_type":
 		return x.apply(x.typeOf(n.Field("name")), n.Field("type_arguments"))
-	case "literal_type":
+	case "literal_type", "type_query":
 		return x.value(n.First(), 0)
 	case "this_type", "this":
 		return x.thisType()
-	case "type_query":
-		return x.value(n.First(), 0)
 	case "array_type":
 		return x.builtin("Array", x.typeOf(n.First()))
 	case "union_type":
@@ -62,7 +60,7 @@ func (x *extractor) typeOf(n node) code.ExprID {
 		if n.Last() != n.First() {
 			constraint = x.typeOf(n.Last())
 		}
-		return x.bindType(n.First().Text(), x.Expr(opTypeParam, n.First().Text(), 0, constraint, 0)).expr
+		return x.typeParameter(n.First().Text(), constraint, 0)
 	}
 	var last code.ExprID
 	for child := range n.Children() {
@@ -138,14 +136,12 @@ func (x *extractor) typeParameters(n node) code.ExprID {
 		return 0
 	}
 	for parameter := range n.Children() {
-		name := parameter.Field("name").Text()
-		x.bindType(name, x.Expr(opTypeParam, name, 0, 0, 0))
+		x.typeParameter(parameter.Field("name").Text(), 0, 0)
 	}
 	var list []code.ExprID
 	for parameter := range n.Children() {
 		name := parameter.Field("name").Text()
-		declared := x.Expr(opTypeParam, name, 0, x.typeOf(parameter.Field("constraint")), x.typeOf(parameter.Field("value")))
-		list = append(list, x.bindType(name, declared).expr)
+		list = append(list, x.typeParameter(name, x.typeOf(parameter.Field("constraint")), x.typeOf(parameter.Field("value"))))
 	}
 	return x.Expr(opList, "", 0, list...)
 }
@@ -153,7 +149,7 @@ func (x *extractor) typeParameters(n node) code.ExprID {
 func (x *extractor) mappedType(clause, value node) code.ExprID {
 	defer x.restore(x.enter())
 	name, keys := clause.Field("name").Text(), x.typeOf(clause.Field("type"))
-	x.bindType(name, x.Expr(opTypeParam, name, 0, 0, 0))
+	x.typeParameter(name, 0, 0)
 	return x.Expr(opMapped, name, 0, keys, x.typeOf(value), x.typeOf(clause.Field("alias")))
 }
 
@@ -162,15 +158,12 @@ func (x *extractor) conditionalType(n node) code.ExprID {
 	saved := x.enter()
 	x.holder = nil
 	pattern := x.typeOf(n.Field("right"))
-	var inferred []code.ExprID
-	for _, name := range sortedKeys(x.scope.types) {
-		inferred = append(inferred, x.scope.types[name].expr)
-	}
+	inferred := x.scope.boundTypes()
 	// An `infer` within a function type was bound in that one's scope.
 	if right := n.Field("right"); len(right.Text()) < 2000 {
 		for inner := range right.Descendants() {
 			if name := inner.First().Text(); inner.Kind() == "infer_type" && x.scope.types[name] == nil {
-				inferred = append(inferred, x.bindType(name, x.Expr(opTypeParam, name, 0, 0, 0)).expr)
+				inferred = append(inferred, x.typeParameter(name, 0, 0))
 			}
 		}
 	}

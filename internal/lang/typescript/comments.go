@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"featlens/internal/code"
@@ -45,7 +46,11 @@ func (x *extractor) collectComments() {
 }
 
 func declaresTypes(text string) bool {
-	return strings.HasPrefix(text, "/**") && (strings.Contains(text, "@typedef") || strings.Contains(text, "@callback") || strings.Contains(text, "@import"))
+	return strings.HasPrefix(text, "/**") && containsAny(text, "@typedef", "@callback", "@import")
+}
+
+func containsAny(text string, marks ...string) bool {
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
 }
 
 func (x *extractor) commentOf(n node) comment {
@@ -71,7 +76,7 @@ func (x *extractor) docAt(offset int) comment {
 		}
 		text := n.Text()
 		if strings.HasPrefix(text, "/**") && !strings.HasPrefix(text, "/***") {
-			if !adjacent || strings.Contains(text, "@fileoverview") || strings.Contains(text, "@license") || n.Start() == 0 && x.blankLineAfter(n) {
+			if !adjacent || containsAny(text, "@fileoverview", "@license") || n.Start() == 0 && x.blankLineAfter(n) {
 				return run
 			}
 			return x.commentOf(n)
@@ -99,12 +104,10 @@ func (x *extractor) startsLine(offset int) bool {
 
 func isDirective(text string) bool {
 	text = strings.TrimLeft(text, "/* \t")
-	for _, prefix := range []string{"eslint-", "@ts-", "prettier-", "biome-", "oxlint-", "istanbul ", "c8 ", "v8 ", "@__", "#", "<reference", "---", "==="} {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
+	prefixes := []string{
+		"eslint-", "@ts-", "prettier-", "biome-", "oxlint-", "istanbul ", "c8 ", "v8 ", "@__", "#", "<reference", "---", "===",
 	}
-	return false
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 func (c comment) isJSDoc() bool { return strings.HasPrefix(c.text, "/**") }
@@ -187,7 +190,7 @@ func nextTag(text string, from int) int {
 			return len(text)
 		}
 		from += found + 1
-		if from >= 2 && strings.IndexByte(" \t\n*", text[from-2]) >= 0 && skipWord(text, from) > from {
+		if from >= 2 && strings.IndexByte(" \t\n*", text[from-2]) >= 0 && lang.SkipWord(text, from) > from {
 			return from - 1
 		}
 	}
@@ -204,25 +207,11 @@ func skipMargin(text string, at int) int {
 	}
 }
 
-// closing returns the offset of the bracket that closes the one at the offset.
-func closing(text string, at int, closer byte) int {
-	for depth, opener := 0, text[at]; at < len(text); at++ {
-		if text[at] == opener {
-			depth++
-		} else if text[at] == closer {
-			if depth--; depth == 0 {
-				break
-			}
-		}
-	}
-	return at
-}
-
 func readTag(text string, start int) tag {
-	at := skipWord(text, start+1)
+	at := lang.SkipWord(text, start+1)
 	t := tag{name: text[start+1 : at], start: start, subjectEnd: at}
 	if at = skipMargin(text, at); at < len(text) && text[at] == '{' && t.name != "import" {
-		t.typeFrom, t.typeTo = at+1, closing(text, at, '}')
+		t.typeFrom, t.typeTo = at+1, lang.Closing(text, at, '}')
 		t.optional = text[t.typeTo-1] == '='
 		t.subjectEnd = min(t.typeTo+1, len(text))
 		at = skipMargin(text, t.subjectEnd)
@@ -234,19 +223,19 @@ func readTag(text string, start int) tag {
 	}
 	bracketEnd := 0
 	if at < len(text) && text[at] == '[' {
-		t.optional, bracketEnd = true, min(closing(text, at, ']')+1, len(text))
+		t.optional, bracketEnd = true, min(lang.Closing(text, at, ']')+1, len(text))
 		at++
 	}
-	end := skipWord(text, at)
+	end := lang.SkipWord(text, at)
 	for end > at && end < len(text) && (text[end] == '.' || text[end] == ',' && t.name == "template") {
 		next := end + 1
 		if text[end] == ',' {
 			next = skipSpace(text, next)
 		}
-		if skipWord(text, next) == next {
+		if lang.SkipWord(text, next) == next {
 			break
 		}
-		end = skipWord(text, next)
+		end = lang.SkipWord(text, next)
 	}
 	if end > at {
 		t.subject, t.subjectAt, t.subjectEnd = text[at:end], at, max(end, bracketEnd)

@@ -18,7 +18,9 @@ const oracle = "../../../tools/oracle/typescript/"
 // TestAgreesWithTheCompiler writes each project's disagreements beside its
 // references.
 func TestAgreesWithTheCompiler(t *testing.T) {
-	for _, project := range []string{"typescript/rxjs", "typescript/tanstack-query-core", "typescript/effect", "javascript/eslint", "javascript/webpack"} {
+	for _, project := range []string{
+		"typescript/rxjs", "typescript/tanstack-query-core", "typescript/effect", "javascript/eslint", "javascript/webpack",
+	} {
 		t.Run(filepath.Base(project), func(t *testing.T) {
 			folder := langtest.Work("heldout", project)
 			if _, err := os.Stat(folder); err != nil {
@@ -32,8 +34,10 @@ func TestAgreesWithTheCompiler(t *testing.T) {
 			}
 			repo := langtest.ReadRepo(t, typescript.Language, folder)
 			agreement := langtest.Compare(t, repo, references)
-			t.Logf("recall %.3f, precision %.3f, of %d references", agreement.Recall(), agreement.Precision(), agreement.Agreed+len(agreement.Missed))
-			report := "missed " + strings.Join(agreement.Missed, "\nmissed ") + "\nspurious " + strings.Join(agreement.Spurious, "\nspurious ") + "\n"
+			t.Logf("recall %.3f, precision %.3f, of %d references",
+				agreement.Recall(), agreement.Precision(), agreement.Agreed+len(agreement.Missed))
+			report := "missed " + strings.Join(agreement.Missed, "\nmissed ") +
+				"\nspurious " + strings.Join(agreement.Spurious, "\nspurious ") + "\n"
 			reportPath := strings.TrimSuffix(references, ".jsonl") + ".disagreements.txt"
 			if err := os.WriteFile(reportPath, []byte(report), 0o600); err != nil {
 				t.Fatal(err)

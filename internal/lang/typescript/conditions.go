@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"strconv"
 	"strings"
 
 	"featlens/internal/code"
@@ -34,10 +35,7 @@ func (x *extractor) narrow(subject node, op uint8, name string, how int32, args 
 	if path == "" {
 		return
 	}
-	owner := x.owner
-	x.owner = nil
-	value := x.value(subject, 0)
-	x.owner = owner
+	value := x.entityName(subject)
 	if value != 0 || how != 0 && (op == opIfType || op == opIfGuard) {
 		put(&x.scope.narrowed, path, x.Expr(op, name, how, append([]code.ExprID{value}, args...)...))
 	}
@@ -58,7 +56,7 @@ func (x *extractor) assumeWithin(n node, truth bool, depth int) {
 			x.assumeWithin(n.Field("argument"), !truth, depth-1)
 		}
 	case "member_expression":
-		x.narrow(n.Field("object"), opIfTag, n.Field("property").Text(), 0, x.literal(map[bool]string{true: "false", false: "true"}[truth]))
+		x.narrow(n.Field("object"), opIfTag, n.Field("property").Text(), 0, x.literal(strconv.FormatBool(!truth)))
 	case "call_expression":
 		callee := n.Field("function")
 		if guard := x.guards[n]; guard == 0 {

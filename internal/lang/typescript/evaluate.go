@@ -63,8 +63,6 @@ func (l *linker) evaluate(p place) *typ {
 		return &typ{kind: functionType, place: p}
 	case opMapped:
 		return &typ{kind: mappedType, place: p}
-	case opRest:
-		return l.elementOf(l.typeAt(p.arg(0)))
 	case opCall, opNew:
 		return l.resultOfCall(p)
 	case opArgument:
@@ -77,7 +75,7 @@ func (l *linker) evaluate(p place) *typ {
 		}
 	case opIndex:
 		return l.indexed(l.typeAt(p.arg(0)), l.lazy(p.arg(1)))
-	case opElement:
+	case opElement, opRest:
 		return l.elementOf(l.typeAt(p.arg(0)))
 	case opAwait:
 		return l.across(l.lazy(p.arg(0)), func(t *typ) *typ {

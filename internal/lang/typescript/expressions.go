@@ -300,10 +300,7 @@ func (x *extractor) call(n node, op uint8, function node, expected code.ExprID) 
 		x.value(arguments, 0)
 		return x.wrap(op, callee)
 	}
-	var count int32
-	for range arguments.Children() {
-		count++
-	}
+	count := int32(arguments.Count())
 	// While the arguments are read, args is the operand list of an opArgument.
 	args := []code.ExprID{callee, expected}
 	for argument := range arguments.Children() {

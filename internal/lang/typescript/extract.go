@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"featlens/internal/code"
@@ -183,9 +185,7 @@ func (x *extractor) mentionAll(n node) {
 
 // declare adds the entity that the name node names and the outer node spans.
 func (x *extractor) declare(parent *code.Entity, name, outer node, kind code.Kind, flags code.Flags) *code.Entity {
-	if !name.Exists() {
-		name = outer
-	}
+	name = cmp.Or(name, outer)
 	return x.declareAs(parent, nameOf(name), name.Line(), outer, kind, flags)
 }
 
@@ -206,13 +206,10 @@ func (x *extractor) declareAs(parent *code.Entity, name string, line int32, oute
 	}
 	at := site{statement: outer, docs: []comment{doc}}
 	// Overloads are often documented once, at the first.
-	if previous := x.File.Entities[e.Index-1]; kind.Callable() && previous.Name == name && previous.Parent == e.Parent && previous.Is(code.Stub) {
-		if earlier := x.sites[previous]; !earlier.function.Field("body").Exists() {
-			at.docs = append(earlier.docs, doc) //nolint:gocritic // The earlier overload keeps its shorter view.
-			if e.Doc == "" {
-				e.Doc = previous.Doc
-			}
-		}
+	previous := x.File.Entities[e.Index-1]
+	isOverload := kind.Callable() && previous.Name == name && previous.Parent == e.Parent && previous.Is(code.Stub)
+	if earlier := x.sites[previous]; isOverload && !earlier.function.Field("body").Exists() {
+		at.docs, e.Doc = slices.Concat(earlier.docs, at.docs), cmp.Or(e.Doc, previous.Doc)
 	}
 	x.sites[e] = at
 	if key := (scopedName{parent.Index, name}); x.declared[key] == nil {
@@ -231,7 +228,8 @@ func (x *extractor) signature(n node, end int) string {
 		if inner.Start() >= end || kept.Len()+inner.Start()-at > enough {
 			break
 		}
-		if kind := inner.Kind(); inner.Start() >= at && (kind == "comment" || kind == "decorator" && kept.Len() == 0 && skipSpace(x.text, at) == inner.Start()) {
+		isLeadingDecorator := inner.Kind() == "decorator" && kept.Len() == 0 && skipSpace(x.text, at) == inner.Start()
+		if inner.Start() >= at && (inner.Kind() == "comment" || isLeadingDecorator) {
 			kept.WriteString(strings.TrimLeft(x.text[at:inner.Start()], "\n"))
 			at = inner.End()
 		}
@@ -262,7 +260,7 @@ func (x *extractor) declareVariables(n, outer node, flags code.Flags) {
 			if value.Text() == "module.exports" {
 				x.exportsAlias = name.Text()
 			}
-			x.defineValue(x.declare(x.namespace, name, span, valueKind(value, false), flags), declarator.Field("type"), value)
+			x.defineValue(x.declare(x.namespace, name, span, valueKind(value, false), flags), declarator.Field("type"), value, 0)
 		default:
 			x.pattern(name, x.first(x.typeOf(declarator.Field("type")), x.value(value, 0)), func(name node, value code.ExprID) {
 				e := x.declare(x.namespace, name, span, code.Variable, flags)
@@ -288,11 +286,7 @@ func valueKind(value node, isMember bool) code.Kind {
 }
 
 // defineValue fills in an entity that has a type annotation, an initialiser or both.
-func (x *extractor) defineValue(e *code.Entity, annotation, value node) {
-	x.defineExpected(e, annotation, value, 0)
-}
-
-func (x *extractor) defineExpected(e *code.Entity, annotation, value node, expected code.ExprID) {
+func (x *extractor) defineValue(e *code.Entity, annotation, value node, expected code.ExprID) {
 	if e.Kind == code.Class {
 		x.defineClass(e, unwrap(value))
 		return
@@ -392,12 +386,7 @@ func isStub(body node) bool {
 		return !only.Exists()
 	}
 	message := strings.NewReplacer(" ", "", "_", "").Replace(strings.ToLower(only.Text()))
-	for _, sign := range []string{"notimplemented", "notyetimplemented", "unimplemented", "todo", "abstract"} {
-		if strings.Contains(message, sign) {
-			return true
-		}
-	}
-	return false
+	return containsAny(message, "notimplemented", "notyetimplemented", "unimplemented", "todo", "abstract")
 }
 
 func (x *extractor) alias(name, outer node, flags code.Flags, target code.ExprID) {

@@ -162,11 +162,11 @@ func (x *extractor) member(parent *code.Entity, n node, flags code.Flags, expect
 		x.decorators(n)
 		value := n.Field("value")
 		e := x.declare(parent, name, n, valueKind(value, true), flags)
-		x.defineExpected(e, n.Field("type"), value, expected)
+		x.defineValue(e, n.Field("type"), value, expected)
 		return e
 	case "shorthand_property_identifier":
 		e := x.declare(parent, n, n, code.Attribute, flags)
-		x.defineValue(e, node{}, n)
+		x.defineValue(e, node{}, n, 0)
 		return e
 	case "class_static_block":
 		x.statement(n.Field("body"))

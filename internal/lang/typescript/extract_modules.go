@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"cmp"
 	"strings"
 
 	"featlens/internal/code"
@@ -27,11 +28,8 @@ func typeOnly(n node) uint8 {
 
 // renaming returns the two names in `name as alias`.
 func renaming(specifier node) (name, alias string) {
-	name = nameOf(specifier.Field("name"))
-	if renamed := specifier.Field("alias"); renamed.Exists() {
-		return name, nameOf(renamed)
-	}
-	return name, name
+	original := specifier.Field("name")
+	return nameOf(original), nameOf(cmp.Or(specifier.Field("alias"), original))
 }
 
 func (x *extractor) importStatement(n node) {
@@ -79,7 +77,8 @@ func (x *extractor) exportStatement(n node) {
 		if name, exported := renaming(specifier); x.namespace.Index == 0 {
 			x.addImport(source, n, name, exported, importExport)
 		} else {
-			e := x.declareAs(x.namespace, exported, specifier.Line(), specifier, code.Variable, flagExported|flagUnscoped|flagAlias|code.Hidden|code.Stub)
+			const flags = flagExported | flagUnscoped | flagAlias | code.Hidden | code.Stub
+			e := x.declareAs(x.namespace, exported, specifier.Line(), specifier, code.Variable, flags)
 			e.Type, x.mentioned[name] = x.Expr(opName, name, x.namespace.Index), true
 		}
 	}
@@ -109,7 +108,7 @@ func (x *extractor) exportValue(value, statement node, exported string, flags ui
 		name, line = own.Text(), own.Line()
 	}
 	x.addImport(node{}, statement, name, exported, flags|importExport)
-	x.defineValue(x.declareAs(x.namespace, name, line, statement, valueKind(value, false), 0), node{}, value)
+	x.defineValue(x.declareAs(x.namespace, name, line, statement, valueKind(value, false), 0), node{}, value, 0)
 }
 
 // exportMembers makes each member of `module.exports = {...}` an export.
@@ -121,10 +120,7 @@ func (x *extractor) exportMembers(object, statement node, flags uint8) {
 	expected := x.tagType(x.docAt(statement.Start()), "type")
 	x.owner = owner
 	for member := range object.Children() {
-		key := member.Field("key")
-		if !key.Exists() {
-			key = member.Field("name")
-		}
+		key := cmp.Or(member.Field("key"), member.Field("name"))
 		switch specifier := specifierOf(member.Last()); {
 		case member.Kind() == "shorthand_property_identifier":
 			x.addImport(node{}, statement, member.Text(), member.Text(), flags|importExport)
@@ -211,7 +207,7 @@ func (x *extractor) declareByAssignment(n, statement node) bool {
 		case value.Kind() == "member_expression":
 			x.alias(name, statement, flagExported|flagUnscoped, x.value(value, 0))
 		default:
-			x.defineValue(x.declare(x.namespace, name, statement, valueKind(value, false), flagExported|flagUnscoped), node{}, value)
+			x.defineValue(x.declare(x.namespace, name, statement, valueKind(value, false), flagExported|flagUnscoped), node{}, value, 0)
 		}
 		return true
 	}
@@ -245,7 +241,7 @@ func (x *extractor) declareByAssignment(n, statement node) bool {
 		if receiver.Kind == code.Variable {
 			expected = x.memberOf(receiver.Type, name.Text())
 		}
-		x.defineExpected(x.declare(x.namespace, name, statement, valueKind(value, true), flags), node{}, value, expected)
+		x.defineValue(x.declare(x.namespace, name, statement, valueKind(value, true), flags), node{}, value, expected)
 	}
 	for _, e := range x.File.Entities[first:] {
 		if e.Parent == x.namespace.Index {

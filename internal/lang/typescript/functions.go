@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"cmp"
+
 	"featlens/internal/code"
 	"featlens/internal/lang"
 	"featlens/internal/lang/resolve"
@@ -35,10 +37,7 @@ func (x *extractor) functionOf(n node, expected code.ExprID, doc comment) code.E
 		x.this = this
 	}
 	params, required := x.parameters(n, expected, doc, &args)
-	annotation := n.Field("return_type")
-	if !annotation.Exists() {
-		annotation = n.Field("type")
-	}
+	annotation := cmp.Or(n.Field("return_type"), n.Field("type"))
 	result := x.first(x.resultType(annotation, params), x.documentedResult(doc, params))
 	if e != nil {
 		x.owner = e
@@ -83,7 +82,7 @@ func (x *extractor) bindThis(n node, e *code.Entity, expected code.ExprID) {
 
 // parameters binds a function's parameters and adds their types to args.
 func (x *extractor) parameters(n node, expected code.ExprID, doc comment, args *[]code.ExprID) (params []code.Param, required int32) {
-	documented := x.parameterTags(doc)
+	documented := x.parametersIn(doc, x.typeTags(doc))
 	add := func(parameter, pattern node) {
 		annotation, initial := parameter.Field("type"), parameter.Field("value")
 		declared := x.typeOf(annotation)

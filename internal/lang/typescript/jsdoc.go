@@ -48,12 +48,12 @@ func (x *extractor) templatesIn(doc comment, tags []tag) code.ExprID {
 		}
 		for name := range strings.SplitSeq(t.subject, ",") {
 			name = strings.TrimSpace(name)
-			x.bindType(name, x.Expr(opTypeParam, name, 0, 0, 0))
+			x.typeParameter(name, 0, 0)
 			var fallback code.ExprID
 			if from := t.subjectAt + len(t.subject) + 1; t.optional && from < t.subjectEnd {
 				fallback = x.typeIn(doc, tag{typeFrom: from, typeTo: t.subjectEnd - 1}).union()
 			}
-			list = append(list, x.bindType(name, x.Expr(opTypeParam, name, 0, x.typeIn(doc, t).union(), fallback)).expr)
+			list = append(list, x.typeParameter(name, x.typeIn(doc, t).union(), fallback))
 		}
 	}
 	if list == nil {
@@ -84,10 +84,6 @@ func (d documentedParams) find(name string, position int, isPattern bool) (docum
 		return d[position], true
 	}
 	return documentedParam{}, false
-}
-
-func (x *extractor) parameterTags(doc comment) documentedParams {
-	return x.parametersIn(doc, x.typeTags(doc))
 }
 
 func (x *extractor) parametersIn(doc comment, tags []tag) (params documentedParams) {

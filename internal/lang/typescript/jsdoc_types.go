@@ -34,7 +34,8 @@ func (p *typeReader) peek() byte {
 }
 
 func (p *typeReader) take(token string) bool {
-	if p.peek() == 0 || !strings.HasPrefix(p.text[p.at:], token) || lang.IsWordByte(token[0]) && skipWord(p.text, p.at) != p.at+len(token) {
+	if p.peek() == 0 || !strings.HasPrefix(p.text[p.at:], token) ||
+		lang.IsWordByte(token[0]) && lang.SkipWord(p.text, p.at) != p.at+len(token) {
 		return false
 	}
 	p.at += len(token)
@@ -44,7 +45,7 @@ func (p *typeReader) take(token string) bool {
 func (p *typeReader) word() string {
 	p.peek()
 	start := p.at
-	p.at = skipWord(p.text, start)
+	p.at = lang.SkipWord(p.text, start)
 	return p.text[start:p.at]
 }
 
@@ -106,10 +107,7 @@ func (p *typeReader) union() code.ExprID {
 	}
 	saved := p.x.enter()
 	pattern := p.union()
-	var inferred []code.ExprID
-	for _, name := range sortedKeys(p.x.scope.types) {
-		inferred = append(inferred, p.x.scope.types[name].expr)
-	}
+	inferred := p.x.scope.boundTypes()
 	p.take("?")
 	consequence := p.union()
 	p.x.restore(saved)
@@ -154,7 +152,7 @@ func (p *typeReader) primary() code.ExprID {
 		var elements []code.ExprID
 		p.list("]", func() { p.label(); elements = append(elements, p.union()) })
 		return x.Expr(opList, "", 0, elements...)
-	case c == '(' && !strings.HasPrefix(p.text[skipMargin(p.text, min(closing(p.text, p.at, ')')+1, len(p.text))):], "=>"):
+	case c == '(' && !strings.HasPrefix(p.text[skipMargin(p.text, min(lang.Closing(p.text, p.at, ')')+1, len(p.text))):], "=>"):
 		p.at++
 		inner := p.union()
 		p.take("=")
@@ -165,8 +163,7 @@ func (p *typeReader) primary() code.ExprID {
 	case p.take("new"):
 		return x.Expr(opObject, "", 0, x.field(constructMember, p.function(), false))
 	case p.take("infer"):
-		name := p.word()
-		return x.bindType(name, x.Expr(opTypeParam, name, 0, 0, 0)).expr
+		return x.typeParameter(p.word(), 0, 0)
 	case p.take("typeof"):
 		value := p.module()
 		if value == 0 {
@@ -256,7 +253,7 @@ func (p *typeReader) function() code.ExprID {
 			if p.take("extends") {
 				constraint = p.union()
 			}
-			list = append(list, x.bindType(name, x.Expr(opTypeParam, name, 0, constraint, 0)).expr)
+			list = append(list, x.typeParameter(name, constraint, 0))
 		})
 		args[functionTypeParams] = x.Expr(opList, "", 0, list...)
 	}
@@ -292,7 +289,7 @@ func (p *typeReader) object() code.ExprID {
 			isMapped := p.take("in")
 			p.take(":")
 			keys := p.union()
-			x.bindType(name, x.Expr(opTypeParam, name, 0, 0, 0))
+			x.typeParameter(name, 0, 0)
 			for p.peek() != 0 && !p.take(":") {
 				p.at++
 			}

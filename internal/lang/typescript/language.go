@@ -62,17 +62,8 @@ func role(base string) lang.Role {
 }
 
 func isTest(filePath string) bool {
-	for folder := range strings.SplitSeq(path.Dir(filePath), "/") {
-		switch folder {
-		case "test", "tests", "__tests__", "__mocks__", "e2e", "cypress":
-			return true
-		}
-	}
-	switch path.Ext(withoutExtension(filePath)) {
-	case ".test", ".spec", ".test-d", ".e2e-spec", ".cy":
-		return true
-	}
-	return false
+	return lang.InFolder(filePath, "test", "tests", "__tests__", "__mocks__", "e2e", "cypress") ||
+		slices.Contains([]string{".test", ".spec", ".test-d", ".e2e-spec", ".cy"}, path.Ext(withoutExtension(filePath)))
 }
 
 func extractFacts(filePath string, text []byte) (*code.File, error) {

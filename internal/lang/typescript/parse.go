@@ -51,13 +51,6 @@ func skipSpace[T string | []byte](text T, at int) int {
 	return at
 }
 
-func skipWord[T string | []byte](text T, at int) int {
-	for at < len(text) && lang.IsWordByte(text[at]) {
-		at++
-	}
-	return at
-}
-
 // unwrap strips parentheses and type assertions.
 func unwrap(n node) node {
 	for {

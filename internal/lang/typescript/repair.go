@@ -125,12 +125,13 @@ func (r *repairer) definition(tokens []node, column int, frame lang.Frame, stays
 			if closer >= 0 {
 				rest = rest[:closer]
 			}
-			r.definitions(rest, r.column(rest[0]), lang.Frame{Before: frame.Before + string(r.text[start:open.End()]), After: closing + frame.After})
+			inner := lang.Frame{Before: frame.Before + string(r.text[start:open.End()]), After: closing + frame.After}
+			r.definitions(rest, r.column(rest[0]), inner)
 		case block == "object" || block == "object_pattern" || block == "object_type":
 			continue
 		case !isUnclosed && (staysInside || closer < 0):
 		case closer >= 0:
-			blank(r.text[open.End():rest[closer].Start()])
+			lang.Erase(r.text[open.End():rest[closer].Start()])
 		default:
 			// The separator after the function is no part of it.
 			if last := r.text[end-1]; last == ';' || last == ',' && frame.After != "" && !strings.Contains(frame.Before, "class ") {
@@ -141,7 +142,7 @@ func (r *repairer) definition(tokens []node, column int, frame lang.Frame, stays
 		return
 	}
 	if isUnclosed {
-		blank(r.text[start:end])
+		lang.Erase(r.text[start:end])
 	}
 }
 
@@ -162,20 +163,11 @@ func blockAt(root node, offset int) (kind string, isFunction bool) {
 func (r *repairer) close(start, open, end int, closers string) {
 	switch at := end - len(closers); {
 	case at > open && !bytes.Contains(r.text[at:end], []byte("\n")):
-		blank(r.text[open+1 : end])
+		lang.Erase(r.text[open+1 : end])
 		copy(r.text[at:], closers)
 	case end == open+1 && closers == "}" && r.text[max(open-1, 0)] == ' ':
 		copy(r.text[open-1:], "{}")
 	default:
-		blank(r.text[start:end])
-	}
-}
-
-// blank turns all but the line ends into spaces.
-func blank(text []byte) {
-	for i, c := range text {
-		if c != '\n' {
-			text[i] = ' '
-		}
+		lang.Erase(r.text[start:end])
 	}
 }

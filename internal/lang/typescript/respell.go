@@ -78,7 +78,8 @@ func followsMember(text []byte, at int) bool {
 			break
 		}
 	}
-	if len(before) == 0 || bytes.HasSuffix(before, []byte("=>")) || bytes.HasSuffix(before, []byte(" extends")) || bytes.HasSuffix(before, []byte(" as")) {
+	if len(before) == 0 || bytes.HasSuffix(before, []byte("=>")) ||
+		bytes.HasSuffix(before, []byte(" extends")) || bytes.HasSuffix(before, []byte(" as")) {
 		return false
 	}
 	last := before[len(before)-1]
@@ -87,7 +88,7 @@ func followsMember(text []byte, at int) bool {
 
 func blankTemplateArguments(text []byte) {
 	if rest := afterAngles(text); bytes.HasPrefix(rest, []byte("`")) {
-		blank(text[:len(text)-len(rest)])
+		lang.Erase(text[:len(text)-len(rest)])
 	}
 }
 
@@ -103,7 +104,7 @@ func blankVariance(text []byte) {
 	if name == start {
 		return
 	}
-	end := skipWord(text, name)
+	end := lang.SkipWord(text, name)
 	rest := text[skipSpace(text, end):]
 	if end > name && len(rest) > 0 && (strings.IndexByte(",>=", rest[0]) >= 0 || bytes.HasPrefix(rest, []byte("extends"))) {
 		copy(text[start:name], "       ")

@@ -54,6 +54,18 @@ func (x *extractor) bindType(name string, value code.ExprID) *local {
 	return put(&x.scope.types, name, &local{expr: value})
 }
 
+// typeParameter binds a type parameter, with its constraint and its default.
+func (x *extractor) typeParameter(name string, constraint, fallback code.ExprID) code.ExprID {
+	return x.bindType(name, x.Expr(opTypeParam, name, 0, constraint, fallback)).expr
+}
+
+func (s *scope) boundTypes() (types []code.ExprID) {
+	for _, name := range sortedKeys(s.types) {
+		types = append(types, s.types[name].expr)
+	}
+	return types
+}
+
 func (x *extractor) localValue(name string) *local {
 	for s := x.scope; s != nil; s = s.parent {
 		if found := s.values[name]; found != nil {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
 	"featlens/internal/lang/resolve"
 )
 
@@ -22,7 +23,7 @@ var standardNames = sync.OnceValue(func() map[string]func() *code.File {
 	for line := range strings.Lines(standardText) {
 		for _, keyword := range []string{"interface ", "type ", "declare const "} {
 			if rest, ok := strings.CutPrefix(line, keyword); ok {
-				name = rest[:skipWord(rest, 0)]
+				name = rest[:lang.SkipWord(rest, 0)]
 			}
 		}
 		texts[name] += line

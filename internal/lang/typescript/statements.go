@@ -32,11 +32,6 @@ func (x *extractor) statement(n node) {
 		defer x.restore(x.enter())
 		x.assume(condition, true)
 		x.statement(n.Field("body"))
-	case "for_statement":
-		defer x.restore(x.enter())
-		for child := range n.Children() {
-			x.statement(child)
-		}
 	case "for_in_statement":
 		x.forIn(n)
 	case "switch_statement":
@@ -45,6 +40,9 @@ func (x *extractor) statement(n node) {
 		defer x.restore(x.enter())
 		x.pattern(n.Field("parameter"), x.typeOf(n.Field("type")), func(name node, value code.ExprID) { x.bind(name.Text(), value) })
 		x.statement(n.Field("body"))
+	case "for_statement":
+		defer x.restore(x.enter())
+		fallthrough
 	case "try_statement", "finally_clause", "else_clause", "do_statement", "labeled_statement", "throw_statement", "with_statement":
 		for child := range n.Children() {
 			x.statement(child)
@@ -87,7 +85,28 @@ func lastName(callee node) string {
 
 // block walks statements in the current scope. Their declarations are bound
 // first, since closures may use them earlier than they stand.
-func (x *extractor) block(n node) { x.run(x.hoistAll(n)) }
+func (x *extractor) block(n node) {
+	type step struct {
+		statement node
+		reads     []func()
+	}
+	var steps []step
+	for statement := range n.All() {
+		if statement.Kind() == "comment" {
+			x.localTypedefs(statement)
+		} else if statement.IsNamed() && statement.FieldName() != "value" {
+			steps = append(steps, step{statement, x.hoist(statement)})
+		}
+	}
+	for _, step := range steps {
+		if step.reads == nil {
+			x.statement(step.statement)
+		}
+		for _, read := range step.reads {
+			read()
+		}
+	}
+}
 
 // hoistVars binds the names that `var` declares anywhere in a function.
 func (x *extractor) hoistVars(n node) {
@@ -105,33 +124,6 @@ func (x *extractor) hoistVars(n node) {
 			fallthrough
 		case strings.Contains(kind, "statement") || strings.HasSuffix(kind, "_clause") || strings.HasPrefix(kind, "switch_"):
 			x.hoistVars(child)
-		}
-	}
-}
-
-type step struct {
-	statement node
-	reads     []func()
-}
-
-func (x *extractor) hoistAll(n node) (steps []step) {
-	for statement := range n.All() {
-		if statement.Kind() == "comment" {
-			x.localTypedefs(statement)
-		} else if statement.IsNamed() && statement.FieldName() != "value" {
-			steps = append(steps, step{statement, x.hoist(statement)})
-		}
-	}
-	return steps
-}
-
-func (x *extractor) run(steps []step) {
-	for _, step := range steps {
-		if step.reads == nil {
-			x.statement(step.statement)
-		}
-		for _, read := range step.reads {
-			read()
 		}
 	}
 }

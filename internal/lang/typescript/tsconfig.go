@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"cmp"
 	"path"
 	"strings"
 )
@@ -14,12 +15,7 @@ type options struct {
 	needsExtensions bool
 }
 
-func (o *options) pathsRoot() string {
-	if o.baseURL != "" {
-		return o.baseURL
-	}
-	return o.pathsFolder
-}
+func (o *options) pathsRoot() string { return cmp.Or(o.baseURL, o.pathsFolder) }
 
 func (l *linker) optionsFor(folder string) *options {
 	return l.options.Get(folder, func() *options {

@@ -145,7 +145,9 @@ func TestLargeAndDeepCodeResolves(t *testing.T) {
 		"locals":    "function f(v0: A) { " + repeat(500, "const v% = v# ? v#.next() : v#;") + " v500.end() }",
 		"condition": "function f(a: A) { if (" + repeat(500, "a.x# === 1 || ") + "a) a.end() }",
 		"methods":   "class B extends A { " + repeat(5000, "m#() { this.m%() }\n") + "}\nfunction f(b: B) { b.end() }",
-		"diamonds":  "interface I0 {}\n" + repeat(20, "interface L# extends I# {}\ninterface R# extends I# {}\ninterface I% extends L#, R# {}\n") + "function f(i: I20 & A) { i.end() }",
+		"diamonds": "interface I0 {}\n" +
+			repeat(20, "interface L# extends I# {}\ninterface R# extends I# {}\ninterface I% extends L#, R# {}\n") +
+			"function f(i: I20 & A) { i.end() }",
 		"recursion": "type T<X> = T<[X]> | T<X[]> | T<{ x: X }> | T<() => X>\nfunction f(t: T<A>, a: A) { t.end(); a.end() }",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -176,11 +178,13 @@ func samples(t testing.TB, archivePath, extension string) (texts []string) {
 }
 
 func FuzzTypeScript(f *testing.F) {
-	langtest.Fuzz(f, language, "a.ts", slices.Concat(samples(f, "testdata/link/declarations.txtar", ".ts"), samples(f, "testdata/link/inference.txtar", ".ts"))...)
+	langtest.Fuzz(f, language, "a.ts",
+		slices.Concat(samples(f, "testdata/link/declarations.txtar", ".ts"), samples(f, "testdata/link/inference.txtar", ".ts"))...)
 }
 
 func FuzzJavaScript(f *testing.F) {
-	langtest.Fuzz(f, language, "a.js", slices.Concat(samples(f, "testdata/link/commonjs.txtar", ".js"), samples(f, "testdata/link/jsdoc.txtar", ".js"))...)
+	langtest.Fuzz(f, language, "a.js",
+		slices.Concat(samples(f, "testdata/link/commonjs.txtar", ".js"), samples(f, "testdata/link/jsdoc.txtar", ".js"))...)
 }
 
 func BenchmarkExtract(b *testing.B) {

@@ -23,10 +23,10 @@ var isGlobalName = resolve.Words(globalNames)
 // noteUnchecked finds what in a file's text makes a missing name no fault.
 func (x *extractor) noteUnchecked() {
 	for rest := range after(x.text, "typeof ") {
-		x.Uncheck(rest[:skipWord(rest, 0)])
+		x.Uncheck(rest[:lang.SkipWord(rest, 0)])
 	}
 	uncheckWords := func(text string) {
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !lang.IsWordByte(byte(r)) }) {
+		for word := range strings.FieldsFuncSeq(text, lang.IsSeparator) {
 			x.Uncheck(word)
 		}
 	}
@@ -50,10 +50,8 @@ func (x *extractor) noteUnchecked() {
 			x.File.Module().Flags |= flagOpenExports
 		}
 	}
-	for _, sign := range []string{"this[", "(this,", ".prototype", "new Proxy("} {
-		if strings.Contains(x.text, sign) {
-			x.File.Module().Flags |= flagOpenClasses
-		}
+	if containsAny(x.text, "this[", "(this,", ".prototype", "new Proxy(") {
+		x.File.Module().Flags |= flagOpenClasses
 	}
 }
 

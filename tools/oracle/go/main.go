@@ -41,15 +41,15 @@ func run(dir string, platforms []string) error {
 		return err
 	}
 	out := bufio.NewWriter(os.Stdout)
-	encoder, reported := json.NewEncoder(out), map[code.Place]bool{}
+	encoder, reported := json.NewEncoder(out), map[code.Location]bool{}
 	for _, platform := range platforms {
 		c := checker{root: root, files: token.NewFileSet(), checked: map[*packages.Package]*types.Package{}}
 		if err := c.checkAll(platform); err != nil {
 			return fmt.Errorf("checking for %s: %w", platform, err)
 		}
 		for _, references := range c.references() {
-			if !reported[references.Place] {
-				reported[references.Place] = true
+			if !reported[references.Location] {
+				reported[references.Location] = true
 				if err := encoder.Encode(references); err != nil {
 					return err
 				}
@@ -120,10 +120,10 @@ func (c *checker) check(p *packages.Package, isOwn bool, architecture string) {
 	c.checked[p], _ = config.Check(p.PkgPath, c.files, files, info)
 }
 
-func (c *checker) place(pos token.Pos, name string) code.Place {
+func (c *checker) place(pos token.Pos, name string) code.Location {
 	position := c.files.PositionFor(pos, false)
 	path, _ := filepath.Rel(c.root, position.Filename)
-	return code.Place{Path: filepath.ToSlash(path), Line: int32(position.Line), Name: name}
+	return code.Location{Path: filepath.ToSlash(path), Line: int32(position.Line), Name: name}
 }
 
 // definitions returns the positions of the identifiers that stand outside any
@@ -156,7 +156,7 @@ func (c *checker) references() []code.References {
 			if !ok || function.Body == nil {
 				continue
 			}
-			references := code.References{Place: c.place(function.Name.Pos(), function.Name.Name), Uses: []code.Place{}}
+			references := code.References{Location: c.place(function.Name.Pos(), function.Name.Name), Uses: []code.Location{}}
 			for node := range ast.Preorder(function.Body) {
 				ident, _ := node.(*ast.Ident)
 				if object := c.info.Uses[ident]; object != nil && definitions[object.Pos()] {
