@@ -39,6 +39,8 @@ type dialect struct {
 	beforeFunctions, function, class, method, footer string
 	doc, stub                                        string
 	statements                                       []string
+	// importsItself is set if a module may import its own class.
+	importsItself bool
 	// project holds the files that make the folder a project.
 	project map[string]string
 }
@@ -83,7 +85,7 @@ var dialects = map[string]dialect{
 	"java": {
 		path: "app/part<p>/Store<n>.java", header: "package app.part<p>;\n", importing: "import app.part<p>.Store<n>;\n", alias: "Store<n>",
 		beforeFunctions: "public class Store<n> {\n", function: "  public static void <name>(Object o) {\n<body>  }\n",
-		class:  "  int limit;\n",
+		class: "  int limit;\n", importsItself: true,
 		method: "  <doc>\n  public void <name>() {\n<body>  }\n", footer: "}\n", doc: "/** <name>. */",
 		stub: "    throw new UnsupportedOperationException();\n",
 		statements: []string{
@@ -109,9 +111,13 @@ type imported struct {
 	number      int
 }
 
-// drawImport returns an import of another module than the importer.
+// drawImport returns an import of another module than the importer, unless the dialect allows that too.
 func (s sandbox) drawImport(importer int, alias string) imported {
-	number := (importer + rapid.IntRange(1, modules-1).Draw(s.T, "imported")) % modules
+	nearest := 1
+	if s.importsItself {
+		nearest = 0
+	}
+	number := (importer + rapid.IntRange(nearest, modules-1).Draw(s.T, "imported")) % modules
 	return imported{fill(s.importing, number, "<from>", alias), fill(s.alias, number, "<from>", alias), number}
 }
 

@@ -18,7 +18,10 @@ func (l *linker) Imports(file *code.File) []*code.Entity {
 			opened[imported.Module] = true
 		case !imported.Unused:
 			for _, e := range l.importedBy(file, imported) {
-				found = append(found, l.representative(e))
+				// A file's own declarations keep such an import in use, though only a masked body may have needed it.
+				if e.File != file {
+					found = append(found, l.representative(e))
+				}
 			}
 		}
 	}
