@@ -2,6 +2,7 @@ package code
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"path"
 	"slices"
@@ -78,6 +79,23 @@ func (b *Builder) Derive(op uint8, n int32, operand ExprID) ExprID {
 		return 0
 	}
 	return b.Expr(op, "", n, operand)
+}
+
+// Join applies an operation, such as a union, to the distinct known parts. A single
+// part stands for itself. It reuses the list.
+func (b *Builder) Join(op uint8, parts ...ExprID) ExprID {
+	// Generated unions have thousands of parts, so only the first few are searched for repeats.
+	const searched = 16
+	known := parts[:0]
+	for _, part := range parts {
+		if part != 0 && !slices.Contains(known[:min(len(known), searched)], part) {
+			known = append(known, part)
+		}
+	}
+	if len(known) <= 1 {
+		return cmp.Or(known...)
+	}
+	return b.Expr(op, "", 0, known...)
 }
 
 // Refer records a reference once, with the earliest of its lines. An unknown

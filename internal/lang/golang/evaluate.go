@@ -8,19 +8,12 @@ import (
 
 // An evaluation is the remembered type of one expression.
 type evaluation struct {
-	t     *typ
-	state evaluationState
+	t       *typ
+	visited bool
+	// cyclic is set while the expression is being evaluated. It stays set on every one that
+	// led to a cycle, so their types are unknown whichever of them was asked about first.
+	cyclic bool
 }
-
-type evaluationState uint8
-
-const (
-	unvisited evaluationState = iota
-	// cyclic marks an expression that is being evaluated. It stays on every one that led
-	// to a cycle, so their types are unknown whichever of them was asked about first.
-	cyclic
-	evaluated
-)
 
 // typeOf returns the type of a value, or the type that an expression denotes.
 func (l *linker) typeOf(file *code.File, id code.ExprID) *typ {
@@ -32,14 +25,14 @@ func (l *linker) typeOf(file *code.File, id code.ExprID) *typ {
 		state.types = make([]evaluation, len(file.Exprs))
 	}
 	memo := &state.types[id]
-	switch memo.state {
-	case cyclic:
+	switch {
+	case memo.cyclic:
 		l.cycles++
-	case unvisited:
-		memo.state = cyclic
+	case !memo.visited:
+		memo.visited, memo.cyclic = true, true
 		before := l.cycles
 		if t := l.evaluate(file, id); l.cycles == before {
-			*memo = evaluation{t, evaluated}
+			memo.t, memo.cyclic = t, false
 		}
 	}
 	return memo.t

@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -113,12 +112,8 @@ func (x *extractor) identifier(ident *ast.Ident, relation code.Relation) code.Ex
 	if x.isPredeclared(ident.Name) {
 		return 0
 	}
-	return x.refer(ident, x.freeName(ident), relation)
-}
-
-func (x *extractor) freeName(ident *ast.Ident) code.ExprID {
 	x.noteFree(ident)
-	return x.Expr(opName, ident.Name, 0)
+	return x.refer(ident, x.Expr(opName, ident.Name, 0), relation)
 }
 
 func (x *extractor) noteFree(ident *ast.Ident) {
@@ -191,13 +186,6 @@ func (x *extractor) call(e *ast.CallExpr) code.ExprID {
 	return x.apply(opCall, 0, callee, args)
 }
 
-func (x *extractor) either(a, b code.ExprID) code.ExprID {
-	if a == 0 || b == 0 || a == b {
-		return cmp.Or(a, b)
-	}
-	return x.Expr(opEither, "", 0, a, b)
-}
-
 // binary walks a chain of operators in a loop, as generated code joins
 // thousands of strings in one.
 func (x *extractor) binary(e *ast.BinaryExpr) code.ExprID {
@@ -211,7 +199,7 @@ func (x *extractor) binary(e *ast.BinaryExpr) code.ExprID {
 		case link.Op.Precedence() <= token.EQL.Precedence():
 			result = 0
 		case link.Op != token.SHL && link.Op != token.SHR:
-			result = x.either(result, right)
+			result = x.Join(opEither, result, right)
 		}
 	}
 	return result

@@ -1,4 +1,4 @@
-// Package golang reads, links and edits Go source, with no toolchain at hand.
+// Package golang reads and links Go source, with no toolchain at hand.
 //
 // Extraction reduces each body to expressions in which locals are replaced by
 // their types or values. The linker works out the types of those expressions

@@ -1,6 +1,7 @@
 package java
 
 import (
+	"cmp"
 	"strings"
 
 	"featlens/internal/code"
@@ -45,7 +46,7 @@ func (x *extractor) value(n syntax.Node, wanted code.ExprID) code.ExprID {
 		return x.binary(n)
 	case "ternary_expression":
 		x.visit(n.Field("condition"))
-		return x.either(x.value(n.Field("consequence"), wanted), x.value(n.Field("alternative"), wanted))
+		return x.Join(opEither, x.value(n.Field("consequence"), wanted), x.value(n.Field("alternative"), wanted))
 	case "instanceof_expression":
 		tested := x.value(n.Field("left"), 0)
 		if pattern := n.Field("pattern"); pattern.Exists() {
@@ -106,13 +107,6 @@ func (x *extractor) derive(op uint8, n int32, operand code.ExprID) code.ExprID {
 	return x.Derive(op, n, operand)
 }
 
-func (x *extractor) either(a, b code.ExprID) code.ExprID {
-	if a == 0 || b == 0 || a == b {
-		return max(a, b)
-	}
-	return x.Expr(opEither, "", 0, a, b)
-}
-
 func (x *extractor) binary(n syntax.Node) code.ExprID {
 	left, right := x.value(n.Field("left"), 0), x.value(n.Field("right"), 0)
 	switch n.Field("operator").Kind() {
@@ -139,10 +133,8 @@ func (x *extractor) cast(n syntax.Node) code.ExprID {
 			types = append(types, x.typeOf(part))
 		}
 	}
-	var target code.ExprID
-	if len(types) == 1 {
-		target = types[0]
-	} else {
+	target := cmp.Or(types...)
+	if len(types) != 1 {
 		target = x.Expr(opList, "", 0, types...)
 	}
 	x.value(n.Field("value"), target)

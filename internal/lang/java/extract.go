@@ -1,6 +1,7 @@
 package java
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -272,11 +273,7 @@ func (x *extractor) callable(owner *code.Entity, d declaration) {
 		return
 	}
 	defer x.leave(x.enter())
-	end := n.End()
-	if body.Exists() {
-		end = body.Start()
-	}
-	e.Signature = signature(n, end)
+	e.Signature = signature(n, cmp.Or(body.Start(), n.End()))
 	e.Extra = x.typeParameters(n, e.Index)
 	e.Type = x.declaredType(n, n)
 	parameters := n.Field("parameters")

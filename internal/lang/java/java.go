@@ -1,4 +1,4 @@
-// Package java reads, links and edits Java source.
+// Package java reads and links Java source.
 //
 // Extraction reduces each body to expressions in which locals are replaced by
 // their types. The linker evaluates them much as a compiler attributes a tree,

@@ -1,6 +1,8 @@
 package java
 
 import (
+	"cmp"
+
 	"featlens/internal/code"
 	"featlens/internal/lang/syntax"
 )
@@ -117,10 +119,7 @@ func (x *extractor) classBody(n syntax.Node, class code.ExprID) {
 			x.bindMember(localName{component.Name, 0}, component.Type)
 		}
 	}
-	body := n.Field("body")
-	if !body.Exists() {
-		body = n.OfKind("class_body")
-	}
+	body := cmp.Or(n.Field("body"), n.OfKind("class_body"))
 	for _, list := range []syntax.Node{body, body.OfKind("enum_body_declarations")} {
 		for member := range list.Children() {
 			if member.Kind() != "enum_body_declarations" {

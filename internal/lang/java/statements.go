@@ -59,7 +59,7 @@ func (x *extractor) statement(n syntax.Node) {
 	case "catch_formal_parameter":
 		var caught code.ExprID
 		for _, alternative := range x.typeList(n.OfKind("catch_type")) {
-			caught = x.either(caught, alternative)
+			caught = x.Join(opEither, caught, alternative)
 		}
 		x.bindVariable(n.Field("name"), caught)
 	case "explicit_constructor_invocation":
@@ -155,7 +155,7 @@ func (x *extractor) switchOver(n syntax.Node, wanted code.ExprID) (result code.E
 			case part.Kind() == "switch_label":
 				x.switchLabel(part, selector)
 			case isRule && part.Kind() == "expression_statement":
-				result = x.either(result, x.value(part.First(), wanted))
+				result = x.Join(opEither, result, x.value(part.First(), wanted))
 			default:
 				x.visit(part)
 			}

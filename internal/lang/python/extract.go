@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -252,11 +253,7 @@ func nameFlags(name string) code.Flags {
 
 // header returns a definition's text up to the colon that opens its body.
 func header(definition syntax.Node) string {
-	end := definition.Field("name").End()
-	if colon := definition.OfKind(":"); colon.Exists() {
-		end = colon.Start()
-	}
-	return withoutComments(definition, end)
+	return withoutComments(definition, cmp.Or(definition.OfKind(":").Start(), definition.Field("name").End()))
 }
 
 func withoutComments(node syntax.Node, end int) string {

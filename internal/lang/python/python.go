@@ -1,4 +1,4 @@
-// Package python reads, resolves and edits Python 2 and 3.
+// Package python reads and links Python 2 and 3.
 package python
 
 import (

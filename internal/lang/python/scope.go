@@ -322,10 +322,7 @@ func (s *scope) bindAttribute(target syntax.Node, held code.ExprID, statement sy
 	if receiver.Op != resolve.OpSelf && receiver.Op != resolve.OpClass || receiver.N != s.block.entity.Index || name.Text() == "" {
 		return
 	}
-	if !statement.Exists() {
-		statement = target
-	}
-	attribute := s.value(s.block, name, statement, held)
+	attribute := s.value(s.block, name, cmp.Or(statement, target), held)
 	attribute.Flags |= s.owner.Flags & code.Constructor
 	s.block.assigned = append(s.block.assigned, attribute)
 }

@@ -88,12 +88,5 @@ func (b Builder) Alternatives(exprs []code.ExprID) []code.ExprID {
 
 // Either returns a value that may be any of the expressions.
 func (b Builder) Either(exprs ...code.ExprID) code.ExprID {
-	switch distinct := b.Alternatives(exprs); len(distinct) {
-	case 0:
-		return 0
-	case 1:
-		return distinct[0]
-	default:
-		return b.Expr(OpEither, "", 0, distinct...)
-	}
+	return b.Join(OpEither, b.Alternatives(exprs)...)
 }

@@ -30,7 +30,7 @@ func (x *extractor) typeOf(n node) code.ExprID {
 	case "union_type":
 		return x.union(x.operands(n, nil)...)
 	case "intersection_type":
-		return x.combine(opBoth, x.operands(n, nil))
+		return x.Join(opBoth, x.operands(n, nil)...)
 	case "tuple_type":
 		return x.Expr(opList, "", 0, x.operands(n, nil)...)
 	case "required_parameter", "optional_parameter":

@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"cmp"
 	"strconv"
 
 	"featlens/internal/code"
@@ -298,10 +299,7 @@ func (l *linker) iteratorOf(t *typ) *typ {
 
 // step returns the result of one step of iterating over t.
 func (l *linker) step(t *typ) *typ {
-	if iterator := l.iteratorOf(t); iterator != nil {
-		t = iterator
-	}
-	return l.resultOfMethod(t, "next")
+	return l.resultOfMethod(cmp.Or(l.iteratorOf(t), t), "next")
 }
 
 func (l *linker) resultOfMethod(t *typ, name string) *typ {

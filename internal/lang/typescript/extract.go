@@ -301,9 +301,7 @@ func (x *extractor) defineValue(e *code.Entity, annotation, value node, expected
 	if e.Kind.Callable() {
 		x.owner, x.holder = around, nil
 		x.defineFunction(e, functionIn(value), value, x.first(declared, expected))
-		if declared != 0 {
-			e.Extra = declared
-		}
+		e.Extra = cmp.Or(declared, e.Extra)
 		return
 	}
 	e.Signature = x.signature(at.statement, at.statement.End())
@@ -340,11 +338,8 @@ func (x *extractor) defineFunction(e *code.Entity, function, value node, expecte
 	at := x.sites[e]
 	at.function = function
 	x.sites[e] = at
-	body, end := function.Field("body"), at.statement.End()
-	if body.Exists() {
-		end = body.Start()
-	}
-	e.Signature = x.signature(at.statement, end)
+	body := function.Field("body")
+	e.Signature = x.signature(at.statement, cmp.Or(body.Start(), at.statement.End()))
 	x.locateParts(e, function, at.docs)
 	if isStub(body) {
 		e.Flags |= code.Stub

@@ -97,7 +97,7 @@ func (p *typeReader) union() code.ExprID {
 		for p.take("&") {
 			parts = append(parts, p.postfix())
 		}
-		if alternatives = append(alternatives, p.x.combine(opBoth, parts)); !p.take("|") {
+		if alternatives = append(alternatives, p.x.Join(opBoth, parts...)); !p.take("|") {
 			break
 		}
 	}

@@ -126,16 +126,16 @@ func (l *linker) Bases(class *code.Entity) []*code.Entity {
 	var bases entitySet
 	for _, e := range l.declarations(class) {
 		for _, base := range e.Bases {
-			t := l.typeAt(place{file: e.File, expr: base})
-			if t.is(instance) {
+			switch t := l.typeAt(place{file: e.File, expr: base}); {
+			case t.is(instance):
 				bases.add(t.entity)
-			} else if t.is(intersection) {
+			case t.is(intersection):
 				for _, part := range t.parts {
 					if part.is(instance) {
 						bases.add(part.entity)
 					}
 				}
-			} else {
+			default:
 				l.typesIn(place{file: e.File, expr: base}, &bases, typesDepth)
 			}
 		}

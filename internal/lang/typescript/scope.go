@@ -1,8 +1,6 @@
 package typescript
 
 import (
-	"slices"
-
 	"featlens/internal/code"
 )
 
@@ -158,24 +156,6 @@ func (x *extractor) builtin(name string, args ...code.ExprID) code.ExprID {
 	return x.Expr(opBuiltin, name, 0, args...)
 }
 
-func (x *extractor) union(parts ...code.ExprID) code.ExprID { return x.combine(opUnion, parts) }
+func (x *extractor) union(parts ...code.ExprID) code.ExprID { return x.Join(opUnion, parts...) }
 
-func (x *extractor) first(parts ...code.ExprID) code.ExprID { return x.combine(opFirst, parts) }
-
-// combine joins the distinct known parts.
-func (x *extractor) combine(op uint8, parts []code.ExprID) code.ExprID {
-	const searched = 16
-	known := parts[:0]
-	for _, part := range parts {
-		if part != 0 && !slices.Contains(known[:min(len(known), searched)], part) {
-			known = append(known, part)
-		}
-	}
-	switch len(known) {
-	case 0:
-		return 0
-	case 1:
-		return known[0]
-	}
-	return x.Expr(op, "", 0, known...)
-}
+func (x *extractor) first(parts ...code.ExprID) code.ExprID { return x.Join(opFirst, parts...) }

@@ -186,7 +186,7 @@ func (x *extractor) localType(n node) code.ExprID {
 	for base := range n.OfKind("extends_type_clause").Children() {
 		parts = append(parts, x.typeOf(base))
 	}
-	return x.generic(parameters, x.combine(opBoth, parts))
+	return x.generic(parameters, x.Join(opBoth, parts...))
 }
 
 func (x *extractor) generic(parameters, body code.ExprID) code.ExprID {

@@ -95,7 +95,8 @@ func (l *linker) judge(from *code.Entity, ref code.Ref) (unknown lang.Unknown) {
 	case opTypeName:
 		if !isJavaScript(from.File.Path) {
 			unknown = l.judgeName(from, p.node())
-			// Libraries declare global types, and only bodies can show a precedent for one.
+			// A type in a signature may be a library's global one. Other signatures aren't searched for it,
+			// so it is certainly missing only if the repository declares it somewhere.
 			unknown.Certain = unknown.Certain && (ref.Relation != code.Declares || len(l.Declaring(unknown.Name)) > 0)
 		}
 	case opTypeMember:
@@ -183,7 +184,7 @@ func (l *linker) lacksExport(file *code.File, name string, depth int) bool {
 	}
 	return !slices.ContainsFunc(t.stars, func(star *code.Import) bool {
 		module := l.module(file, star.Module)
-		// The depth runs out fast, since modules may export each other.
+		// Halving the depth ends the search soon when modules export each other.
 		return module == nil || !l.lacksExport(module, name, depth/2)
 	})
 }
