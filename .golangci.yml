@@ -72,7 +72,7 @@ linters:
           allow: [&code featlens/internal/code, &usage featlens/internal/usage]
         lang:
           <<: *layer
-          files: ["**/internal/lang/**", "!$test"]
+          files: ["**/internal/lang/**", "!**/langtest/**", "!$test"]
           allow: [*code, *usage, &source featlens/internal/source, &lang featlens/internal/lang]
         edit:
           <<: *layer
