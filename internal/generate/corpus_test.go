@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"featlens/internal/answer"
+	"featlens/internal/check"
 	"featlens/internal/code"
 	"featlens/internal/edit"
 	"featlens/internal/index"
@@ -21,6 +22,7 @@ import (
 )
 
 var (
+	extensions  = []string{".py", ".go", ".ts", ".js", ".java"}
 	perLanguage = flag.Int("functions", 400, "how many real functions to try in each language")
 	projects    = flag.String("projects", "", "a glob of other repositories to try them in")
 )
@@ -28,15 +30,12 @@ var (
 // Each function is emptied, and the reply is its own body, bare or as the whole function.
 func TestARealFunctionsOwnBodyIsAccepted(t *testing.T) {
 	tried, accepted := 0, 0
-	for _, extension := range []string{".py", ".go", ".ts", ".js", ".java"} {
-		dirs := langtest.Corpus(t, extension)
-		if *projects != "" {
-			dirs, _ = filepath.Glob(*projects)
-		}
-		functions, good := sampleFunctions(t, dirs, extension), 0
+	for _, extension := range extensions {
+		functions, good := sampleFunctions(t, extension), 0
+		functions = functions[:min(len(functions), *perLanguage)]
 		for i, f := range functions {
-			g, err := f.rewrite(t, i%2 == 0)
-			switch where := fmt.Sprintf("%s/%s:%d", filepath.Base(f.snapshot.Root), f.File.Path, f.Line); {
+			g, err := f.rewrite(t, f.emptied(t), i%2 == 0)
+			switch where := f.where(); {
 			case err != nil:
 				t.Logf("%s is refused: %v", where, err)
 			case len(g.Invented) > 0:
@@ -55,14 +54,96 @@ func TestARealFunctionsOwnBodyIsAccepted(t *testing.T) {
 	}
 }
 
+// Each function is emptied, with the imports that only it used, and the reply has none.
+func TestARealFunctionGetsItsImportsBack(t *testing.T) {
+	for _, extension := range extensions {
+		var tally struct{ tried, right, refused, wrong int }
+		for _, f := range sampleFunctions(t, extension) {
+			if tally.tried == *perLanguage/4 {
+				break
+			}
+			emptied := f.emptied(t)
+			var removed []code.Import
+			without, err := emptied.WithoutImports(func(imported code.Import) bool {
+				isUnused := func(i code.Import) bool { return i.Local == imported.Local && i.Unused }
+				if slices.ContainsFunc(emptied.File.Imports, isUnused) && !slices.ContainsFunc(f.File.Imports, isUnused) {
+					removed = append(removed, imported)
+				}
+				return slices.Contains(removed, imported)
+			})
+			if err != nil || len(removed) == 0 {
+				continue
+			}
+			tally.tried++
+			if g, err := f.rewrite(t, without, false); err != nil || g.Fault() != "" {
+				tally.refused++
+			} else if lost := f.lostImport(t, g, removed); lost != "" {
+				tally.wrong++
+				t.Logf("%s lacks %s", f.where(), lost)
+			} else {
+				tally.right++
+			}
+		}
+		if t.Logf("%s: %+v", extension, tally); 2*tally.right < tally.tried || 10*tally.wrong > tally.tried {
+			t.Error("half of the functions must get their own imports back, and at most a tenth be written without them")
+		}
+	}
+}
+
+// lostImport returns one of the imports that the written file has no equal of, or "".
+func (f realFunction) lostImport(t *testing.T, g *Generation, imports []code.Import) string {
+	language, _ := f.snapshot.Languages.Of(f.File.Path)
+	text, _ := lang.Decode(language, g.Change.After)
+	after, err := check.Lay(t.Context(), f.snapshot, f.File.Path, string(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range imports {
+		if !slices.ContainsFunc(after.File.Imports, func(got code.Import) bool {
+			entity, library := after.Linker.Binds(after.File, got), func(i code.Import) string { return strings.TrimPrefix(i.Module, "node:") }
+			return got.Local == want.Local && entity == after.Linker.Binds(after.File, want) && (entity != nil || library(got) == library(want))
+		}) {
+			return want.Local + " from " + want.Module
+		}
+	}
+	return ""
+}
+
 type realFunction struct {
 	*code.Entity
 	snapshot *index.Snapshot
 }
 
-func sampleFunctions(t *testing.T, dirs []string, extension string) (functions []realFunction) {
+func (f realFunction) where() string {
+	return fmt.Sprintf("%s/%s:%d", filepath.Base(f.snapshot.Root), f.File.Path, f.Line)
+}
+
+func (f realFunction) read(t *testing.T, change func(*lang.Language, []byte) []byte) *edit.Source {
+	language, _ := f.snapshot.Languages.Of(f.File.Path)
+	content, err := f.snapshot.Text(f.File.Path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, err := edit.Read(language, f.File.Path, string(change(language, content)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return source
+}
+
+func (f realFunction) emptied(t *testing.T) *edit.Source {
+	return f.read(t, func(language *lang.Language, content []byte) []byte { return edit.Mask(language, content, f.Entity) })
+}
+
+// sampleFunctions returns the projects' functions in a random order.
+func sampleFunctions(t *testing.T, extension string) (functions []realFunction) {
+	dirs := langtest.Corpus(t, extension)
+	if *projects != "" {
+		dirs, _ = filepath.Glob(*projects)
+	}
 	for _, dir := range dirs {
-		ix := index.New(index.DefaultConfig(dir, all.Languages()))
+		language, _ := all.Languages().Of("a" + extension)
+		ix := index.New(index.DefaultConfig(dir, lang.Set{language}))
 		snapshot, err := index.Ask(t.Context(), ix, func(s *index.Snapshot) (*index.Snapshot, error) { return s, nil })
 		if err != nil {
 			t.Fatal(err)
@@ -78,22 +159,13 @@ func sampleFunctions(t *testing.T, dirs []string, extension string) (functions [
 		}
 	}
 	rand.New(rand.NewPCG(3, 3)).Shuffle(len(functions), func(i, j int) { functions[i], functions[j] = functions[j], functions[i] })
-	return functions[:min(len(functions), *perLanguage)]
+	return functions
 }
 
 // rewrite returns an error if the function that comes back isn't the one that was there.
-func (f realFunction) rewrite(t *testing.T, isBare bool) (*Generation, error) {
-	path := f.File.Path
-	language, _ := f.snapshot.Languages.Of(path)
-	content, err := f.snapshot.Text(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	whole, err := edit.Read(language, path, string(content))
-	if err != nil {
-		t.Fatal(err)
-	}
-	found, err := answer.For(t.Context(), f.snapshot, answer.Request{Target: fmt.Sprintf("%s:%d", path, f.Line), Requirement: f.Name})
+func (f realFunction) rewrite(t *testing.T, emptied *edit.Source, isBare bool) (*Generation, error) {
+	whole := f.read(t, func(_ *lang.Language, content []byte) []byte { return content })
+	found, err := answer.For(t.Context(), f.snapshot, answer.Request{Target: fmt.Sprintf("%s:%d", f.File.Path, f.Line), Requirement: f.Name})
 	if err != nil {
 		return nil, err
 	}
@@ -107,12 +179,8 @@ func (f realFunction) rewrite(t *testing.T, isBare bool) (*Generation, error) {
 		reply = whole.Text[f.Whole.Start:f.Whole.End]
 	}
 	// An expression is no body for a block.
-	if isBare && (whole.Text[f.Body.Start] == '{' || language.Layout.Placeholder != "") {
+	if isBare && (whole.Text[f.Body.Start] == '{' || whole.Language.Layout.Placeholder != "") {
 		reply = body
-	}
-	emptied, err := edit.Read(language, path, string(edit.Mask(language, content, f.Entity)))
-	if err != nil {
-		t.Fatal(err)
 	}
 	task.draft.Source, task.draft.Target = emptied, emptied.Twin(f.Entity)
 	g, err := task.Read(t.Context(), "``````\n"+reply+"\n``````")
