@@ -58,9 +58,9 @@ type attempt struct {
 	*Task
 	snapshot *index.Snapshot
 	// before is the file without the code, and now the file with it.
-	before *check.Revision
-	now    version
-	flaws  []string
+	before        *check.Revision
+	now           version
+	flaws, doubts []string
 	// others are the repository's files that show how it imports, once they are needed.
 	others []*code.File
 }
@@ -157,6 +157,7 @@ func (a *attempt) admits(definition edit.Definition, existing *code.Entity) bool
 func (a *attempt) report(g *Generation) {
 	graph, function := a.now.revision.Graph, a.now.written[0]
 	g.Target = &answer.Target{Name: graph.Name(function), Path: a.Target.Path, StartLine: int(function.Line), Exists: a.Target.Exists}
+	g.doubts = a.doubts
 	g.Body = a.now.Body(a.now.Function)
 	g.Flaws = append(append(g.Flaws, a.flaws...), check.Flaws(a.draft.Source, a.now.Spliced)...)
 	for _, name := range a.now.unknown {

@@ -57,7 +57,7 @@ func (t *Task) Generate(ctx context.Context, options Options) (*Generation, erro
 // generate asks for the function, and once more if that may help.
 func (c *conversation) generate(ctx context.Context) (*Generation, error) {
 	first, err := c.ask(ctx, c.request())
-	if err != nil || !c.Repair || first.faults() == 0 || c.last.Problem != "" && !c.last.Retry {
+	if err != nil || !c.Repair || first.faults() == 0 && len(first.doubts) == 0 || c.last.Problem != "" && !c.last.Retry {
 		return first, err
 	}
 	turns := c.repairTurns(first, complaint(first))

@@ -57,16 +57,19 @@ func TestARealFunctionsOwnBodyIsAccepted(t *testing.T) {
 // Each function is emptied, with the imports that only it used, and the reply has none.
 func TestARealFunctionGetsItsImportsBack(t *testing.T) {
 	for _, extension := range extensions {
-		var tally struct{ tried, right, refused, wrong int }
+		var tally struct{ tried, right, askedAgain, wrong int }
 		for _, f := range sampleFunctions(t, extension) {
 			if tally.tried == *perLanguage/4 {
 				break
 			}
 			emptied := f.emptied(t)
 			var removed []code.Import
+			// JSX uses React without naming it.
+			whole := f.read(t, func(_ *lang.Language, content []byte) []byte { return content })
+			named := edit.Words(whole.Body(whole.Twin(f.Entity)))
 			without, err := emptied.WithoutImports(func(imported code.Import) bool {
 				isUnused := func(i code.Import) bool { return i.Local == imported.Local && i.Unused }
-				if slices.ContainsFunc(emptied.File.Imports, isUnused) && !slices.ContainsFunc(f.File.Imports, isUnused) {
+				if named[imported.Local] && slices.ContainsFunc(emptied.File.Imports, isUnused) && !slices.ContainsFunc(f.File.Imports, isUnused) {
 					removed = append(removed, imported)
 				}
 				return slices.Contains(removed, imported)
@@ -75,8 +78,8 @@ func TestARealFunctionGetsItsImportsBack(t *testing.T) {
 				continue
 			}
 			tally.tried++
-			if g, err := f.rewrite(t, without, false); err != nil || g.Fault() != "" {
-				tally.refused++
+			if g, err := f.rewrite(t, without, false); err != nil || g.Fault() != "" || len(g.doubts) > 0 {
+				tally.askedAgain++
 			} else if lost := f.lostImport(t, g, removed); lost != "" {
 				tally.wrong++
 				t.Logf("%s lacks %s", f.where(), lost)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"featlens/internal/code"
 	"featlens/internal/edit"
@@ -22,7 +23,7 @@ func (a *attempt) settleImports(ctx context.Context) error {
 	}
 	// A name that the file's code has always used unbound is some global.
 	globals := sync.OnceValue(func() []lang.Unknown { return a.before.Linker.Unresolved(a.before.File.Entities...) })
-	for _, name := range a.now.unknown {
+	for _, name := range slices.Concat(a.now.unknown, a.shadowedGlobals()) {
 		if !name.Certain && slices.ContainsFunc(globals(), func(global lang.Unknown) bool { return global.Name == name.Name }) {
 			continue
 		}
@@ -32,6 +33,8 @@ func (a *attempt) settleImports(ctx context.Context) error {
 		}
 		if best := likeliest(origins); len(best) == 1 {
 			a.now = best[0].with
+		} else if len(best) == 0 && !name.Certain && a.looksLikeAClass(name.Name) {
+			a.doubts = append(a.doubts, name.Name)
 		} else if len(best) > 1 {
 			var lines []string
 			for _, origin := range best {
@@ -45,6 +48,55 @@ func (a *attempt) settleImports(ctx context.Context) error {
 		a.now, err = a.resolve(ctx, tidy)
 	}
 	return err
+}
+
+// shadowedGlobals returns the code's names that the platform binds, but that the repository's
+// files nearly always import from elsewhere, as a UI library's Text.
+func (a *attempt) shadowedGlobals() (names []lang.Unknown) {
+	file, bound := a.now.revision.File, map[string]bool{}
+	for _, name := range a.now.unknown {
+		bound[name.Name] = true
+	}
+	for _, e := range a.now.written {
+		for _, link := range a.now.revision.Graph.Uses(e) {
+			bound[link.To.Name] = true
+		}
+	}
+	for _, e := range a.now.written {
+		for _, ref := range e.Refs {
+			name := file.Exprs[ref.Expr].Name
+			if len(file.Exprs[ref.Expr].Args) > 0 || bound[name] || binds(file, name) || usesFree(a.before.File, name) {
+				continue
+			}
+			importers, users := 0, 0
+			for _, other := range a.otherFiles() {
+				if slices.ContainsFunc(other.Imports, func(i code.Import) bool { return i.Local == name && i.Module != "" }) {
+					importers++
+				} else if !binds(other, name) && usesFree(other, name) {
+					users++
+				}
+			}
+			if bound[name] = true; importers > 2*users+1 {
+				names = append(names, lang.Unknown{Name: name})
+			}
+		}
+	}
+	return names
+}
+
+func binds(file *code.File, name string) bool {
+	return file.Module().Child(name) != nil || slices.ContainsFunc(file.Imports, func(i code.Import) bool { return i.Local == name })
+}
+
+func usesFree(file *code.File, name string) bool {
+	return slices.ContainsFunc(file.Exprs, func(expr code.Expr) bool { return expr.Name == name && len(expr.Args) == 0 })
+}
+
+// looksLikeAClass reports whether a name that may come from out of sight more likely lacks an
+// import. A base class in a library hands down methods and constants, but seldom a class.
+func (a *attempt) looksLikeAClass(name string) bool {
+	hasWildcard := slices.ContainsFunc(a.now.File.Imports, func(i code.Import) bool { return i.Name == "*" })
+	return !hasWildcard && unicode.IsUpper([]rune(name)[0]) && name != strings.ToUpper(name) && !strings.Contains(name, ".")
 }
 
 // with returns the version that has the imports too. One that would close a cycle goes

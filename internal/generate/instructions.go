@@ -60,6 +60,9 @@ func complaint(g *Generation) (said string) {
 		said += "These names don't exist:\n\n" + prompt.Fenced("text", prompt.Safe(strings.Join(g.Invented, "\n"))) +
 			"\nUse only the parameters, the code shown above and the standard library."
 	}
+	if len(g.doubts) > 0 {
+		said += "\nThe file doesn't import these, so start the code with their imports:\n\n" + prompt.Fenced("text", strings.Join(g.doubts, "\n"))
+	}
 	return said + again
 }
 

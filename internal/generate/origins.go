@@ -117,7 +117,8 @@ func (a *attempt) originsOf(ctx context.Context, name string) ([]origin, error) 
 	}
 	// An origin that lacks a member still serves if it is the only one, since the missing
 	// member then makes the better complaint.
-	lacksMember := func(s origin) bool { return len(s.with.unknown) >= len(a.now.unknown) && len(a.now.unknown) > 0 }
+	isNew := func(u lang.Unknown) bool { return u.Certain && !slices.Contains(a.now.unknown, u) }
+	lacksMember := func(s origin) bool { return slices.ContainsFunc(s.with.unknown, isNew) }
 	if whole := slices.DeleteFunc(slices.Clone(sound), lacksMember); len(whole) > 0 {
 		return whole, nil
 	}
@@ -179,12 +180,15 @@ func (a *attempt) importsAsIn(file *code.File, name string, standard []edit.Impo
 		case entity == nil && len(standard) > 0 && syntax.Library(standard[0].Module) == syntax.Library(theirs.Module):
 			return standard
 		case isSubmodule && !strings.Contains(a.now.Text, theirs.Module):
-		case entity != nil && a.imported(ours) != entity:
+		case entity != nil && a.imported(ours) != nil:
+			// Where each folder has its own service module, "from .service import get" is the habit.
+			imports = append(imports, ours)
+		case entity != nil:
 			for _, respelled := range a.importsOf(entity) {
 				respelled.Local = name
 				imports = append(imports, respelled)
 			}
-		case entity != nil || syntax.Library(theirs.Module) != "" || path.Dir(file.Path) == path.Dir(a.Target.Path):
+		case syntax.Library(theirs.Module) != "" || path.Dir(file.Path) == path.Dir(a.Target.Path):
 			imports = append(imports, ours)
 		}
 	}

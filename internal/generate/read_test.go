@@ -86,6 +86,8 @@ func (g *Generation) meets(expectation string) bool {
 		return g.Diff != "" && strings.Join(g.Invented, " ") == want
 	case "flaw":
 		return g.Diff != "" && strings.Contains(strings.Join(g.Flaws, "\n"), want)
+	case "doubts":
+		return strings.Join(g.doubts, " ") == want
 	case "target":
 		return g.Target.Name == want
 	case "problem":

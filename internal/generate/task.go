@@ -77,6 +77,9 @@ type Generation struct {
 	// Answer is the context that was retrieved, and Reply what the model made of it.
 	Answer *answer.Answer `json:"-"`
 	Reply  string         `json:"reply"`
+
+	// doubts are names that probably lack an import. They earn a repair request, but no refusal.
+	doubts []string
 }
 
 func (t *Task) unusable(problem string) *Generation {

@@ -216,7 +216,9 @@ func (l *linker) judgeMember(from *code.Entity, p place) lang.Unknown {
 		return lang.Unknown{Name: t.file.Module().Name + "." + name, Certain: certain}
 	case (t.is(instance) || t.is(static)) && l.isComplete(t.entity, maxBases):
 		isChecked := !isJavaScript(p.file.Path) && !isJavaScript(t.entity.File.Path) && !t.entity.File.IsUnchecked(name)
-		certain := (isChecked || !resolve.IsAssigned(l.Workspace, from.File, name)) && !l.subtypeDeclares(t.entity, name)
+		// JavaScript may bind a method to an object of another class, as routers do with their controllers.
+		mayBeRebound := !isChecked && object.node().Op == opThis && len(l.Declaring(name)) > 0
+		certain := (isChecked || !resolve.IsAssigned(l.Workspace, from.File, name)) && !mayBeRebound && !l.subtypeDeclares(t.entity, name)
 		return lang.Unknown{Name: t.entity.Name + "." + name, Certain: certain}
 	}
 	return lang.Unknown{}
