@@ -17,7 +17,10 @@ func (d *Draft) add(r *reply, step string) ([]edit, error) {
 	if err := d.checkNewFunction(function); err != nil {
 		return nil, err
 	}
-	used, exports := r.namesUsedBy(r.function), []string(nil)
+	own, used, exports := r.variants(function), map[string]bool{}, []string(nil)
+	for _, variant := range own {
+		maps.Copy(used, r.namesUsedBy(variant.Entity))
+	}
 	// A module that exports nothing yet can take the reply's export with no clash.
 	for _, export := range r.Exports {
 		if words := Words(r.slice(export)); words[function.Name] && len(d.Exports) == 0 && !inClass {
@@ -30,24 +33,36 @@ func (d *Draft) add(r *reply, step string) ([]edit, error) {
 		return nil, err
 	}
 	// Fields come before the method that uses them, and other members after it.
-	others := d.render(helpers, false, "", step)
 	if inClass {
 		isLater := func(helper Definition) bool { return !helper.Kind.IsValue() && !helper.Is(code.Constructor) }
 		fields := slices.DeleteFunc(slices.Clone(helpers), isLater)
-		methods := slices.DeleteFunc(helpers, func(helper Definition) bool { return !isLater(helper) })
-		members := d.render(slices.Concat(fields, []Definition{function}, methods), true, d.bodyIndent(d.Owner, step), step)
-		return append([]edit{d.atEndOf(d.Owner, strings.Join(members, "\n\n"))}, d.beside(d.Owner, others)...), nil
+		methods := slices.DeleteFunc(slices.Clone(helpers), func(helper Definition) bool { return !isLater(helper) })
+		members := d.render(slices.Concat(fields, own, methods), true, d.bodyIndent(d.Owner, step), step)
+		return append([]edit{d.atEndOf(d.Owner, strings.Join(members, "\n\n"))}, d.beside(d.Owner, helpers, step)...), nil
 	}
-	own := d.render([]Definition{function}, false, "", step)
 	for _, e := range slices.Backward(d.File.Entities) {
 		if d.Language.MethodsApart && e.Receiver != "" && e.Receiver == function.Receiver {
-			return d.beside(e, slices.Concat(own, others)), nil
+			return d.beside(e, slices.Concat(own, helpers), step), nil
 		}
 	}
 	if d.Language.Layout.OrderFree {
-		return []edit{d.atEnd(slices.Concat(own, others))}, nil
+		return []edit{d.atEnd(d.render(slices.Concat(own, helpers), false, "", step))}, nil
 	}
-	return []edit{d.atEnd(slices.Concat(others, own, exports))}, nil
+	return []edit{d.atEnd(append(d.render(slices.Concat(helpers, own), false, "", step), exports...))}, nil
+}
+
+// variants returns a new function with those that share its name by design: the other
+// accessors of a property, and the signatures of its overloads.
+func (r *reply) variants(function Definition) (found []Definition) {
+	for _, e := range function.Enclosing().Children() {
+		if e.Name != function.Name || !e.Kind.Callable() {
+			continue
+		}
+		if kind := r.accessor(e); e == r.function || e.Body == (code.Span{}) || kind != "" && (kind != r.accessor(r.function) || e.Is(code.Stub)) {
+			found = append(found, Definition{r.Source, e, function.IsMember})
+		}
+	}
+	return found
 }
 
 func (d *Draft) checkNewFunction(function Definition) error {
@@ -56,8 +71,9 @@ func (d *Draft) checkNewFunction(function Definition) error {
 		isSame := func(e *code.Entity) bool { return e.LocalName() == function.LocalName() && !e.Is(code.Hidden) }
 		return sibling.Package == d.File.Package && slices.ContainsFunc(sibling.Entities[1:], isSame)
 	}
+	lacksSelf := function.IsMember && !isMember && d.Language.Layout.IsMethod != nil
 	switch {
-	case owner != "" && d.Language.MethodsApart && function.Receiver != owner, function.IsMember && !isMember && d.Language.Layout.IsMethod != nil:
+	case owner != "" && d.Language.MethodsApart && function.Receiver != owner, lacksSelf:
 		return fmt.Errorf("%s must be written as a method of %s", function.Name, owner)
 	case owner == "" && function.Parent != 0 && !d.Language.NeedsClass, owner == "" && d.Name != "" && function.Receiver != "":
 		return fmt.Errorf("%s must be written as a function, not as a method", function.Name)
@@ -88,18 +104,27 @@ func (d *Draft) render(definitions []Definition, members bool, indent, step stri
 }
 
 // beside returns the edits that put top-level definitions next to the outermost one
-// around an entity: after it if the language allows, and otherwise before.
-func (s *Source) beside(e *code.Entity, definitions []string) []edit {
-	if len(definitions) == 0 {
+// around an entity. They go before it, unless the language prefers otherwise or they need
+// something that is defined further down.
+func (d *Draft) beside(e *code.Entity, definitions []Definition, step string) []edit {
+	s, gap := d.Source, d.Language.Layout.Gap
+	text := strings.Join(d.render(definitions, false, "", step), gap)
+	if text == "" {
 		return nil
 	}
 	for e.Parent != 0 {
 		e = e.Enclosing()
 	}
-	gap := s.Language.Layout.Gap
-	text := strings.Join(definitions, gap)
 	if s.Language.Layout.OrderFree {
 		return []edit{insertion(s.afterComment(e.Whole.End), gap+text)}
+	}
+	for _, later := range slices.Backward(s.File.Module().Children()) {
+		if later.Whole.Start >= e.Whole.Start && slices.ContainsFunc(definitions, func(d Definition) bool { return d.needsAtOnce(later.Name) }) {
+			if s.indentAt(later.Whole.Start) != "" {
+				return []edit{s.atEnd([]string{text})}
+			}
+			return []edit{insertion(s.afterComment(later.Whole.End), gap+text)}
+		}
 	}
 	// The entity may be part of a statement, such as "if x:" or "module.exports = {".
 	at := lang.LineStart(s.Text, e.Whole.Start)
@@ -107,6 +132,15 @@ func (s *Source) beside(e *code.Entity, definitions []string) []edit {
 		at = lang.LineStart(s.Text, at-1)
 	}
 	return []edit{insertion(s.aboveComments(at), text+gap)}
+}
+
+// needsAtOnce reports whether a top-level definition uses a name as the file loads, and not only when it is called.
+func (d Definition) needsAtOnce(name string) bool {
+	end := d.Whole.End
+	if d.Kind.Callable() {
+		end = max(d.Whole.Start, d.Body.Start)
+	}
+	return !d.IsMember && Words(d.Source.code[d.Whole.Start:end])[name]
 }
 
 func (s *Source) isWithinStatement(line int, e *code.Entity) bool {

@@ -2,8 +2,10 @@ package edit
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
@@ -20,13 +22,14 @@ func (s *Source) isExpression(e *code.Entity) bool {
 }
 
 // inside returns the part of a body that a write replaces: neither the braces, nor
-// a docstring, nor a comment on the line of a Python header.
+// a docstring, nor a comment on the header's line, which may be a linter's directive.
 func (s *Source) inside(e *code.Entity) code.Span {
 	span := e.Body
 	switch {
 	case s.isBlock(e):
 		span.Start++
 		span.End = span.Start + len(strings.TrimSuffix(s.slice(span), "}"))
+		span.Start = min(s.afterComment(span.Start), span.End)
 	case s.isIndented():
 		for _, doc := range e.Docs {
 			span.Start = max(span.Start, doc.End)
@@ -73,7 +76,24 @@ func (s *Source) HasRealBody(callable *code.Entity) bool {
 		return body != ""
 	}
 	alone, err := s.readStatements(body)
-	return err != nil || !alone.function.Is(code.Stub)
+	return err != nil || !alone.function.Is(code.Stub) || !alone.saysUnwritten(alone.inside(alone.function))
+}
+
+// unwritten matches the ways in which code says that it is yet to be written.
+var unwritten = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bTODO\b|(?i)not.?(yet.?)?implement|unimplemented|implement (me|this)|must (be )?implement|\byet\b|` +
+		`\b(abstract|stub)\b|unsupported\w*\(\)|["'\x60]todo["'\x60:.!]`)
+})
+
+// saysUnwritten tells a placeholder from a body that only throws, as "throw new TodoNotFound(id)" does.
+// A placeholder computes nothing, and says what it is.
+func (s *Source) saysUnwritten(body code.Span) bool {
+	statement, bare := s.code[body.Start:body.End], blanked(s.code, s.Literals...)[body.Start:body.End]
+	if strings.Trim(strings.ReplaceAll(statement, s.Language.Layout.Placeholder, ""), whiteSpace+".;") == "" {
+		return true
+	}
+	_, arguments, _ := strings.Cut(bare, "(")
+	return len(Words(arguments)) == 0 && !strings.Contains(statement, "${") && unwritten().MatchString(statement)
 }
 
 // Notes returns the comments in a stub, which are its author's words on what the
@@ -89,8 +109,9 @@ func (s *Source) notes(callable *code.Entity) []code.Span {
 	if s.HasRealBody(callable) {
 		return nil
 	}
-	inside := s.inside(callable)
-	return slices.DeleteFunc(slices.Clone(s.Comments), func(comment code.Span) bool { return !inside.Contains(comment) })
+	return slices.DeleteFunc(slices.Clone(s.Comments), func(comment code.Span) bool {
+		return !callable.Body.Contains(comment) || slices.Contains(callable.Docs, comment)
+	})
 }
 
 // CheckExtent fails if it is unclear where an entity ends. A parser that meets a

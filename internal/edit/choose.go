@@ -3,8 +3,10 @@ package edit
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
@@ -26,7 +28,7 @@ func (d *Draft) choose(s *Source) *code.Entity {
 	})
 	isCalled := func(e *code.Entity) bool {
 		return slices.ContainsFunc(functions, func(other *code.Entity) bool {
-			return other.Name != e.Name && !isDemo(other) && namesIn(other)[e.Name]
+			return other.Name != e.Name && !isDemo(other) && s.namesIn(other)["."+e.Name]
 		})
 	}
 	// Each wish that some of the functions meet rules out the others.
@@ -35,6 +37,7 @@ func (d *Draft) choose(s *Source) *code.Entity {
 		func(e *code.Entity) bool { return !isDemo(e) },
 		func(e *code.Entity) bool { return d.isMember(s, e) == (d.ownerName() != "") },
 		func(e *code.Entity) bool { return slices.Contains([]string{"", d.ownerName()}, ownerName(e)) },
+		func(e *code.Entity) bool { return d.Target == nil || d.accessor(d.Target) == s.accessor(e) },
 		func(e *code.Entity) bool { return d.Target == nil || slices.Equal(paramTypes(e), paramTypes(d.Target)) },
 		func(e *code.Entity) bool { return d.Target == nil || len(e.Params) == len(d.Target.Params) },
 		func(e *code.Entity) bool { return d.name() != "" || !isCalled(e) },
@@ -83,14 +86,27 @@ func paramTypes(callable *code.Entity) (types []string) {
 	return types
 }
 
+// accessor returns what stands before the name of a getter, a setter or the like, and "" for other callables.
+func (s *Source) accessor(e *code.Entity) string {
+	header := s.code[e.Whole.Start:max(e.Whole.Start, e.Body.Start)]
+	header = header[:max(strings.LastIndex(header, " "+e.Name), 0)]
+	if isAccessor := s.Language.Layout.IsAccessor; isAccessor == nil || !isAccessor(header+" "+e.Name) {
+		return ""
+	}
+	return squeezed(header)
+}
+
 // namesIn returns the names that a definition and its members refer to, which leaves
-// out their locals.
-func namesIn(e *code.Entity) map[string]bool {
+// out their locals. Each is there after a dot, and also alone if it may be no member's.
+func (s *Source) namesIn(e *code.Entity) map[string]bool {
 	names, seen := map[string]bool{}, map[code.ExprID]bool{}
+	free := Words(selection().ReplaceAllString(s.code[e.Whole.Start:e.Whole.End], "$1 "))
 	var visit func(code.ExprID)
 	visit = func(id code.ExprID) {
 		if expr := e.File.Exprs[id]; !seen[id] {
-			seen[id], names[expr.Name] = true, true
+			if seen[id], names["."+expr.Name] = true, true; free[expr.Name] {
+				names[expr.Name] = true
+			}
 			for _, arg := range expr.Args {
 				visit(arg)
 			}
@@ -106,26 +122,46 @@ func namesIn(e *code.Entity) map[string]bool {
 	return names
 }
 
-// checkParameters fails if the reply's body uses a parameter that the target lacks,
-// since the target keeps its own signature.
-func (d *Draft) checkParameters(r *reply) error {
-	var given []string
-	if receiver := d.Language.Layout.ReceiverName; receiver != nil {
-		given = append(given, receiver(r.function))
-	}
-	for _, param := range r.function.Params {
-		given = append(given, param.Name)
-	}
-	inside := r.inside(r.function)
-	known, used := Words(d.code[d.Target.Whole.Start:d.Target.Body.Start]), Words(r.code[inside.Start:inside.End])
-	declared := Words(r.code[r.function.Whole.Start:r.function.Body.Start])
-	for _, name := range given {
-		// A parameter may be a pattern, with several names and even comments.
-		for _, word := range slices.Sorted(maps.Keys(Words(name))) {
-			if declared[word] && used[word] && !known[word] {
-				return fmt.Errorf("the code changes the parameter %s; keep the signature %s", word, d.Target.Signature)
-			}
+// selection matches a member after its dot, but no spread such as "...rest".
+var selection = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^.\s])(\s*\.[\w$]+)+`) })
+
+// parameters returns the words that a callable's parameters bind. One may be a pattern, with
+// several names and even comments.
+func (s *Source) parameters(callable *code.Entity) map[string]bool {
+	layout, header := s.Language.Layout, s.code[callable.Whole.Start:callable.Body.Start]
+	var names []string
+	for i, param := range callable.Params {
+		if isSelf := i == 0 && callable.Parent == 0 && layout.IsMethod != nil && layout.IsMethod(callable, ""); !isSelf {
+			names = append(names, param.Name)
 		}
 	}
+	if layout.ReceiverName != nil {
+		names = append(names, layout.ReceiverName(callable))
+	}
+	words, declared := Words(strings.Join(names, " ")), Words(header)
+	maps.DeleteFunc(words, func(word string, _ bool) bool { return !declared[word] })
+	return words
+}
+
+// checkSignature fails if the reply's body relies on a signature other than the target's, which stays.
+func (d *Draft) checkSignature(r *reply) error {
+	inside := r.inside(r.function)
+	known, used := d.parameters(d.Target), Words(r.code[inside.Start:inside.End])
+	for _, name := range slices.Sorted(maps.Keys(r.parameters(r.function))) {
+		if used[name] && !known[name] {
+			return fmt.Errorf("the code changes the parameter %s; keep the signature %s", name, d.Target.Signature)
+		}
+	}
+	if changes := d.Language.Layout.ChangesContract; changes != nil && changes(d.Target.Signature, r.function.Signature) {
+		return fmt.Errorf("the code changes what the function returns or throws; keep the signature %s", d.Target.Signature)
+	}
 	return nil
+}
+
+// isMisnamed reports whether a reply's function is the target under another name. A function
+// nested in a body wouldn't hide all the target's parameters.
+func (d *Draft) isMisnamed(s *Source) bool {
+	return d.Target != nil && len(d.Target.Params) > 0 && slices.ContainsFunc(s.File.Module().Children(), func(e *code.Entity) bool {
+		return e.Kind.Callable() && e.Body != code.Span{} && maps.Equal(s.parameters(e), d.parameters(d.Target))
+	})
 }

@@ -97,7 +97,9 @@ func (d *Draft) helpers(r *reply, used map[string]bool) ([]Definition, error) {
 	for grew := true; grew; {
 		grew = false
 		for _, definition := range definitions {
-			isNeeded := used[definition.Name] || newTypes[definition.Receiver] || d.isNewClass && definition.IsMember && !isDemo(definition.Entity)
+			isMember := definition.IsMember || definition.Receiver != ""
+			isNeeded := used[definition.Name] || isMember && used["."+definition.Name] || newTypes[definition.Receiver] ||
+				d.isNewClass && isMember && !isDemo(definition.Entity)
 			if judged[definition.Entity] || !isNeeded {
 				continue
 			}
@@ -123,11 +125,11 @@ func (s *Source) namesUsedBy(e *code.Entity) map[string]bool {
 	if e.Kind.Callable() {
 		end = e.Body.Start
 	}
-	names := Words(s.code[e.Whole.Start:end])
+	names := Words(selection().ReplaceAllString(s.code[e.Whole.Start:max(e.Whole.Start, end)], "$1 "))
 	for _, param := range e.Params {
 		delete(names, param.Name)
 	}
-	maps.Copy(names, namesIn(e))
+	maps.Copy(names, s.namesIn(e))
 	return names
 }
 
@@ -144,12 +146,14 @@ func (d *Draft) admits(definition Definition) bool {
 }
 
 // checkLooseCode fails if statements outside any definition set up a helper's value,
-// as a static block does. They aren't carried over, and the value would be wrong.
+// as a static block or a changed constructor does.
+// They aren't carried over, and the value would be wrong.
 func (r *reply) checkLooseCode(helpers []Definition) error {
 	defined := slices.Clone(r.Exports)
 	for _, e := range r.File.Entities[1:] {
-		runsAtStart := e.Is(code.Implicit) && e.Is(code.Hidden) && !isDemo(e)
-		if e == r.function || !e.Whole.Contains(r.function.Whole) && !runsAtStart {
+		setsUp := e.Is(code.Implicit) && e.Is(code.Hidden) && !isDemo(e) || e.Is(code.Constructor) && e.Parent == r.function.Parent
+		isWritten := e == r.function || slices.ContainsFunc(helpers, func(helper Definition) bool { return helper.Entity == e })
+		if isWritten || !e.Whole.Contains(r.function.Whole) && !setsUp {
 			defined = append(defined, e.Whole)
 		}
 	}

@@ -139,6 +139,45 @@ func (d Draft) Defines() bool {
 	return err == nil && d.name() != "" && (slices.ContainsFunc(d.Language.Layout.Definitions, inFrame) || d.readInPlace(rest) != nil)
 }
 
+// Supports reports whether the draft's code is nothing but imports and sound definitions, and
+// whether it has any definition.
+func (d Draft) Supports() (isSupport, defines bool) {
+	_, rest, err := d.readCode()
+	if err != nil || !rest.hasCode(0, len(rest.Text)) {
+		return err == nil && len(d.imports) > 0, false
+	}
+	for _, frame := range d.Language.Layout.Definitions {
+		framed, err := d.framed(frame, rest.Text)
+		if err != nil || len(framed.Problems()) > 0 {
+			continue
+		}
+		var spans []code.Span
+		for _, e := range framed.File.Entities[1:] {
+			if e.Name != lang.FrameName && (!e.Kind.Callable() || e.Body != code.Span{}) {
+				spans = append(spans, e.Whole)
+			}
+		}
+		if d.Defines() || framed.isOnlyFrame(blanked(framed.code, spans...)) {
+			return true, true
+		}
+	}
+	return false, false
+}
+
+// Join makes one piece of code of several, with all their imports at its top.
+func (d Draft) Join(pieces ...string) string {
+	var imports, rests []string
+	for _, d.Code = range pieces {
+		if _, rest, err := d.readCode(); err == nil {
+			rests = append(rests, rest.Text)
+			for _, imported := range d.imports {
+				imports = append(imports, d.ImportLine(imported))
+			}
+		}
+	}
+	return strings.Join(append(imports, rests...), "\n")
+}
+
 // readReply takes the code for definitions if the function is among them, and
 // otherwise for a body.
 func (d *Draft) readReply() (*reply, error) {
@@ -169,7 +208,7 @@ func (d *Draft) readReply() (*reply, error) {
 			return &reply{Source: framed, function: function, imports: d.imports, written: whole.File}, nil
 		}
 		// In a later frame, such as a class, "if (a) {}" would pass for a method.
-		if isOther = isOther || i == 0 && framed.onlyDefines(); d.name() == "" {
+		if isOther = isOther || i == 0 && (framed.onlyDefines() || d.isMisnamed(framed)); d.name() == "" {
 			break
 		}
 	}

@@ -143,7 +143,7 @@ func (d Draft) Splice() (*Spliced, error) {
 	if err := original.Verify(spliced); err != nil {
 		return nil, err
 	}
-	written := map[string]bool{"": true, "_": true}
+	written := map[string]bool{"": true, "_": true} // These imports bind no name that the code could use.
 	for _, e := range edits {
 		maps.Copy(written, Words(e.text))
 	}
@@ -161,7 +161,7 @@ func (d *Draft) find(after *Source, r *reply) *code.Entity {
 	}
 	for _, e := range slices.Backward(after.File.Entities[1:]) {
 		isPlaced := ownerName(e) == d.ownerName() || d.Owner.Index == 0 && e.Parent == 0
-		if e.Kind.Callable() && e.Name == r.function.Name && isPlaced && d.Twin(e) == nil {
+		if e.Kind.Callable() && e.Name == r.function.Name && e.Body != (code.Span{}) && isPlaced && d.Twin(e) == nil {
 			return e
 		}
 	}
@@ -246,10 +246,10 @@ func (d *Draft) replace(r *reply, step string) ([]edit, error) {
 	if r.isBare {
 		return []edit{d.bodyEdit(r, step)}, nil
 	}
-	if err := d.checkParameters(r); err != nil {
+	if err := d.checkSignature(r); err != nil {
 		return nil, err
 	}
-	helpers, err := d.helpers(r, namesIn(r.function))
+	helpers, err := d.helpers(r, r.namesIn(r.function))
 	if err != nil {
 		return nil, err
 	}
@@ -257,7 +257,7 @@ func (d *Draft) replace(r *reply, step string) ([]edit, error) {
 	for _, member := range d.render(helpers, true, d.indentOf(d.Target), step) {
 		edits = append(edits, insertion(d.afterComment(d.Target.Whole.End), "\n\n"+member))
 	}
-	return append(edits, d.beside(d.Target, d.render(helpers, false, "", step))...), nil
+	return append(edits, d.beside(d.Target, helpers, step)...), nil
 }
 
 // bodyEdit puts the reply's body in place of the target's. A stub's comments stay.
@@ -274,21 +274,31 @@ func (d *Draft) bodyEdit(r *reply, step string) edit {
 			moved := r.moved(written, level{r.indentAt(written.Start), d.indentAt(target.Body.Start)}, step)
 			return edit{target.Body, strings.TrimLeft(moved, " \t")}
 		}
-		lines = inner + "return " + strings.TrimLeft(r.moved(written, level{r.indentAt(written.Start), inner}, step), " \t") + ";"
+		// A comment between return and its value would end the statement.
+		value := code.Span{Start: written.End - len(strings.TrimLeft(r.code[written.Start:written.End], whiteSpace)), End: written.End}
+		lines = inner + "return " + strings.TrimLeft(r.moved(value, level{r.indentAt(value.Start), inner}, step), " \t") + ";"
 	}
+	onHeader := ""
 	for _, note := range slices.Backward(d.notes(target)) {
-		if !slices.ContainsFunc(r.Comments, func(c code.Span) bool { return written.Contains(c) && r.slice(c) == d.slice(note) }) {
+		isRepeated := slices.ContainsFunc(r.Comments, func(c code.Span) bool { return written.Contains(c) && r.slice(c) == d.slice(note) })
+		switch {
+		case !d.inside(target).Contains(note):
+		case note.End == lang.LineEnd(d.Text, target.Body.Start) && d.isIndented() && len(target.Docs) == 0:
+			onHeader = "  " + d.slice(note)
+		case !isRepeated:
 			lines = inner + d.slice(note) + "\n" + lines
 		}
 	}
 	switch {
 	case d.isIndented():
-		return d.blockEdit(target, lines)
+		block := d.blockEdit(target, lines)
+		return edit{block.Span, onHeader + block.text}
 	case d.isBlock(target):
 		if last := target.Body.End - 1; d.Text[last] == '}' && d.startsLine(last) && last == d.inside(target).End && len(d.Problems()) == 0 {
 			outer = d.indentAt(last)
 		}
-		return edit{target.Body, "{\n" + lines + "\n" + outer + "}"}
+		opening := strings.TrimRight(d.Text[target.Body.Start:d.inside(target).Start], " \t")
+		return edit{target.Body, opening + "\n" + lines + "\n" + outer + "}"}
 	}
 	return replacement(len(strings.TrimRight(d.Text[:target.Body.Start], whiteSpace)), target.Body.End, " {\n"+lines+"\n"+outer+"}")
 }

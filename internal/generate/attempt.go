@@ -20,34 +20,20 @@ import (
 
 // Read makes a generation of a model's reply. It asks no model and writes nothing.
 func (t *Task) Read(ctx context.Context, reply string) (*Generation, error) {
-	readings := candidates(reply, t.Masked.Name, func(code string) bool {
-		draft := t.draft
-		draft.Code = code
-		return draft.Defines()
-	})
+	readings := candidates(reply, t.draft, t.Masked.Name)
 	// The model took its time, and other files may have changed.
 	return index.Ask(ctx, t.Snapshot.Index, func(snapshot *index.Snapshot) (*Generation, error) {
 		before, err := check.Lay(ctx, snapshot, t.Target.Path, t.draft.Text)
 		if err != nil {
 			return nil, err
 		}
-		try := func(code string) (*Generation, error) {
-			return (&attempt{Task: t, snapshot: snapshot, before: before}).run(ctx, code)
-		}
 		problem := ""
 		for _, reading := range readings {
-			g, err := try(reading.code)
-			if err == nil && g.Problem != "" {
-				problem = cmp.Or(problem, g.Problem)
-				continue
+			g, err := (&attempt{Task: t, snapshot: snapshot, before: before}).run(ctx, reading)
+			if err != nil || g.Problem == "" {
+				return g, err
 			}
-			if err == nil && reading.withRest != "" {
-				// The other blocks may hold the code's helpers and its own imports.
-				if fuller, err := try(reading.withRest); err == nil && fuller.faults() <= g.faults() {
-					return fuller, nil
-				}
-			}
-			return g, err
+			problem = cmp.Or(problem, g.Problem)
 		}
 		return t.unusable(cmp.Or(problem, "the reply holds no code")), nil
 	})
@@ -98,7 +84,7 @@ func (a *attempt) run(ctx context.Context, written string) (*Generation, error) 
 	if err != nil {
 		return a.unusable(err.Error()), nil
 	}
-	if spliced.Function.Is(code.Stub) {
+	if !spliced.HasRealBody(spliced.Function) {
 		return a.unusable("the function is only a placeholder, with no real body"), nil
 	}
 	if a.now, err = a.resolve(ctx, spliced); err == nil {

@@ -3,6 +3,7 @@ package generate
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,10 +17,14 @@ import (
 // settleImports gives the code its own imports where they are right, and then an import
 // for each name that is still unbound, where the repository leaves no doubt.
 func (a *attempt) settleImports(ctx context.Context) error {
-	for _, offered := range a.now.Offered {
+	isWildcard := func(offered edit.Import) bool { return offered.Name == "*" }
+	for _, offered := range slices.Concat(slices.DeleteFunc(slices.Clone(a.now.Offered), isWildcard), a.missingSubmodules()) {
 		if err := a.takeOffered(ctx, offered); err != nil {
 			return err
 		}
+	}
+	if err := a.importTypesAsValues(ctx); err != nil {
+		return err
 	}
 	// A name that the file's code has always used unbound is some global.
 	globals := sync.OnceValue(func() []lang.Unknown { return a.before.Linker.Unresolved(a.before.File.Entities...) })
@@ -43,11 +48,62 @@ func (a *attempt) settleImports(ctx context.Context) error {
 			a.flaws = append(a.flaws, name.Name+" could mean several things; start the code with the import that you mean: "+strings.Join(lines, " or "))
 		}
 	}
+	// A wildcard hides which names are wrong, so it comes last, and only if a name may need it.
+	for _, offered := range a.now.Offered {
+		if isWildcard(offered) && len(a.now.unknown) > 0 && a.isKnownLibrary(offered.Module) {
+			if err := a.takeOffered(ctx, offered); err != nil {
+				return err
+			}
+			a.doubts = nil
+		}
+	}
 	tidy, err := a.now.WithoutOrphans(a.draft.Source)
 	if err == nil && tidy.Text != a.now.Text {
 		a.now, err = a.resolve(ctx, tidy)
 	}
 	return err
+}
+
+// missingSubmodules returns the imports for parts of a standard package that don't come with
+// what the file imports of it, as urllib.request doesn't with urllib.parse.
+func (a *attempt) missingSubmodules() (imports []edit.Import) {
+	for _, own := range a.now.File.Imports {
+		if own.Name == "" && own.Module == own.Local && a.Place.Language.Imports.IsStandard(own.Module) {
+			lines := a.Place.Language.Imports.WellKnown(own.Local, a.now.Body(a.now.Function))
+			imports = append(imports, slices.DeleteFunc(a.now.ParseImports(lines), func(i edit.Import) bool {
+				return !strings.HasPrefix(i.Module, own.Module+".")
+			})...)
+		}
+	}
+	return imports
+}
+
+// importTypesAsValues imports for real what the file imports only for its type checker, if the
+// code calls it, reads a member of it or tests for it.
+func (a *attempt) importTypesAsValues(ctx context.Context) error {
+	for _, imported := range a.now.TypeOnly {
+		name := regexp.QuoteMeta(imported.Local)
+		asValue := regexp.MustCompile(`(^|[^\w.])` + name + `[.(]|\b(new|instanceof|except|isinstance\([^()]*,) \(?` + name + `\b`)
+		isUse := func(ref code.Ref) bool {
+			expr := a.now.revision.File.Exprs[ref.Expr]
+			return expr.Name == imported.Local && len(expr.Args) == 0 && ref.Relation != code.Declares
+		}
+		if !slices.ContainsFunc(a.now.written[0].Refs, isUse) || !asValue.MatchString(a.now.Body(a.now.Function)) {
+			continue
+		}
+		add := a.now.WithImport
+		if imported.Flags &^= a.Place.Language.Imports.TypeOnly; a.Place.Language.Imports.InFunctions {
+			add = a.now.WithLocalImport // It was kept from the top for a reason, most likely a cycle.
+		}
+		spliced, err := add(edit.Import{Import: imported})
+		if err == nil {
+			a.now, err = a.resolve(ctx, spliced)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // shadowedGlobals returns the code's names that the platform binds, but that the repository's
@@ -76,7 +132,7 @@ func (a *attempt) shadowedGlobals() (names []lang.Unknown) {
 					users++
 				}
 			}
-			if bound[name] = true; importers > 2*users+1 {
+			if bound[name] = true; importers > 2*users+1 || users == 0 && a.Place.Language.Imports.WellKnown(name, a.now.Text) != "" {
 				names = append(names, lang.Unknown{Name: name})
 			}
 		}

@@ -22,7 +22,9 @@ type origin struct {
 	importers, alike int
 	// isShown is set if the prompt offered it, and hasMembers if it is known to have
 	// every member that the new code uses.
-	isShown, hasMembers, isStandard bool
+	isShown, hasMembers bool
+	// isWellKnown is set for the standard import that suits the code's use of the name.
+	isStandard, isWellKnown bool
 	// with is the file once it is imported.
 	with version
 }
@@ -50,6 +52,9 @@ func likeliest(origins []origin) []origin {
 	hasOwn := slices.ContainsFunc(origins, func(s origin) bool { return s.hasMembers })
 	prefer(func(s origin) bool { return s.hasMembers && s.importers > 0 })
 	prefer(func(s origin) bool { return !hasOwn || !s.isStandard })
+	// One file's "from datetime import time" says nothing for time.sleep().
+	hasWellKnown := slices.ContainsFunc(origins, func(s origin) bool { return s.isWellKnown })
+	prefer(func(s origin) bool { return !hasWellKnown || !s.isStandard || s.isWellKnown })
 	preferMost(func(s origin) int { return s.importers })
 	prefer(func(s origin) bool { return s.isShown })
 	prefer(func(s origin) bool { return s.hasMembers })
@@ -98,7 +103,7 @@ func (a *attempt) originsOf(ctx context.Context, name string) ([]origin, error) 
 	for _, e := range a.declaredElsewhere(name) {
 		add(a.importsOf(e))
 	}
-	add(standard)
+	add(standard).isWellKnown = len(members) > 0
 
 	var sound []origin
 	slices.SortStableFunc(origins, func(a, b origin) int { return b.importers - a.importers })

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,81 +10,91 @@ import (
 	"featlens/internal/edit"
 )
 
-// candidate is one reading of a reply.
-type candidate struct {
-	code string
-	// withRest is code among the reply's other blocks, which may hold its imports
-	// and helpers. It is empty if there are none.
-	withRest string
-}
-
 // These bound how often one reply is parsed.
 const (
 	maxBlocks     = 20
 	maxCandidates = 6
 )
 
-// candidates returns the parts of a reply that may be the code of the function
-// called name, likeliest first. name is empty if the model chooses it. Only a
-// language can tell code from prose, so the first that parses is the answer.
-func candidates(reply, name string, definesFunction func(code string) bool) []candidate {
+// candidates returns the readings of a reply that may be the draft's code, likeliest first.
+// Only a language can tell code from prose, so the first that makes a function is the answer.
+func candidates(reply string, draft edit.Draft, name string) (found []string) {
 	reply = WithoutReasoning(Normalised(reply))
-	blocks, before := fencedBlocks(reply, false)
-	var found []candidate
-	add := func(code, withRest string) {
-		if strings.TrimSpace(code) != "" && !slices.ContainsFunc(found, func(c candidate) bool { return c.code == code }) {
-			found = append(found, candidate{code, withRest})
+	add := func(readings ...string) {
+		for _, code := range readings {
+			if strings.TrimSpace(code) != "" && !slices.Contains(found, code) && len(found) < maxCandidates {
+				found = append(found, code)
+			}
 		}
 	}
+	blocks, before := fencedBlocks(reply, false)
 	if len(blocks) == 0 {
 		if span := strings.TrimSpace(reply); strings.Count(span, "`") == 2 && span[0] == '`' && span[len(span)-1] == '`' {
 			reply = span[1 : len(span)-1]
 		}
-		add(reply, "")
-		add(withoutProse(reply), "")
+		add(reply, withoutProse(reply))
 		// An indented fence is in a list, or else in the documentation of bare code.
 		blocks, _ = fencedBlocks(reply, true)
 	}
-	if code := slices.DeleteFunc(slices.Clone(blocks), block.isOutput); len(code) > 0 {
-		blocks = code
+	functions, sound, support, others := sortBlocks(blocks, draft, name)
+	// Together, the blocks give the function its helpers and imports, and let the editor tell
+	// a correction from a namesake in another class.
+	if len(sound) > 1 {
+		add(draft.Join(sound...))
 	}
-	blocks = blocks[:min(len(blocks), maxBlocks)]
-	for i, b := range blocks {
-		blocks[i].defines = edit.Words(b.code)[name] && definesFunction(b.code)
+	for _, b := range slices.Backward(functions) {
+		add(b.code, b.toLastFence)
 	}
-	defines := func(b block) bool { return b.defines }
-	if !slices.ContainsFunc(blocks, defines) {
-		for _, b := range blocks {
-			add(b.code, "")
-			// What follows a block that names the function is an example of its use.
-			if add(b.toLastFence, ""); edit.Words(b.code)[name] {
-				break
-			}
-		}
-		// A model that thinks the fence is open already only closes it.
-		add(withoutProse(before), "")
+	if len(functions) > 0 {
+		return found
 	}
-	// A function that comes twice was first quoted from the task, or got wrong.
-	for i, b := range slices.Backward(blocks) {
-		if !defines(b) {
-			continue
+	// A block that names the function is most likely an example of its use.
+	isExample := func(b block) bool { return edit.Words(b.code)[name] }
+	if slices.ContainsFunc(others, func(b block) bool { return !isExample(b) }) {
+		others = slices.DeleteFunc(others, isExample)
+	}
+	if i := slices.IndexFunc(others, block.isCorrection); i > 0 {
+		others = others[i:]
+	}
+	for _, b := range others {
+		if len(support) > 0 {
+			add(draft.Join(append(support, b.code)...))
 		}
-		var parts []string
-		for j, other := range blocks {
-			if j == i || !defines(other) {
-				parts = append(parts, other.code)
-			}
-		}
-		if len(parts) == 1 {
-			parts = nil
-		}
-		add(b.code, strings.Join(parts, "\n"))
-		add(b.toLastFence, "")
-		if len(found) >= maxCandidates {
-			break
+		add(b.code, b.toLastFence)
+	}
+	// A model that thinks the fence is open already only closes it.
+	add(withoutProse(before))
+	return found
+}
+
+// sortBlocks returns the blocks that hold the function, the code of all that are sound definitions or
+// imports, the code of those that are only imports, and all that aren't.
+func sortBlocks(blocks []block, draft edit.Draft, name string) (functions []block, sound, imports []string, others []block) {
+	blocks = slices.DeleteFunc(blocks[:min(len(blocks), maxBlocks)], func(b block) bool { return b.word == "diff" || b.word == "patch" })
+	for _, isAside := range []func(block) bool{block.isOutput, block.isWarning} {
+		if kept := slices.DeleteFunc(slices.Clone(blocks), isAside); len(kept) > 0 {
+			blocks = kept
 		}
 	}
-	return found[:min(len(found), maxCandidates)]
+	for _, b := range blocks {
+		draft.Code = b.code
+		isSound, defines := draft.Supports()
+		if edit.Words(b.code)[name] && draft.Defines() {
+			functions = append(functions, b)
+		}
+		if isSound {
+			sound = append(sound, b.code)
+		}
+		if isSound && !defines {
+			imports = append(imports, b.code)
+		} else {
+			others = append(others, b)
+		}
+	}
+	if name != "" && len(functions) == 0 {
+		sound = nil
+	}
+	return functions, sound, imports, others
 }
 
 // Normalised returns text from outside as the languages expect it.
@@ -110,22 +121,35 @@ func WithoutReasoning(reply string) string {
 // block is the content of a Markdown fence.
 type block struct {
 	word, code string
-	// defines is set if the function's header is in it.
-	defines bool
+	// lead is the last line of prose above it, in lower case.
+	lead string
 	// toLastFence is the content if the fence that seemed to close it is part of
 	// a string in the code.
 	toLastFence string
 }
 
 func (b block) isOutput() bool {
-	return slices.Contains([]string{"bash", "sh", "shell", "console", "text", "txt", "plaintext", "output", "json", "yaml", "toml", "xml"}, b.word)
+	return slices.Contains(strings.Fields("bash sh shell console text txt plaintext output json yaml toml xml"), b.word)
+}
+
+func (b block) leadHas(words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(b.lead, word) })
+}
+
+func (b block) isCorrection() bool {
+	return b.leadHas("correct", "fix", "better", "revised", "updated", "sorry", "oops", "actually") && !b.leadHas("incorrect")
+}
+
+// isWarning reports whether the block shows what not to write.
+func (b block) isWarning() bool {
+	return b.leadHas("avoid this", "mistake", "don't do", "do not do", "don't write", "do not write", "is wrong:", "incorrect") && !b.isCorrection()
 }
 
 // fencedBlocks returns the blocks, the last of which may be unclosed, and what
 // stands before the first fence.
 func fencedBlocks(reply string, anyIndent bool) (blocks []block, before string) {
 	var open *block
-	fence, depth, start, at := "", 0, 0, 0
+	fence, lead, depth, start, at := "", "", 0, 0, 0
 	for line := range strings.Lines(reply) {
 		content := strings.TrimSpace(line)
 		indent := len(strings.ReplaceAll(line[:len(line)-len(strings.TrimLeft(line, " \t"))], "\t", "    "))
@@ -134,7 +158,10 @@ func fencedBlocks(reply string, anyIndent bool) (blocks []block, before string) 
 				if fence == "" {
 					before = reply[:at]
 				}
-				open, fence, depth, start = &block{word: word}, marker, indent, at+len(line)
+				open, fence, depth, start = &block{word: word, lead: strings.ToLower(lead)}, marker, indent, at+len(line)
+			}
+			if lead = cmp.Or(content, lead); open != nil {
+				lead = ""
 			}
 		} else if code := strings.TrimRight(content, fence[:1]); len(content)-len(code) >= len(fence) && closes(code, fence, indent-depth) {
 			open.code = strings.TrimRight(reply[start:at+strings.LastIndex(line, content[len(code):])], " \t")

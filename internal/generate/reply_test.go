@@ -9,12 +9,10 @@ import (
 )
 
 // readings takes the reply for Python.
-func readings(reply, name string) []candidate {
+func readings(reply, name string) []string {
 	language, _ := all.Languages().Of("a.py")
 	file, _ := edit.Read(language, "a.py", "")
-	return candidates(reply, name, func(code string) bool {
-		return edit.Draft{Source: file, Owner: file.File.Module(), Name: name, Code: code}.Defines()
-	})
+	return candidates(reply, edit.Draft{Source: file, Owner: file.File.Module(), Name: name}, name)
 }
 
 func TestCandidates(t *testing.T) {
@@ -49,11 +47,11 @@ func TestCandidates(t *testing.T) {
 		"in a list":               {"1. Write:\n    ~\n    return a\n    ~", 2, "    return a\n"},
 	} {
 		expand := strings.NewReplacer("~", "```", "F", function).Replace
-		if got := readings(expand(c.reply), "total"); len(got) <= c.rank || got[c.rank].code != expand(c.want) {
+		if got := readings(expand(c.reply), "total"); len(got) <= c.rank || got[c.rank] != expand(c.want) {
 			t.Errorf("%s: got %q, want %q at %d", name, got, expand(c.want), c.rank)
 		}
 	}
-	if got := readings("```\nimport re\n```\n~~~\n"+function+"~~~", "total"); got[0].withRest != "import re\n\n"+function {
+	if got := readings("```\nimport re\n```\n~~~\n"+function+"~~~", "total"); got[0] != "import re\n\n"+strings.TrimSpace(function) {
 		t.Errorf("the other blocks are missing from %q", got)
 	}
 	for _, reply := range []string{"", " \n", "<think>never ends", "```python\n```"} {
@@ -73,8 +71,8 @@ func FuzzCandidates(f *testing.F) {
 			t.Fatalf("got %d candidates", len(found))
 		}
 		for _, c := range found {
-			if strings.TrimSpace(c.code) == "" || !strings.Contains(Normalised(reply), c.code) {
-				t.Fatalf("%q is blank or no part of the reply", c.code)
+			if strings.TrimSpace(c) == "" {
+				t.Fatalf("%q is blank", c)
 			}
 		}
 	})

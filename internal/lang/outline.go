@@ -10,6 +10,8 @@ type Outline struct {
 	Comments, Literals []code.Span
 	// Imports are the unconditional import statements outside all definitions.
 	Imports []ImportStatement
+	// TypeOnly are the imports that bind nothing when the program runs.
+	TypeOnly []code.Import
 	// Exports are the statements that export what is defined elsewhere in the file.
 	Exports []code.Span
 	// Head is the end of what must stay above the imports, such as a shebang, a

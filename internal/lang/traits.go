@@ -56,6 +56,12 @@ type Layout struct {
 	// IsMethod reports whether a function that stands outside any class is written
 	// as a method.
 	IsMethod func(function *code.Entity, text string) bool
+	// IsAccessor reports whether a header is that of a getter, a setter or the like, which
+	// shares its name with the others.
+	IsAccessor func(header string) bool
+	// ChangesContract reports whether a body that was written for another signature is
+	// sure to be wrong under the target's, though their parameters agree.
+	ChangesContract func(target, other string) bool
 	// ReceiverName returns the variable that holds a method's receiver.
 	ReceiverName func(method *code.Entity) string
 	// Adapt rewrites a definition's keywords for its new place, in a class or not.

@@ -2,7 +2,9 @@ package golang
 
 import (
 	"cmp"
+	"go/ast"
 	"go/format"
+	"go/parser"
 	"go/token"
 	"path"
 	"strings"
@@ -16,6 +18,7 @@ var codeLayout = lang.Layout{
 	Definitions: []lang.Frame{{Before: anyPackage}},
 	Statements:  lang.Frame{Before: anyPackage + "func " + lang.FrameName + "() "},
 	Format:      formatted, ReceiverName: receiverName, MakeRoom: withImportGroup, Opening: packageClause,
+	ChangesContract: func(target, other string) bool { return results(target) != results(other) },
 	// Formatting a declaration alone undoes its alignment with its former neighbours.
 	Adapt: func(definition string, _ bool) string { return formatted(definition) },
 }
@@ -40,6 +43,21 @@ func formatted(text string) string {
 		return string(tidy)
 	}
 	return text
+}
+
+// results spells a signature's result types.
+func results(signature string) (spelled string) {
+	file, err := parser.ParseFile(token.NewFileSet(), "", anyPackage+signature, parser.SkipObjectResolution)
+	if err != nil || len(file.Decls) == 0 {
+		return ""
+	}
+	if function, ok := file.Decls[0].(*ast.FuncDecl); ok && function.Type.Results != nil {
+		for _, field := range function.Type.Results.List {
+			start, end := int(field.Type.Pos())-1-len(anyPackage), int(field.Type.End())-1-len(anyPackage)
+			spelled += strings.Repeat(signature[start:end]+",", max(len(field.Names), 1))
+		}
+	}
+	return strings.ReplaceAll(spelled, "interface{}", "any")
 }
 
 func receiverName(method *code.Entity) string {
@@ -78,6 +96,10 @@ func packageClause(filePath string, siblings []*code.File, written *code.File) s
 	fromFolder := assumedName(path.Dir(filePath))
 	if !token.IsIdentifier(fromFolder) {
 		fromFolder = "main"
+	}
+	// A model calls its package main for the sake of its demo.
+	if written.Package == "main" && path.Base(filePath) != "main.go" && len(written.Entities) > 2 {
+		return "package " + cmp.Or(ofTests, fromFolder)
 	}
 	return "package " + cmp.Or(ofTests, written.Package, fromFolder)
 }

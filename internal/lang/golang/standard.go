@@ -3,6 +3,7 @@ package golang
 import (
 	_ "embed"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -45,7 +46,15 @@ const nestedStandard = `archive/tar archive/zip compress/bzip2 compress/flate co
 	os/signal os/user path/filepath runtime/debug sync/atomic testing/fstest testing/iotest text/tabwriter
 	unicode/utf16 unicode/utf8`
 
-func wellKnownImport(name, _ string) string {
+func wellKnownImport(name, code string) string {
+	// Three packages are called rand, and these members tell them apart.
+	for _, rival := range [][2]string{
+		{"crypto/rand", `Reader|Prime|Text`}, {"math/rand/v2", `(Int|Uint)\d*N|N|NewPCG`}, {"math/rand", `Intn|Int(31|63)n?|NewSource|Seed`},
+	} {
+		if name == "rand" && regexp.MustCompile(`\brand\.(`+rival[1]+`)\b`).MatchString(code) {
+			return "import " + strconv.Quote(rival[0])
+		}
+	}
 	if isListed(" archive compress container database go index text ", name) {
 		return ""
 	}

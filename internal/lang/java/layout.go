@@ -16,7 +16,10 @@ var codeLayout = lang.Layout{
 	Definitions: []lang.Frame{{Before: "class " + lang.FrameName + " {\n", After: "\n}"}},
 	// A constructor allows all that a method does, and super(...) too.
 	Statements: lang.Frame{Before: "class " + lang.FrameName + " { " + lang.FrameName + "() ", After: "\n}"},
-	Adapt:      adapted, MakeRoom: withRoom, Opening: packageDeclaration,
+	ChangesContract: func(target, other string) bool {
+		return strings.Contains(other, ") throws ") && !strings.Contains(target, ") throws ")
+	},
+	Adapt: adapted, MakeRoom: withRoom, Opening: packageDeclaration,
 }
 
 var importSyntax = lang.ImportSyntax{

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"regexp"
 	"strings"
 
 	"featlens/internal/code"
@@ -11,6 +12,9 @@ var codeLayout = lang.Layout{
 	Placeholder: "pass", Indent: "    ", Gap: "\n\n\n",
 	Definitions: []lang.Frame{{}},
 	Statements:  lang.Frame{Before: "async def " + lang.FrameName + "():"},
+	IsAccessor: func(header string) bool {
+		return regexp.MustCompile(`(?m)^\s*@(\w+\.)?(property|setter|getter|deleter|overload)\b`).MatchString(header)
+	},
 	IsMethod: func(function *code.Entity, header string) bool {
 		takesSelf := len(function.Params) > 0 && (function.Params[0].Name == "self" || function.Params[0].Name == "cls")
 		return takesSelf || strings.Contains(header, "@staticmethod")

@@ -15,12 +15,20 @@ func readOutline(_, text string) (o lang.Outline) {
 		o.Head = min(lang.LineEnd(text, o.Head)+1, len(text))
 	}
 	docstrings := map[int]int{}
+	forTypes := false
 	for i, s := range statements {
 		start := s.start + len(s.indent)
+		if s.indent == "" {
+			forTypes = s.keyword() == "if" && strings.HasSuffix(s.code, "TYPE_CHECKING:") && !strings.Contains(s.code, " not ")
+		}
 		switch {
 		case s.isString():
 			if docstrings[start] = start + len(s.code); i == 0 {
 				o.Head = s.end
+			}
+		case forTypes && s.isImport():
+			for _, statement := range importStatement(s) {
+				o.TypeOnly = append(o.TypeOnly, statement.Binds...)
 			}
 		case s.indent != "":
 		case s.isImport():

@@ -12,6 +12,7 @@ import (
 
 var codeLayout = lang.Layout{
 	Indent: "  ", Gap: "\n\n", Adapt: adapted,
+	IsAccessor: func(header string) bool { return regexp.MustCompile(`\b[gs]et\s+[\w$#]`).MatchString(header) },
 	Definitions: []lang.Frame{
 		{},
 		{Before: "class " + lang.FrameName + " {\n", After: "\n}"},
@@ -65,9 +66,14 @@ func isNodeModule(specifier string) bool {
 
 // wellKnownImport knows Node's modules, and those of
 // their exports whose names are unmistakable.
-func wellKnownImport(name, _ string) string {
+func wellKnownImport(name, code string) string {
 	module := ""
 	switch name {
+	case "crypto": // The global of that name is the web's, which lacks most of Node's.
+		if regexp.MustCompile(`\bcrypto\.(create|randomBytes|randomInt|scrypt|pbkdf2|timingSafeEqual)`).MatchString(code) {
+			return `import * as crypto from "node:crypto";`
+		}
+		return ""
 	case "assert":
 		return `import assert from "node:assert";`
 	case "fs", "path", "os", "util", "http", "https", "zlib", "net", "readline", "querystring":

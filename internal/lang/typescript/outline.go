@@ -18,10 +18,14 @@ func readOutline(filePath, text string) (o lang.Outline) {
 	findMisplaced(&o, x.root, node{})
 	binds := map[node][]code.Import{}
 	for i, imported := range x.File.Imports {
+		if imported.Flags&(importExport|importComment|importTypeOnly) == importTypeOnly {
+			o.TypeOnly = append(o.TypeOnly, imported)
+		}
 		if imported.Flags&importExport == 0 {
 			binds[x.importedBy[i]] = append(binds[x.importedBy[i]], imported)
 		}
 	}
+	o.Faults = append(o.Faults, x.exportFaults()...)
 	inHead := true
 	for statement := range x.root.All() {
 		kind := statement.Kind()
@@ -37,6 +41,40 @@ func readOutline(filePath, text string) (o lang.Outline) {
 		}
 	}
 	return o
+}
+
+// exportFaults finds a second default export, and export statements in a CommonJS module.
+func (x *extractor) exportFaults() (faults []lang.Fault) {
+	isCommonJS := strings.HasSuffix(x.File.Path, ".cjs") || x.javaScript && slices.ContainsFunc(x.File.Imports, func(i code.Import) bool {
+		return i.Flags&(importRequire|importExport) == importRequire|importExport
+	})
+	hasDefault := false
+	for statement := range x.root.Children() {
+		switch kind := statement.Field("declaration").Kind(); {
+		case statement.Kind() != "export_statement":
+		case isCommonJS:
+			faults = append(faults, lang.Fault{Line: statement.Line(), Message: "a CommonJS module can't have an export statement"})
+		case !has(statement, "default") || kind == "function_signature" || kind == "interface_declaration":
+		case hasDefault:
+			faults = append(faults, lang.Fault{Line: statement.Line(), Message: "the file has a default export already"})
+		default:
+			hasDefault = true
+		}
+	}
+	return faults
+}
+
+// redeclaresParameter reports whether a statement at the top of a function declares one of its plain parameters again.
+func redeclaresParameter(function node) bool {
+	for statement := range function.Field("body").Children() {
+		for parameter := range function.Field("parameters").Children() {
+			name := statement.First().Field("name")
+			if statement.Kind() == "lexical_declaration" && name.Kind() == "identifier" && name.Text() == parameter.Field("pattern").Text() {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isAboutTheFile reports whether a comment works only at the top of its file.
@@ -75,7 +113,9 @@ func findMisplaced(o *lang.Outline, n, function node) {
 	message := ""
 	switch kind := n.Kind(); {
 	case isFunctionValue(n) || kind == "method_definition" || strings.HasSuffix(kind, "function_declaration"):
-		function = n
+		if function = n; redeclaresParameter(n) {
+			message = "a parameter is declared again"
+		}
 	case !function.Exists() && kind == "return_statement":
 		message = lang.ReturnOutside
 	case !function.Exists():
