@@ -234,3 +234,51 @@ func (l *launched) end(signal os.Signal) outcome {
 	_, _ = l.command.Process.Signal(signal), l.command.Wait()
 	return outcome{l.stdout.String(), l.stderr.String(), l.command.ProcessState.ExitCode()}
 }
+
+func TestCodeKnownToBeWrongIsShownButNotWritten(t *testing.T) {
+	t.Parallel()
+	const clash = "```python\ndef _require(self, order, status):\n    return order\n\ndef refund(self, order):\n    self._require(order, 1)\n```"
+	for name, c := range map[string]struct {
+		reply       llmtest.Step
+		says, shows string
+		// code is the exit code without --write.
+		code int
+	}{
+		"an invented name": {refundReply("        undo_payment(order)\n"), "don't exist: undo_payment", "undo_payment(order)", 0},
+		"a hidden secret":  {refundReply("        return \"<hidden>\"\n"), "marks a secret", "<hidden>", 1},
+		"an await":         {refundReply("        await order\n"), "isn't async", "await order", 1},
+		"a clash":          {llmtest.Step{Text: clash}, "clashes with the _require", "def _require", 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newShop(t)
+			server, original := r.withModel(c.reply), r.read(checkoutFile)
+			out := r.try("generate", shopTarget, "--write")
+			out.mustFail(t, 1, c.says)
+			mustContain(t, out.stdout, c.shows)
+			mustAsk(t, server, 2)
+			r.mustHold(checkoutFile, original)
+			r.try("generate", shopTarget).mustFail(t, c.code)
+		})
+	}
+}
+
+func TestAStubsCommentsReachTheModelAndStay(t *testing.T) {
+	t.Parallel()
+	const note = "        # Billing wants the charge reversed first.\n"
+	r := newShop(t)
+	server, original := r.withModel(refundReply(refundBody)), r.read(checkoutFile)
+	r.write(checkoutFile, strings.Replace(original, refundStub, note+refundStub, 1))
+	r.run("generate", shopTarget, "--write")
+	mustContain(t, server.Requests()[0].Body, "reversed first")
+	r.mustHold(checkoutFile, strings.Replace(original, refundStub, note+refundBody, 1))
+}
+
+func TestAFunctionWithNoClearEndIsRefusedBeforeItPays(t *testing.T) {
+	t.Parallel()
+	const text = "def b(x):\n    \"\"\"Double.\n\ndef c(x):\n    \"\"\"Three.\"\"\"\n    return 3\n"
+	r := newRepo(t, "-- a.py --\n"+text)
+	server := r.withModel(llmtest.Step{Text: "return 2 * x"})
+	r.try("generate", "a.py::b", "-r", "Double.", "--write", "--replace").mustFail(t, 1, "a.py:2", "unclear where b ends")
+	r.mustHold("a.py", text)
+	mustAsk(t, server, 0)
+}

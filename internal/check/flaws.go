@@ -35,7 +35,10 @@ func (r *Revision) Rival(definition edit.Definition, owner *code.Entity) *code.E
 		for _, ancestor := range r.Graph.Lineage(owner)[1:] {
 			others = append(others, r.Graph.Members(ancestor)...)
 		}
-		others = slices.DeleteFunc(others, func(e *code.Entity) bool { return e.Kind.Callable() && e.Is(code.Stub) || !r.Linker.Usable(owner, e) })
+		// An abstract method is there to be defined, and a private one is out of sight.
+		others = slices.DeleteFunc(others, func(e *code.Entity) bool {
+			return e.Kind.Callable() && e.Is(code.Stub) || !r.Linker.Usable(owner, e)
+		})
 	default:
 		for _, imported := range r.File.Imports {
 			if imported.Local == definition.Name && definition.Receiver == "" {

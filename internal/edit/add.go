@@ -58,7 +58,8 @@ func (r *reply) variants(function Definition) (found []Definition) {
 		if e.Name != function.Name || !e.Kind.Callable() {
 			continue
 		}
-		if kind := r.accessor(e); e == r.function || e.Body == (code.Span{}) || kind != "" && (kind != r.accessor(r.function) || e.Is(code.Stub)) {
+		isOtherAccessor := r.accessor(e) != "" && (r.accessor(e) != r.accessor(r.function) || e.Is(code.Stub))
+		if e == r.function || e.Body == (code.Span{}) || isOtherAccessor {
 			found = append(found, Definition{r.Source, e, function.IsMember})
 		}
 	}

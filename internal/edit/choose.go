@@ -19,7 +19,9 @@ func (d *Draft) choose(s *Source) *code.Entity {
 		holder := e.Enclosing()
 		// A body may build an object that has a method with the target's name.
 		isPlaced := !holder.Kind.IsValue() || holder.Name == lang.FrameName || holder.Name == d.ownerName()
-		if e.Kind.Callable() && isPlaced && strings.Trim(s.slice(e.Body), ";") != "" {
+		// A reply may quote the method of that name in another of the file's classes.
+		isOthers := ownerName(e) != "" && ownerName(e) != d.ownerName() && d.File.Module().Child(ownerName(e)) != nil
+		if e.Kind.Callable() && isPlaced && !isOthers && strings.Trim(s.slice(e.Body), ";") != "" {
 			functions = append(functions, e)
 		}
 	}

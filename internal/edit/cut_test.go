@@ -90,6 +90,9 @@ func checkCuts(t *testing.T, d dialect, functions []realFunction, count int) {
 		damaged := read(t, f.File.Path, f.text[:cut]+f.text[resume:])
 		// Once the body is cut, the brackets that close its statement can't be told from its own.
 		above, below := f.text[:min(cut, f.Body.Start)], strings.TrimLeft(f.text[f.Body.End:], " ,;)}")
+		if strings.HasPrefix(below, d.comment) {
+			below = below[lang.LineEnd(below, 0):] // Neither can the comment on its last line.
+		}
 
 		draft := edit.Draft{Source: damaged, Owner: damaged.File.Module(), Name: f.Name, Code: d.function(f.Name, "a", "return 41 + 1")}
 		if target := damaged.File.CallableAt(int(f.Line)); target != nil {

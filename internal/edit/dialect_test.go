@@ -162,3 +162,27 @@ func TestOnlyCommentsAndAPlaceholderMakeAStub(t *testing.T) {
 		}
 	}
 }
+
+func TestABodyThatThrowsForAReasonIsReal(t *testing.T) {
+	for _, c := range []struct {
+		dialect int
+		body    string
+		isReal  bool
+	}{
+		{0, `raise NotImplementedError("Subclasses do this.")`, false},
+		{0, `raise NotImplementedError(f"{a} is gone")`, true},
+		{0, "...", false},
+		{1, `panic("TODO: round it")`, false},
+		{1, `panic("todo list is empty")`, true},
+		{2, `throw new Error("Method not implemented.")`, false},
+		{2, `throw new TodoNotFoundError()`, true},
+		{2, "throw new Error(`TODO ${a}`)", true},
+		{4, `throw new UnsupportedOperationException("Not supported yet.")`, false},
+		{4, `throw new UnsupportedOperationException("This list is immutable")`, true},
+	} {
+		d := dialects[c.dialect]
+		if draft := aim(read(t, d.path, d.file(d.function("total", "a", c.body))), d.name("total")); draft.HasRealBody(draft.Target) != c.isReal {
+			t.Errorf("%s should be real: %v", c.body, c.isReal)
+		}
+	}
+}

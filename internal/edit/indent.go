@@ -35,13 +35,13 @@ func (s *Source) opensBlock(code string) bool {
 
 // margin returns the indentation of the span's first statement that starts a line.
 // A label stands further out, and doesn't count.
-func (s *Source) margin(span code.Span) (indent string, found bool) {
+func (s *Source) margin(span code.Span) string {
 	for indent, content := range s.codeLines(span) {
 		if s.isIndented() || !strings.HasSuffix(content, ":") {
-			return indent, true
+			return indent
 		}
 	}
-	return "", false
+	return ""
 }
 
 // step returns the indentation that a block most often adds, or "" with no block.

@@ -58,7 +58,7 @@ func (s *Source) readStatements(text string) (*reply, error) {
 		return nil, err
 	}
 	blocks := []string{"{\n" + text + "\n}"}
-	if margin, _ := raw.margin(raw.all()); s.isIndented() && margin == "" {
+	if margin := raw.margin(raw.all()); s.isIndented() && margin == "" {
 		blocks = []string{"\n" + raw.moved(raw.all(), level{"", s.Language.Layout.Indent}, "")}
 	} else if s.isIndented() {
 		blocks = []string{"\n" + text}
@@ -121,7 +121,7 @@ func (d *Draft) readCode() (whole, rest *Source, err error) {
 
 // atMargin moves code to the left where its indentation would keep it from parsing.
 func (s *Source) atMargin() (*Source, error) {
-	margin, _ := s.margin(s.all())
+	margin := s.margin(s.all())
 	if margin == "" || !s.isIndented() {
 		return s, nil
 	}
@@ -271,8 +271,7 @@ func (d *Draft) isInPlace(written *Source) bool {
 	if d.Target == nil || !d.isIndented() {
 		return false
 	}
-	margin, _ := written.margin(written.all())
-	return margin == d.bodyIndent(d.Target, d.step())
+	return written.margin(written.all()) == d.bodyIndent(d.Target, d.step())
 }
 
 // onlyDefines reports whether there is no code outside functions and types.

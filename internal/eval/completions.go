@@ -139,7 +139,8 @@ func (set *CompletionSet) write(ctx context.Context, repository *Opened, x *exer
 	if err != nil {
 		return err
 	}
-	c := completion{Namespace: x.Name, Body: &g.Body, Problem: g.Problem, Reply: g.Reply, Spent: &g.Spent, Settings: set.writer.settings(set.method)}
+	c := completion{Namespace: x.Name, Body: &g.Body, Problem: g.Problem, Reply: g.Reply, Spent: &g.Spent}
+	c.Settings = set.writer.settings(set.method)
 	if g.Problem == "" {
 		after, err := lang.Decode(x.language, g.Change.After)
 		if err != nil {

@@ -73,7 +73,8 @@ func (a *attempt) resolve(ctx context.Context, spliced *edit.Spliced) (version, 
 	if a.draft.Target != nil {
 		given = a.Graph.Linker(a.Masked.File).Unresolved(a.Masked)
 	}
-	v.unknown = slices.DeleteFunc(revision.Linker.Unresolved(v.written...), func(name lang.Unknown) bool { return slices.Contains(given, name) })
+	isGiven := func(name lang.Unknown) bool { return slices.Contains(given, name) }
+	v.unknown = slices.DeleteFunc(revision.Linker.Unresolved(v.written...), isGiven)
 	return v, nil
 }
 
@@ -136,7 +137,8 @@ func (a *attempt) admits(definition edit.Definition, existing *code.Entity) bool
 		})
 	}
 	a.flaws = append(a.flaws, fmt.Sprintf(
-		"the code defines %s, which clashes with the %[1]s in %s; use that one without defining it, or choose another name", definition.Name, where))
+		"the code defines %s, which clashes with the %[1]s in %s; use that one without defining it, or choose another name",
+		definition.Name, where))
 	return true
 }
 

@@ -92,7 +92,8 @@ func (a *attempt) originsOf(ctx context.Context, name string) ([]origin, error) 
 	for _, file := range a.otherFiles() {
 		if imports := a.importsAsIn(file, name, standard); imports != nil {
 			s := add(imports)
-			if s.importers++; slices.ContainsFunc(membersUsed(file, file.Entities, name), func(m string) bool { return slices.Contains(members, m) }) {
+			isShared := func(member string) bool { return slices.Contains(members, member) }
+			if s.importers++; slices.ContainsFunc(membersUsed(file, file.Entities, name), isShared) {
 				s.alike++
 			}
 		}

@@ -142,7 +142,8 @@ func (b block) isCorrection() bool {
 
 // isWarning reports whether the block shows what not to write.
 func (b block) isWarning() bool {
-	return b.leadHas("avoid this", "mistake", "don't do", "do not do", "don't write", "do not write", "is wrong:", "incorrect") && !b.isCorrection()
+	warns := b.leadHas("avoid this", "mistake", "don't do", "do not do", "don't write", "do not write", "is wrong:", "incorrect")
+	return warns && !b.isCorrection()
 }
 
 // fencedBlocks returns the blocks, the last of which may be unclosed, and what

@@ -37,7 +37,7 @@ func TestCandidates(t *testing.T) {
 		"usage first":             {"~python\nprint(total(1))\nx = total(2)\n~\nwith\n~python\nF~", 0, "F"},
 		"usage last":              {"~python\nF~\n~python\nif total(1):\n    pass\n~", 0, "F"},
 		"shell first":             {"~sh\npip install x\n~\n~python\nreturn a\n~", 0, "return a\n"},
-		"corrected":               {"~\ndef total(a):\n    pass\n~\nBetter:\n~\nF~", 0, "F"},
+		"corrected":               {"~\ndef total(a):\n    pass\n~\nBetter:\n~\nF~", 1, "F"},
 		"thinking":                {"<think>\n~\ndef total(): 1\n~\n</think>\nF", 0, "\nF"},
 		"thinking with no start":  {"So ~def total(): 1~\n</think>\nF", 0, "F"},
 		"tag in the code":         {"~\nreturn '<think>' + '</think>'\n~", 0, "return '<think>' + '</think>'\n"},

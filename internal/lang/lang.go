@@ -94,4 +94,7 @@ type Unknown struct {
 	// out of sight may bind the name, such as a library's base class or wildcard
 	// import, so it is worth importing but is no reason to refuse the code.
 	Certain bool
+	// IsGlobal is set for a name that some platform binds everywhere, but that a
+	// library may mean something else by, such as Text in a browser.
+	IsGlobal bool
 }

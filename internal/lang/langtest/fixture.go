@@ -117,7 +117,7 @@ func (r *Repo) answer(t *testing.T, question []string) (answer string, isList bo
 	case "unresolved", "doubtful":
 		var names []string
 		for _, unknown := range linker.Unresolved(subject) {
-			if unknown.Certain == (question[0] == "unresolved") {
+			if !unknown.IsGlobal && unknown.Certain == (question[0] == "unresolved") {
 				names = append(names, unknown.Name)
 			}
 		}

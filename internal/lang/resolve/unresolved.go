@@ -3,6 +3,7 @@ package resolve
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
@@ -19,23 +20,20 @@ type Judge func(from *code.Entity, ref code.Ref) lang.Unknown
 // it as unchecked, or if other code uses it too. A name that the repository already
 // relies on comes from out of sight: generated code, a framework or a script tag.
 func Unresolved(workspace *lang.Workspace, callables []*code.Entity, judge Judge, typeOps ...uint8) []lang.Unknown {
-	certain := map[string]bool{}
+	found := map[string]lang.Unknown{}
 	for _, callable := range callables {
 		for _, ref := range references(callable, typeOps) {
-			if unknown := judge(callable, ref); unknown.Name != "" && !certain[unknown.Name] {
+			if unknown := judge(callable, ref); unknown.Name != "" && !found[unknown.Name].Certain {
 				file, written := callable.File, callable.File.Exprs[ref.Expr].Name
-				certain[unknown.Name] = unknown.Certain && len(file.Errors) == 0 && !file.IsUnchecked(written) &&
+				unknown.Certain = unknown.Certain && len(file.Errors) == 0 && !file.IsUnchecked(written) &&
 					!isReferred(workspace, file, written, func(other *code.Entity, ref code.Ref) bool {
 						return !slices.Contains(callables, other) && judge(other, ref).Name == unknown.Name
 					})
+				found[unknown.Name] = unknown
 			}
 		}
 	}
-	var unknowns []lang.Unknown
-	for _, name := range slices.Sorted(maps.Keys(certain)) {
-		unknowns = append(unknowns, lang.Unknown{Name: name, Certain: certain[name]})
-	}
-	return unknowns
+	return slices.SortedFunc(maps.Values(found), func(a, b lang.Unknown) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // references returns the callable's references, and those in its signature's types.

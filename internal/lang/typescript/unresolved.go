@@ -101,7 +101,8 @@ func (l *linker) judge(from *code.Entity, ref code.Ref) (unknown lang.Unknown) {
 		}
 	case opTypeMember:
 		if qualifier := p.arg(0).node(); qualifier.Op == opQualifier && !isJavaScript(from.File.Path) {
-			unknown.Name = l.judgeName(from, qualifier).Name
+			unknown = l.judgeName(from, qualifier)
+			unknown.Certain = false
 		}
 	}
 	return unknown
@@ -113,7 +114,11 @@ func (l *linker) judgeName(from *code.Entity, expr *code.Expr) lang.Unknown {
 	if imported := l.table(file).imports[name]; imported != nil && (!found.exists() || imported.Name == "default") {
 		return l.judgeImport(from, imported)
 	}
-	if bound || isKeyword(name) || isPlatformWord(name) || isGlobalName(name) || l.global(name).exists() {
+	if bound || isKeyword(name) {
+		return lang.Unknown{}
+	} else if isPlatformWord(name) || isGlobalName(name) {
+		return lang.Unknown{Name: name, IsGlobal: true}
+	} else if l.global(name).exists() {
 		return lang.Unknown{}
 	}
 	// A script shares its scope with the page's others, and bundlers define names such as __DEV__.
