@@ -94,7 +94,7 @@ Environment:
 	}
 	root.PersistentFlags().StringVar(&a.repo, "repo", "", "make exactly this `folder` the root (default: the enclosing git work tree)")
 	_ = root.MarkPersistentFlagDirname("repo")
-	root.AddCommand(a.contextCommand(), a.indexCommand(), a.statusCommand(), a.featuresCommand())
+	root.AddCommand(a.contextCommand(), a.showCommand(), a.indexCommand(), a.statusCommand(), a.featuresCommand())
 	root.AddCommand(a.generateCommand(), a.undoCommand(), a.describeCommand(), a.mcpCommand(), a.viewCommand(), a.evalCommand())
 	addBuiltInCommands(root)
 	return root

@@ -72,6 +72,9 @@ func buildShard(files []*code.File) []byte {
 				for _, ref := range e.Refs {
 					mentioned.add(text.Hash(file.Exprs[ref.Expr].Name), number, uint8(ref.Relation))
 				}
+				for _, name := range derivedNames(e) {
+					mentioned.add(text.Hash(derived+name), number, 0)
+				}
 				kind := byte(e.Kind)
 				if e.Is(code.Hidden) {
 					kind |= hiddenBit
@@ -92,6 +95,31 @@ func buildShard(files []*code.File) []byte {
 		list.pack(&w)
 	}
 	return w.Blob
+}
+
+// derived marks a key of the mentioned dictionary as one of derivedNames. No identifier starts so.
+const derived = "^"
+
+// derivedNames returns the names in a type's bases, or those that a module imports or exports under another.
+func derivedNames(e *code.Entity) (names []string) {
+	for i := 0; e.Kind == code.Module && i < len(e.File.Imports); i++ {
+		if imported := e.File.Imports[i]; imported.Name != "" && imported.Local != imported.Name {
+			names = append(names, imported.Name)
+		}
+	}
+	if !e.Kind.IsType() {
+		return names
+	}
+	// A base may be qualified, generic or a mixin's call, so every name in it counts.
+	const mostNodes = 200
+	queue := append(slices.Clip(e.Bases), e.Type)
+	for i := 0; i < min(len(queue), mostNodes); i++ {
+		expr := e.File.Exprs[queue[i]]
+		if queue = append(queue, expr.Args...); expr.Name != "" {
+			names = append(names, expr.Name)
+		}
+	}
+	return names
 }
 
 func openShard(blob []byte) *shard {

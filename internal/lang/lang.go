@@ -54,6 +54,11 @@ type Linker interface {
 	Members(e *code.Entity) []*code.Entity
 	// Bases returns the direct supertypes and embedded types.
 	Bases(class *code.Entity) []*code.Entity
+	// Overrides reports whether member takes the place of base, a member of the same
+	// name, in a type that has both. Whether there is such a type is for the caller to tell.
+	Overrides(member, base *code.Entity) bool
+	// Selects reports whether from, which uses one of a set of overloads, may mean this one.
+	Selects(from, overload *code.Entity) bool
 	// Uses resolves e.Refs. Instantiating a class is a call of the class, and of
 	// its constructor if that has a name of its own.
 	Uses(e *code.Entity) []code.Link

@@ -27,6 +27,10 @@ type Traits struct {
 	NeedsClass bool
 	// Overloads is set if callables may share a name, given other parameter types.
 	Overloads bool
+	// Embeds is set if a type gains the members of its bases without becoming their subtype.
+	Embeds bool
+	// IsStructural reports whether a type is implemented by whatever has its methods. It may be nil.
+	IsStructural func(t *code.Entity) bool
 
 	Layout  Layout
 	Imports ImportSyntax

@@ -22,6 +22,9 @@ type Workspace struct {
 	Declaring func(name string) []string
 	// Mentioning is like Declaring for the files that may refer to something by that name.
 	Mentioning func(name string) []string
+	// Deriving is like Declaring for the files that may extend something by that name, or
+	// import or export it under another. Linkers don't use it.
+	Deriving func(name string) []string
 }
 
 // Has reports whether the path is in Paths.

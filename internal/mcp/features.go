@@ -6,7 +6,6 @@ import (
 	"sort"
 	"strings"
 
-	"featlens/internal/answer"
 	"featlens/internal/browse"
 	"featlens/internal/engine"
 	"featlens/internal/prompt"
@@ -29,7 +28,7 @@ func listFeatures(ctx context.Context, e *engine.Engine, args featuresArguments)
 		// A description repeats words of the repository's comments, so it is quoted like code.
 		entries[i] = fmt.Sprintf("%d. %s\n", args.Offset+i+1, prompt.Inline(prompt.Safe(f.Description)))
 		for _, function := range f.Functions {
-			entries[i] += "   - " + reference(function) + "\n"
+			entries[i] += "   - " + browse.Reference(function) + "\n"
 		}
 	}
 	footer := func(count int) string {
@@ -62,11 +61,4 @@ func mostThatFit(limit, budget int, write func(count int) string) int {
 		return limit
 	}
 	return sort.Search(limit, func(count int) bool { return !fits(count + 1) })
-}
-
-// reference names an entity so that show_entity or an editor can find it.
-func reference(e answer.Entity) string { return prompt.Inline(e.Name) + " " + location(e) }
-
-func location(e answer.Entity) string {
-	return prompt.Inline(fmt.Sprintf("%s:%d", e.Path, e.StartLine))
 }

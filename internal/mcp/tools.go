@@ -66,7 +66,7 @@ func (s *server) addTools(protocol *sdk.Server) {
 		}), handle(s, listFeatures))
 
 	sdk.AddTool(protocol, readOnlyTool("show_entity", "Show an entity",
-		"Read one function, class, attribute, constant or module: its source, what it uses and what uses it. "+
+		"Read one function, class, attribute, constant or module: its source, what it uses, what uses it, its overrides and its tests. "+
 			"Call it before you rely on, or change, something that find_dependencies or list_features named.",
 		properties{
 			"name": words("A qualified name, the end of one such as Class.method, path::Class.method, path:line, or a file's path."),

@@ -9,6 +9,7 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/graph"
 	"featlens/internal/index"
+	"featlens/internal/text"
 	"featlens/internal/usage"
 )
 
@@ -37,8 +38,13 @@ func Find(view *index.View, g *graph.Graph, dir, name string) ([]*code.Entity, e
 	if language, _ := snapshot.Languages.Of(a.path); language != nil {
 		return nil, cmp.Or(err, usage.Errorf("%s is not an indexed file%s", filePath, nearestPaths(snapshot, filePath)))
 	}
+	// A misspelt name usually keeps some of its words.
+	hits := view.Declared(lastName(name))
+	if terms := text.NewAnalyzer().Distinct(text.Clip(name, 200)); len(hits) == 0 {
+		hits = view.Query(terms, slices.Repeat([]float32{1}, len(terms))).Best(30, func(string) float32 { return 1 }).Names
+	}
 	var similar []string
-	for _, hit := range view.Declared(lastName(name)) {
+	for _, hit := range hits {
 		similar = append(similar, g.Name(view.Entity(hit)))
 	}
 	slices.Sort(similar)

@@ -22,6 +22,8 @@ var Language = &lang.Language{
 		Role:         role,
 		IsTest:       isTest,
 		MethodsApart: true,
+		Embeds:       true,
+		IsStructural: isInterface,
 
 		Dependencies: source.Dependencies{Vendored: []string{"vendor/modules.txt"}},
 		Layout:       codeLayout,

@@ -24,6 +24,7 @@ var Language = &lang.Language{
 		Fence:            func(string) string { return "python" },
 		Role:             role,
 		IsTest:           isTest,
+		IsStructural:     isProtocol,
 		DeclaredEncoding: declaredEncoding,
 
 		Dependencies: source.Dependencies{

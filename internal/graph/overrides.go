@@ -1,0 +1,181 @@
+package graph
+
+import (
+	"slices"
+
+	"featlens/internal/code"
+)
+
+// Overrides returns the members that e overrides or implements, at any distance, the
+// nearer first. For a type it returns the types that it extends or implements.
+func (g *Graph) Overrides(e *code.Entity) []*code.Entity {
+	if e.Kind.IsType() {
+		return g.supertypes(e.Canonical())
+	}
+	found := slices.DeleteFunc(g.namesakes(e), func(base *code.Entity) bool { return !g.overrides(e, base) })
+	if len(found) > 1 {
+		lineage := g.Lineage(g.Owner(e))
+		// As unsigned, the -1 of a type that isn't inherited comes last.
+		distance := func(base *code.Entity) int { return int(uint8(slices.Index(lineage, g.Owner(base)))) }
+		slices.SortStableFunc(found, func(a, b *code.Entity) int { return distance(a) - distance(b) })
+	}
+	return found
+}
+
+// OverriddenBy is the reverse of Overrides.
+func (g *Graph) OverriddenBy(e *code.Entity) []*code.Entity {
+	if e.Kind.IsType() {
+		return g.subtypes(e.Canonical())
+	}
+	return slices.DeleteFunc(g.namesakes(e), func(member *code.Entity) bool { return !g.overrides(member, e) })
+}
+
+// namesakes returns the members of other types that are called as the member e is.
+func (g *Graph) namesakes(e *code.Entity) (found []*code.Entity) {
+	isMember := func(e *code.Entity) bool {
+		return !e.Kind.IsType() && !e.Is(code.Constructor) && (e.Parent != 0 || e.Receiver != "")
+	}
+	if !isMember(e) {
+		return nil
+	}
+	language := g.repository.Language(e.File.Path)
+	workspace := g.repository.Workspace(language)
+	for _, path := range workspace.Declaring(e.Name) {
+		for _, other := range workspace.File(path).Entities {
+			if other.Name == e.Name && isMember(other) && (language.Overloads || other.Canonical() == other) && g.Owner(other) != g.Owner(e) {
+				found = append(found, other)
+			}
+		}
+	}
+	return found
+}
+
+// overrides reports whether some type has member in the place of base. That type may be
+// an heir of member's: in "class Disk extends Files implements Store", Files.save implements Store.save.
+func (g *Graph) overrides(member, base *code.Entity) bool {
+	owner, super := g.Owner(member), g.Owner(base)
+	switch {
+	case !super.Kind.IsType() || !g.Linker(member.File).Overrides(member, base):
+		return false
+	case owner.Kind.IsValue():
+		// An object literal implements the type that its variable declares.
+		return slices.ContainsFunc(g.Types(owner), func(t *code.Entity) bool { return slices.Contains(g.Lineage(t), super) })
+	case g.conforms(owner, super):
+		return true
+	case owner.Kind != code.Class || slices.Contains(g.Lineage(super), owner):
+		return false
+	}
+	return slices.ContainsFunc(g.descendants(owner), func(heir *code.Entity) bool {
+		return g.conforms(heir, super) && g.standIn(heir, base) == member
+	})
+}
+
+func (g *Graph) isStructural(t *code.Entity) bool {
+	isStructural := g.repository.Language(t.File.Path).IsStructural
+	return isStructural != nil && t.Kind.IsType() && isStructural(t)
+}
+
+// conforms reports whether a value of type t can be used as a super.
+func (g *Graph) conforms(t, super *code.Entity) bool {
+	if !t.Kind.IsType() {
+		return false
+	}
+	if !g.repository.Language(t.File.Path).Embeds && slices.Contains(g.Lineage(t), super) {
+		return true
+	}
+	if !g.isStructural(super) || g.isStructural(t) {
+		return false
+	}
+	required := g.methods(super)
+	return len(required) > 0 && !slices.ContainsFunc(required, func(base *code.Entity) bool { return g.standIn(t, base) == nil })
+}
+
+// methods returns a type's own and inherited methods.
+func (g *Graph) methods(t *code.Entity) (methods []*code.Entity) {
+	for _, ancestor := range g.Lineage(t) {
+		for _, member := range g.Members(ancestor) {
+			if member.Kind.Callable() && !member.Is(code.Constructor) {
+				methods = append(methods, member)
+			}
+		}
+	}
+	return methods
+}
+
+// standIn returns the member that a value of type t has in the place of base, or nil.
+// A class's comes before an interface's, however much nearer that is.
+func (g *Graph) standIn(t, base *code.Entity) (found *code.Entity) {
+	for _, ancestor := range g.Lineage(t) {
+		for _, member := range slices.Concat(g.Members(ancestor), ancestor.Children()) {
+			if member.Name != base.Name {
+				continue
+			}
+			if member != base && !g.Linker(member.File).Overrides(member, base) {
+				if g.repository.Language(t.File.Path).Overloads {
+					continue
+				}
+				// A namesake of another shape hides what lies beyond it.
+				return found
+			}
+			if ancestor.Kind == code.Class {
+				return member
+			} else if found == nil {
+				found = member
+			}
+		}
+	}
+	return found
+}
+
+// heirs returns the types that have t as a direct base.
+func (g *Graph) heirs(t *code.Entity) []*code.Entity {
+	return memoised(g.directHeirs, t, func(t *code.Entity) (heirs []*code.Entity) {
+		workspace := g.workspace(t)
+		for file := range filesOf(workspace, workspace.Deriving, g.aliases(t)) {
+			for _, e := range file.Entities {
+				if e.Kind.IsType() && slices.Contains(g.Bases(e), t) {
+					heirs = append(heirs, e)
+				}
+			}
+		}
+		return heirs
+	})
+}
+
+// descendants returns t's heirs, then theirs, and so on.
+func (g *Graph) descendants(t *code.Entity) []*code.Entity {
+	all, seen := []*code.Entity{t}, map[*code.Entity]bool{t: true}
+	for i := 0; i < len(all); i++ {
+		for _, heir := range g.heirs(all[i]) {
+			if !seen[heir] {
+				seen[heir], all = true, append(all, heir)
+			}
+		}
+	}
+	return all[1:]
+}
+
+func (g *Graph) supertypes(t *code.Entity) []*code.Entity {
+	candidates := slices.Clone(g.Lineage(t)[1:])
+	if g.repository.Language(t.File.Path).IsStructural != nil {
+		for _, method := range g.methods(t) {
+			for _, namesake := range append(g.namesakes(method), method) {
+				if super := g.Owner(namesake); g.isStructural(super) {
+					candidates = append(append(candidates, super), g.descendants(super)...)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(canonical(candidates), func(super *code.Entity) bool { return super == t || !g.conforms(t, super) })
+}
+
+func (g *Graph) subtypes(super *code.Entity) []*code.Entity {
+	candidates := g.descendants(super)
+	if required := g.methods(super); g.isStructural(super) && len(required) > 0 {
+		// Whatever conforms has every method, so any one of them finds all.
+		for _, namesake := range append(g.namesakes(required[0]), required[0]) {
+			candidates = append(append(candidates, g.Owner(namesake)), g.descendants(g.Owner(namesake))...)
+		}
+	}
+	return slices.DeleteFunc(canonical(candidates), func(t *code.Entity) bool { return t == super || !g.conforms(t, super) })
+}
