@@ -17,9 +17,11 @@ import (
 // DefaultTestTimeout is how long a test may run.
 const DefaultTestTimeout = 10 * time.Minute
 
-// Test is the user's shell command, which runs in the current folder.
+// Test is the user's shell command.
 type Test struct {
 	Command string
+	// Dir is where it runs, or empty for the current folder.
+	Dir string
 	// Timeout is zero for the default.
 	Timeout time.Duration
 }
@@ -54,7 +56,7 @@ func (t Test) Run(ctx context.Context) error {
 	}
 	defer finish()
 	var output tail
-	command.Stdout, command.Stderr = &output, &output
+	command.Dir, command.Stdout, command.Stderr = t.Dir, &output, &output
 	// A process that the test left in the background may hold its output open.
 	command.WaitDelay = time.Second
 	err = command.Run()

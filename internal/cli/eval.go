@@ -98,7 +98,7 @@ answer. With --tasks they come from a benchmark in DevEval's format.`,
 	flags.StringVar(&f.models, "models", "", "rank with the models in this `folder` and not the built-in ones")
 	flags.BoolVar(&f.adjacent, "adjacent-features", false, "replace each feature with a run of adjacent functions, as a control")
 	command.Args = cobra.ArbitraryArgs
-	command.AddCommand(evalGenerationCommand())
+	command.AddCommand(a.evalGenerationCommand())
 	command.RunE = func(command *cobra.Command, dirs []string) error { return a.runEval(command, f, dirs) }
 	return command
 }
@@ -118,7 +118,7 @@ func (f *evalFlags) retrieval() (run eval.Retrieval, err error) {
 	return run, err
 }
 
-func (a *app) evalProjects(f *evalFlags, dirs []string) ([]eval.Project, error) {
+func (a *app) evalProjects(f *benchmarkFlags, dirs []string) ([]eval.Project, error) {
 	if f.tasks != "" || f.projects != "" || len(f.only) > 0 {
 		if len(dirs) > 0 {
 			return nil, usagef("give either folders to mine or --tasks, not both")
@@ -135,11 +135,7 @@ func (a *app) evalProjects(f *evalFlags, dirs []string) ([]eval.Project, error) 
 		if err != nil {
 			return nil, err
 		}
-		project := eval.Project{Name: filepath.Base(root), Dir: root}
-		if f.references != "" {
-			project.References = filepath.Join(f.references, project.Name+".jsonl")
-		}
-		projects = append(projects, project)
+		projects = append(projects, eval.Project{Name: filepath.Base(root), Dir: root})
 	}
 	return projects, nil
 }
@@ -149,9 +145,14 @@ func (a *app) runEval(command *cobra.Command, f *evalFlags, dirs []string) error
 	if err != nil {
 		return err
 	}
-	projects, err := a.evalProjects(f, dirs)
+	projects, err := a.evalProjects(f.benchmarkFlags, dirs)
 	if err != nil {
 		return err
+	}
+	for i, project := range projects {
+		if f.references != "" {
+			projects[i].References = filepath.Join(f.references, project.Name+".jsonl")
+		}
 	}
 	bar := newProgress("projects")
 	defer bar.clear()

@@ -9,14 +9,12 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"featlens/internal/answer"
 	"featlens/internal/edit"
-	"featlens/internal/eval/deveval"
 	"featlens/internal/eval/jsonl"
+	"featlens/internal/eval/testrun"
 	"featlens/internal/generate"
 	"featlens/internal/lang"
 	"featlens/internal/llm"
-	"featlens/internal/retrieve"
 )
 
 // completion is a line of a completions file. DevEval's format has only the first
@@ -33,6 +31,11 @@ type completion struct {
 	Reply    string       `json:"reply,omitempty"`
 	Spent    *llm.Spent   `json:"tokens,omitempty"`
 	Settings string       `json:"settings,omitempty"`
+}
+
+// changeTo makes the completion the one that turns the blank file into this text.
+func (c *completion) changeTo(x *exercise, content string) {
+	c.Edits, c.Blank = udiff.Lines(x.blank.Text, content), testrun.Hash([]byte(x.blank.Text))
 }
 
 // fill returns the exercise's file with the completion in it. An error says why
@@ -58,9 +61,11 @@ func (c completion) fill(x *exercise) (edit.Draft, error) {
 type CompletionSet struct {
 	Name string
 	path string
-	// writer is nil if the file is only read.
+	// variant is the context that the completions get, if any are still to be made.
+	variant Variant
+	// They are made by the writer, or from replies that a model gave elsewhere.
 	writer      *Writer
-	method      retrieve.Method
+	replies     map[string]Exchange
 	completions map[string]completion
 }
 
@@ -89,30 +94,27 @@ func (set *CompletionSet) hold(completions []completion) error {
 }
 
 // Writer is a model, and how it is asked.
-type Writer struct {
-	generate.Options
-	Limit, Budget int
-}
+type Writer struct{ generate.Options }
 
-func (w *Writer) settings(method retrieve.Method) string {
+func (w *Writer) settings(v Variant) string {
 	settings := fmt.Sprintf("--method %s --model %s --limit %d --budget %d --max-tokens %d --repair=%t",
-		method, w.Model.Name(), w.Limit, w.Budget, w.MaxTokens, w.Repair)
+		v.Name, w.Model.Name(), v.Limit, v.Budget, w.MaxTokens, w.Repair)
 	if temperature := w.Model.Temperature(); temperature != 0 {
 		settings += fmt.Sprintf(" --temperature %v", temperature)
 	}
 	return settings
 }
 
-// Completions returns the completions that the writer makes with a method. They are
-// kept in dir as METHOD.jsonl, and those that are there already aren't asked for again.
-func (w *Writer) Completions(method retrieve.Method, dir string) (*CompletionSet, error) {
-	set := &CompletionSet{Name: string(method), path: filepath.Join(dir, string(method)+".jsonl"), writer: w, method: method}
+// Completions returns the completions that the writer makes with a variant. They are
+// kept in dir as VARIANT.jsonl, and those that are there already aren't asked for again.
+func (w *Writer) Completions(v Variant, dir string) (*CompletionSet, error) {
+	set := &CompletionSet{Name: v.Name, path: filepath.Join(dir, v.Name+".jsonl"), writer: w, variant: v}
 	completions, err := jsonl.Resume[completion](set.path)
 	if err != nil {
 		return nil, fmt.Errorf("reading the completions so far: %w", err)
 	}
 	for _, c := range completions {
-		if c.Settings != w.settings(method) {
+		if c.Settings != w.settings(v) {
 			return nil, fmt.Errorf("%s was written with other settings (%s); repeat those, or choose another folder", set.path, c.Settings)
 		}
 	}
@@ -120,34 +122,35 @@ func (w *Writer) Completions(method retrieve.Method, dir string) (*CompletionSet
 	return set, errors.Join(set.hold(completions), jsonl.Append(set.path))
 }
 
-// write has the model do an exercise, whose blank file is in the engine's repository.
+// write makes an exercise's completion. Its blank file is in the repository.
 func (set *CompletionSet) write(ctx context.Context, repository *Opened, x *exercise) error {
-	snapshot, err := repository.Snapshot(ctx, set.method)
+	task, err := set.variant.task(ctx, repository, x)
 	if err != nil {
 		return err
 	}
-	request := answer.Request{Method: set.method, Limit: set.writer.Limit, Budget: set.writer.Budget}
-	found, err := Full.Answer(ctx, snapshot, x.Task, request, retrieve.BuiltIn())
-	if err != nil {
-		return err
+	var g *generate.Generation
+	if set.writer != nil {
+		g, err = task.Generate(ctx, set.writer.Options)
+	} else {
+		g, err = task.Read(ctx, *set.replies[x.Name].Reply)
 	}
-	task, err := generate.NewTask(found)
-	if err != nil {
-		return err
-	}
-	g, err := task.Generate(ctx, set.writer.Options)
 	if err != nil {
 		return err
 	}
 	c := completion{Namespace: x.Name, Body: &g.Body, Problem: g.Problem, Reply: g.Reply, Spent: &g.Spent}
-	c.Settings = set.writer.settings(set.method)
 	if g.Problem == "" {
 		after, err := lang.Decode(x.language, g.Change.After)
 		if err != nil {
 			return err
 		}
-		c.Edits, c.Blank = udiff.Lines(x.blank.Text, string(after)), deveval.Hash([]byte(x.blank.Text))
+		c.changeTo(x, string(after))
 	}
+	if set.writer == nil {
+		c.Spent = set.replies[x.Name].spent()
+		set.completions[x.Name] = c
+		return nil
+	}
+	c.Settings = set.writer.settings(set.variant)
 	set.completions[x.Name] = c
 	return jsonl.Append(set.path, c)
 }
@@ -155,4 +158,9 @@ func (set *CompletionSet) write(ctx context.Context, repository *Opened, x *exer
 func (set *CompletionSet) has(task Task) bool {
 	_, found := set.completions[task.Name]
 	return found
+}
+
+// covers reports whether the set has a completion for the task, or can make one.
+func (set *CompletionSet) covers(task Task) bool {
+	return set.has(task) || set.writer != nil || set.replies[task.Name].Reply != nil
 }

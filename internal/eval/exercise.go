@@ -24,15 +24,12 @@ type exercise struct {
 	// blank is the file without the function's body, its docstring and the
 	// imports that only the body used.
 	blank edit.Draft
-	// reference is the real body, with those imports moved into it as in DevEval.
-	reference string
+	// reference is the real body. For a benchmark's task it has those imports moved into it, as in DevEval.
+	reference completion
 }
 
-func newExercise(m *index.Snapshot, task Task, function *code.Entity) (*exercise, error) {
+func newExercise(m *index.Snapshot, task Task, function *code.Entity, isMined bool) (*exercise, error) {
 	language, _ := m.Languages.Of(task.Path)
-	if !language.Imports.InFunctions {
-		return nil, errors.New("generated code can't be scored in its language")
-	}
 	x := &exercise{Task: task, language: language}
 	var err error
 	if x.raw, err = m.Raw(task.Path); err != nil {
@@ -50,16 +47,8 @@ func newExercise(m *index.Snapshot, task Task, function *code.Entity) (*exercise
 	if err != nil {
 		return nil, err
 	}
-	body, onlyInBody := whole.Body(whole.Target), soleUses(function.File, masked.File)
+	onlyInBody := soleUses(function.File, masked.File)
 	isMoved := func(imported code.Import) bool { return onlyInBody[imported.Local] }
-	for _, statement := range masked.Imports {
-		for _, imported := range statement.Binds {
-			if isMoved(imported) {
-				x.reference += whole.BodyMargin(whole.Target) + masked.ImportLine(edit.Import{Import: imported}) + "\n"
-			}
-		}
-	}
-	x.reference += body
 	blank, err := masked.WithoutImports(isMoved)
 	if err == nil {
 		x.blank, err = x.read(blank.Text, function)
@@ -68,6 +57,19 @@ func newExercise(m *index.Snapshot, task Task, function *code.Entity) (*exercise
 		return nil, err
 	}
 	x.Line = int(x.blank.Target.Line)
+	if isMined || !language.Imports.InFunctions {
+		x.reference.changeTo(x, whole.Text)
+		return x, nil
+	}
+	imports := ""
+	for _, statement := range masked.Imports {
+		for _, imported := range statement.Binds {
+			if isMoved(imported) {
+				imports += whole.BodyMargin(whole.Target) + masked.ImportLine(edit.Import{Import: imported}) + "\n"
+			}
+		}
+	}
+	x.reference.Body = new(imports + whole.Body(whole.Target))
 	return x, nil
 }
 

@@ -43,7 +43,7 @@ type Task struct {
 	Dependencies []Dependency
 	// IsMethod is set once the function has been found.
 	IsMethod bool
-	// Tests are the test cases that a benchmark gives for the function.
+	// Tests are the test cases that a benchmark gives for the function, or the command that tests a mined one.
 	Tests []string
 	// resolved holds the names that featlens finds in the real body.
 	resolved map[string]bool
@@ -58,6 +58,16 @@ func Sample(tasks []Task, limit int) []Task {
 	if limit <= 0 || len(tasks) <= limit {
 		return tasks
 	}
+	order := sampleOrder(tasks)
+	sample := make([]Task, limit)
+	for i, position := range slices.Sorted(slices.Values(order[:limit])) {
+		sample[i] = tasks[position]
+	}
+	return sample
+}
+
+// sampleOrder returns the tasks' positions in the order in which samples take them.
+func sampleOrder(tasks []Task) []int {
 	order := make([]int, len(tasks))
 	for i := range order {
 		order[i] = i
@@ -65,11 +75,7 @@ func Sample(tasks []Task, limit int) []Task {
 	// Multiplying spreads the hashes of names that differ only at their ends.
 	key := func(i int) int { return int(uint32(text.Hash(tasks[i].Name)) * 2654435761) }
 	slices.SortStableFunc(order, func(a, b int) int { return key(a) - key(b) })
-	sample := make([]Task, limit)
-	for i, position := range slices.Sorted(slices.Values(order[:limit])) {
-		sample[i] = tasks[position]
-	}
-	return sample
+	return order
 }
 
 // Find returns the task's function and corrects the task's line to match, or

@@ -54,6 +54,11 @@ func (t *Task) Generate(ctx context.Context, options Options) (*Generation, erro
 	return (&conversation{Task: t, Options: options}).generate(ctx)
 }
 
+// Messages returns what Generate first sends to a model.
+func (t *Task) Messages() (system, request string) {
+	return instructions(t.Place.Language.Fence(t.Target.Path)), t.request()
+}
+
 // generate asks for the function, and once more if that may help.
 func (c *conversation) generate(ctx context.Context) (*Generation, error) {
 	first, err := c.ask(ctx, c.request())

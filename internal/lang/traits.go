@@ -42,6 +42,8 @@ type Layout struct {
 	// Placeholder is the statement that fills an empty block. It is set only for a
 	// language whose blocks are made by indentation; all others have braces.
 	Placeholder string
+	// Raise is a statement that compiles as any function's body, and fails when it is run.
+	Raise string
 	// Indent is the usual step of indentation, and Gap parts top-level definitions.
 	Indent, Gap string
 	// OrderFree is set if top-level code may use what is defined below it.

@@ -13,7 +13,10 @@ import (
 // rootFile holds the path of the repository that a cache folder belongs to.
 const rootFile = "root"
 
-func indexesFolder() (string, error) {
+func indexesFolder() (string, error) { return CacheFolder("indexes") }
+
+// CacheFolder returns the path of a folder in featlens's cache.
+func CacheFolder(name string) (string, error) {
 	dir := os.Getenv("FEATLENS_CACHE")
 	if dir == "" {
 		cache, err := os.UserCacheDir()
@@ -22,7 +25,7 @@ func indexesFolder() (string, error) {
 		}
 		dir = filepath.Join(cache, "featlens")
 	}
-	return filepath.Abs(filepath.Join(dir, "indexes"))
+	return filepath.Abs(filepath.Join(dir, name))
 }
 
 func folderName(root string) string {

@@ -14,7 +14,7 @@ import (
 )
 
 var codeLayout = lang.Layout{
-	Indent: "\t", Gap: "\n\n", OrderFree: true,
+	Indent: "\t", Gap: "\n\n", OrderFree: true, Raise: `panic("not implemented")`,
 	Definitions: []lang.Frame{{Before: anyPackage}},
 	Statements:  lang.Frame{Before: anyPackage + "func " + lang.FrameName + "() "},
 	Format:      formatted, ReceiverName: receiverName, MakeRoom: withImportGroup, Opening: packageClause,

@@ -12,7 +12,7 @@ import (
 )
 
 var codeLayout = lang.Layout{
-	Indent: "    ", Gap: "\n\n", OrderFree: true, MovableLiterals: true,
+	Indent: "    ", Gap: "\n\n", OrderFree: true, MovableLiterals: true, Raise: "throw new UnsupportedOperationException();",
 	Definitions: []lang.Frame{{Before: "class " + lang.FrameName + " {\n", After: "\n}"}},
 	// A constructor allows all that a method does, and super(...) too.
 	Statements: lang.Frame{Before: "class " + lang.FrameName + " { " + lang.FrameName + "() ", After: "\n}"},

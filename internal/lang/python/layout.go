@@ -9,7 +9,7 @@ import (
 )
 
 var codeLayout = lang.Layout{
-	Placeholder: "pass", Indent: "    ", Gap: "\n\n\n",
+	Placeholder: "pass", Raise: "raise NotImplementedError", Indent: "    ", Gap: "\n\n\n",
 	Definitions: []lang.Frame{{}},
 	Statements:  lang.Frame{Before: "async def " + lang.FrameName + "():"},
 	IsAccessor: func(header string) bool {

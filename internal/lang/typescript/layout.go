@@ -11,7 +11,7 @@ import (
 )
 
 var codeLayout = lang.Layout{
-	Indent: "  ", Gap: "\n\n", Adapt: adapted,
+	Indent: "  ", Gap: "\n\n", Adapt: adapted, Raise: `throw new Error("not implemented");`,
 	IsAccessor: func(header string) bool { return regexp.MustCompile(`\b[gs]et\s+[\w$#]`).MatchString(header) },
 	Definitions: []lang.Frame{
 		{},

@@ -1,4 +1,4 @@
-package deveval
+package testrun
 
 import (
 	"errors"

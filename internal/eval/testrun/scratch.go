@@ -1,4 +1,4 @@
-package deveval
+package testrun
 
 import (
 	"errors"
@@ -42,7 +42,7 @@ func NewScratch(project string) (*Scratch, error) {
 	if err != nil {
 		return nil, fmt.Errorf("making a scratch folder: %w", err)
 	}
-	s := &Scratch{dir: dir, Root: filepath.Join(dir, "project"), original: original, clock: time.Unix(1e9, 0)}
+	s := &Scratch{dir: dir, Root: filepath.Join(dir, "project"), original: original, clock: time.Now()}
 	return s, os.Mkdir(s.Root, 0o700)
 }
 
@@ -51,17 +51,24 @@ func (s *Scratch) Remove() { _ = os.RemoveAll(s.dir) }
 
 // Put makes the copy equal the original but for one file, whatever earlier runs did to it.
 func (s *Scratch) Put(path string, content []byte) error {
-	if err := errors.Join(s.dropChanged(), s.copyMissing()); err != nil {
-		return fmt.Errorf("copying %s: %w", s.original, err)
+	if err := s.restore(); err != nil {
+		return err
 	}
-	// Python trusts its bytecode if the source has the same size and second, so
-	// each version gets a second of its own.
+	// Python trusts its bytecode if the source has the same size and second, so each version gets a
+	// second of its own. It is later than what the original has built, or make would keep that.
 	s.clock = s.clock.Add(time.Second)
 	path = filepath.Join(s.Root, path)
 	if err := os.WriteFile(path, content, 0o600); err != nil {
 		return err
 	}
 	return os.Chtimes(path, s.clock, s.clock)
+}
+
+func (s *Scratch) restore() error {
+	if err := errors.Join(s.dropChanged(), s.copyMissing()); err != nil {
+		return fmt.Errorf("copying %s: %w", s.original, err)
+	}
+	return nil
 }
 
 // dropChanged keeps bytecode, since compiling a project can take longer than a test.
