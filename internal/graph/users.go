@@ -66,7 +66,7 @@ func (g *Graph) directUsers(overload *code.Entity) iter.Seq[Edge] {
 					continue
 				}
 				links := g.Dependencies(e)
-				if e != used && e.Canonical() == used {
+				if e.Canonical() == used {
 					// Dependencies leaves out the calls among overloads.
 					links = g.Linker(file).Uses(e)
 				}
