@@ -39,10 +39,12 @@ func Lay(ctx context.Context, snapshot *index.Snapshot, path, text string) (*Rev
 func (r *Revision) Added(before *code.File) (added []*code.Entity) {
 	count := map[string]int{}
 	for _, e := range before.Entities {
-		count[e.LocalName()]++
+		if !e.Is(code.Generated) {
+			count[e.LocalName()]++
+		}
 	}
 	for _, e := range r.File.Entities {
-		if count[e.LocalName()]--; count[e.LocalName()] < 0 {
+		if count[e.LocalName()]--; count[e.LocalName()] < 0 && !e.Is(code.Generated) {
 			added = append(added, e)
 		}
 	}

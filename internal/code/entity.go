@@ -42,9 +42,12 @@ const (
 	Stub                          // a callable with no real body: abstract, empty, or only "not implemented"
 	Implicit                      // called by the language and seldom by name, such as __eq__
 	Hidden                        // takes part in resolution, but is never offered as a dependency
+	// Generated marks a member that a compiler's plug-in adds, such as Lombok's getters. It has a
+	// Signature and the lines of what it is made from, but no Parts, and follows all written entities.
+	Generated
 
 	// FirstLanguageFlag and the bits above it mean what a language wants.
-	FirstLanguageFlag Flags = 1 << 8
+	FirstLanguageFlag Flags = 1 << 12
 )
 
 // Entity is one definition. Locals, and definitions nested in a function, are

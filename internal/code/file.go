@@ -85,10 +85,13 @@ func (f *File) index() {
 }
 
 // standing ranks the definitions that share a name: an accessible one comes
-// first, and then one with a real body.
+// first, then one that is written out, and then one with a real body.
 func (e *Entity) standing() int {
 	standing := 0
 	if !e.Is(Private) {
+		standing += 4
+	}
+	if !e.Is(Generated) {
 		standing += 2
 	}
 	if !e.Is(Stub) {
@@ -127,7 +130,7 @@ func (e *Entity) Canonical() *Entity {
 func (f *File) CallableAt(line int) *Entity {
 	var found *Entity
 	for _, e := range f.Entities {
-		if e.Kind.Callable() && int(e.Start) <= line && line <= int(e.End) {
+		if e.Kind.Callable() && !e.Is(Generated) && int(e.Start) <= line && line <= int(e.End) {
 			found = e
 		}
 	}

@@ -35,6 +35,8 @@ func Read(language *lang.Language, path, text string) (*Source, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", path, err)
 	}
+	// Generated members have no text to edit. They come last, so the others keep their indices.
+	file.Entities = slices.DeleteFunc(file.Entities, func(e *code.Entity) bool { return e.Is(code.Generated) })
 	s := &Source{Language: language, File: file, Text: text, Outline: language.Outline(path, text), continued: map[int]code.Span{}}
 	s.code = blanked(text, s.Comments...)
 	for _, span := range slices.Concat(s.Comments, s.Literals) {

@@ -81,7 +81,7 @@ func buildShard(files []*code.File) []byte {
 				}
 				entities = append(entities, kind, byte(length), byte(len(e.Terms.Name)))
 				counts.terms += length
-				if e.Kind.Callable() {
+				if e.Kind.Callable() && !e.Is(code.Generated) {
 					counts.functions++
 				}
 			}

@@ -85,7 +85,9 @@ func (p *page) writePiece(e *code.Entity, level detail) string {
 }
 
 // sharesLines reports whether an entity's source would repeat its class's header.
-func sharesLines(e *code.Entity) bool { return e.Parent != 0 && e.Start <= e.Enclosing().Line }
+func sharesLines(e *code.Entity) bool {
+	return e.Is(code.Generated) || e.Parent != 0 && e.Start <= e.Enclosing().Line
+}
 
 func quoted(e *code.Entity) string {
 	if summary := text.Summary(e.Doc); summary != "" {

@@ -85,7 +85,7 @@ func (s *search) enlistVoters() {
 		var inherited []*code.Entity
 		for _, ancestor := range s.graph.Lineage(s.class) {
 			for _, member := range s.graph.Members(ancestor) {
-				if member.Kind.Callable() && s.voterOf[member] == nil {
+				if member.Kind.Callable() && !member.Is(code.Generated) && s.voterOf[member] == nil {
 					inherited = append(inherited, member)
 				}
 			}
@@ -110,7 +110,9 @@ func (s *search) enlistVoters() {
 
 // enlistNeighbours enlists the functions of the target's file, nearest first.
 func (s *search) enlistNeighbours() {
-	callables := slices.DeleteFunc(slices.Clone(s.Target.File.Entities), func(e *code.Entity) bool { return !e.Kind.Callable() })
+	callables := slices.DeleteFunc(slices.Clone(s.Target.File.Entities), func(e *code.Entity) bool {
+		return !e.Kind.Callable() || e.Is(code.Generated)
+	})
 	own := slices.Index(callables, s.Target)
 	// A function that isn't written yet is put at the end of its file, so its position says nothing.
 	isPlaced := s.Target.Signature != ""

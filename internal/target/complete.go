@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"featlens/internal/code"
 	"featlens/internal/index"
 	"featlens/internal/lang"
 	"featlens/internal/source"
@@ -70,7 +71,7 @@ func targetNames(root, path string, language *lang.Language) []string {
 	}
 	var names []string
 	for _, e := range file.Entities {
-		if e.Kind.Callable() || e.Kind.IsType() {
+		if (e.Kind.Callable() || e.Kind.IsType()) && !e.Is(code.Generated) {
 			names = append(names, e.LocalName())
 		}
 	}

@@ -61,7 +61,7 @@ func findInFile(file *code.File, a address) ([]*code.Entity, error) {
 	case a.line > 0:
 		// Parents precede their children, so the last one is the innermost.
 		for _, e := range file.Entities {
-			if int(e.Start) <= a.line && a.line <= int(e.End) && !found[0].Kind.Callable() {
+			if int(e.Start) <= a.line && a.line <= int(e.End) && !found[0].Kind.Callable() && !e.Is(code.Generated) {
 				found[0] = e
 			}
 		}

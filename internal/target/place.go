@@ -100,7 +100,7 @@ func (p *Place) findLine(line int) error {
 		return nil
 	}
 	for _, e := range p.File.Entities {
-		if e.Kind.IsType() && int(e.Start) <= line && line <= int(e.End) {
+		if e.Kind.IsType() && !e.Is(code.Generated) && int(e.Start) <= line && line <= int(e.End) {
 			p.Owner = e
 		}
 	}
@@ -112,7 +112,7 @@ func (p *Place) findName(view *index.View, name string) error {
 	main := p.Language.MainClass(p.File)
 	for _, e := range p.File.Entities[1:] {
 		switch local := e.LocalName(); {
-		case e.Canonical() != e:
+		case e.Canonical() != e, e.Is(code.Generated): // To name a generated method is to write one in its place.
 		case local == name:
 			exact = append(exact, e)
 		case e.Kind.Callable() && strings.HasSuffix(local, "."+name) && (strings.Contains(name, ".") || e.Enclosing() == main):
@@ -145,7 +145,7 @@ func (p *Place) findName(view *index.View, name string) error {
 // stand in other files than it does.
 func (p *Place) findType(view *index.View, name string) *code.Entity {
 	for _, e := range p.File.Entities {
-		if e.Kind.IsType() && e.LocalName() == name {
+		if e.Kind.IsType() && !e.Is(code.Generated) && e.LocalName() == name {
 			return e
 		}
 	}
@@ -162,7 +162,7 @@ func (p *Place) findType(view *index.View, name string) *code.Entity {
 func (p *Place) nearestFunctions(written string) string {
 	var names []string
 	for _, e := range p.File.Entities {
-		if e.Kind.Callable() && e.Canonical() == e {
+		if e.Kind.Callable() && !e.Is(code.Generated) && e.Canonical() == e {
 			names = append(names, p.File.Path+"::"+e.LocalName())
 		}
 	}

@@ -157,6 +157,8 @@ func (l *linker) newCall(m method, typeArguments []*typ) *call {
 	}
 	c.inferred.bind(m.Entity, typeArguments)
 	switch {
+	case m.Is(flagChains):
+		c.result = m.receiver
 	case !constructs:
 		c.result = l.declaredIn(m, false, m.Type)
 	case len(m.receiver.args) > 0:

@@ -44,6 +44,7 @@ func extractFacts(path string, text []byte) (*code.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	x.addLombokMembers()
 	x.markUnusedImports()
 	return x.File, nil
 }
@@ -223,9 +224,6 @@ func (x *extractor) class(owner *code.Entity, d declaration) {
 	if owner.Index != 0 && (owner.Kind == code.Type || n.Kind() != "class_declaration") {
 		flags |= code.Static
 	}
-	if x.usesLombok() {
-		flags |= flagAnnotated
-	}
 	class := x.add(owner, d, n.Field("name"), kind, flags)
 	if class == nil {
 		return
@@ -242,12 +240,6 @@ func (x *extractor) class(owner *code.Entity, d declaration) {
 		}
 	}
 	x.members(class, n.Field("body"))
-}
-
-// usesLombok reports whether the file imports the one annotation processor that
-// adds members to the classes that it finds.
-func (x *extractor) usesLombok() bool {
-	return slices.ContainsFunc(x.File.Imports, func(i code.Import) bool { return strings.HasPrefix(i.Module, "lombok") })
 }
 
 func (x *extractor) callable(owner *code.Entity, d declaration) {

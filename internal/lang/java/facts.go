@@ -52,6 +52,7 @@ const (
 	flagComponent // a record's field, which is also its accessor
 	flagAnnotation
 	flagAnnotated // a class that an annotation processor may give more members
+	flagChains    // a generated method that returns its receiver, if anything
 )
 
 // importStatic is the flag of a static code.Import.

@@ -36,7 +36,7 @@ var parser = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(gr
 
 func role(base string) lang.Role {
 	switch {
-	case base == "pom.xml" || base == "build.gradle" || base == "build.gradle.kts":
+	case base == "pom.xml" || base == "build.gradle" || base == "build.gradle.kts" || base == "lombok.config":
 		return lang.Project
 	case isSource(base):
 		return lang.Source

@@ -1,6 +1,7 @@
 package java
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -96,8 +97,8 @@ func (l *linker) mayBeGenerated(name string) bool {
 	if jdkPackage(name) != "" || len(l.filesNamed(name)) > 0 {
 		return false
 	}
-	return generation().names.MatchString(name) || slices.ContainsFunc(l.workspace.Paths, func(path string) bool {
-		return !isSource(path) && generation().builds.Match(l.workspace.ProjectFile(path))
+	return generation().names.MatchString(name) || slices.ContainsFunc(l.workspace.Paths, func(script string) bool {
+		return !isSource(script) && generation().builds.Match(l.workspace.ProjectFile(script))
 	})
 }
 
@@ -146,22 +147,28 @@ func (l *linker) isClosed(t *typ, name string) bool {
 	h := l.hierarchy(t.class)
 	return len(h.ancestors) < mostAncestors && !h.hasUnknownBases() &&
 		!slices.ContainsFunc(h.ancestors, func(a ancestor) bool {
-			return a.class.Is(flagAnnotation) || isPartial(a.class) || a.class.Is(flagAnnotated) && lombokMayAdd(a.class, name)
+			return a.class.Is(flagAnnotation) || isPartial(a.class) || a.class.Is(flagAnnotated) && l.lombokMayAdd(a.class, name)
 		})
 }
 
-var isLombokName = resolve.Words("log logger LOG LOGGER builder toBuilder canEqual of Fields")
+var isLombokName = resolve.Words("log logger LOG LOGGER builder Fields")
 
-// lombokMayAdd reports whether the name is a field's accessor, or another that Lombok gives.
-// Its experimental annotations and @Delegate may give any name.
-func lombokMayAdd(class *code.Entity, name string) bool {
-	if name == anyName || isLombokName(name) || strings.HasSuffix(name, "Builder") || strings.HasSuffix(class.Name, "Builder") {
+// isOpenEnded knows the imports with which a class may get members that are not generated here.
+var isOpenEnded = resolve.Words("Delegate ExtensionMethod StandardException WithBy SuperBuilder Singular")
+
+// lombokMayAdd reports whether Lombok may give the class such a member beyond those that are
+// entities. A lombok.config can rename the accessors, the builder and the logger.
+func (l *linker) lombokMayAdd(class *code.Entity, name string) bool {
+	if name == "canEqual" || slices.ContainsFunc(class.File.Imports, func(i code.Import) bool {
+		return isLombokImport(i) && (isOpenEnded(i.Name) || i.Name == "*" && i.Module != "lombok")
+	}) {
 		return true
 	}
-	for _, imported := range class.File.Imports {
-		if imported.Module == "lombok.experimental" || imported.Module == "lombok" && imported.Name == "Delegate" {
-			return true
-		}
+	if !l.isLombokConfigured(folderOf(class.File.Path)) {
+		return false
+	}
+	if name == anyName || isLombokName(name) || strings.HasSuffix(name, "Builder") || strings.HasSuffix(class.Name, "Builder") {
+		return true
 	}
 	return slices.ContainsFunc(class.Children(), func(field *code.Entity) bool {
 		// The boolean isActive has the setter setActive.
@@ -169,4 +176,8 @@ func lombokMayAdd(class *code.Entity, name string) bool {
 			return strings.EqualFold(name, prefix+field.Name) || strings.EqualFold(name, prefix+strings.TrimPrefix(field.Name, "is"))
 		})
 	})
+}
+
+func (l *linker) isLombokConfigured(dir string) bool {
+	return l.workspace.Has(path.Join(dir, "lombok.config")) || dir != "" && l.isLombokConfigured(folderOf(dir))
 }

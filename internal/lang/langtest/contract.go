@@ -16,7 +16,7 @@ import (
 func CheckMasks(t *testing.T, repo *Repo) {
 	t.Helper()
 	for target := range repo.Entities {
-		if !target.Kind.Callable() || target.Is(code.Hidden) || len(target.File.Errors) > 0 {
+		if !target.Kind.Callable() || target.Is(code.Hidden|code.Generated) || len(target.File.Errors) > 0 {
 			continue
 		}
 		text := repo.Texts[target.File.Path]
