@@ -217,3 +217,12 @@ func (n Node) Header(end int, drops func(Node) bool) string {
 	}
 	return kept.String() + strings.ToValidUTF8(n.tree.text[from:max(from, min(end, from+enough))], "")
 }
+
+// WithSource makes the nodes of the tree take their text from another of the same length, and returns n.
+// It undoes, for the reader, what was rewritten for the parser's sake.
+func (n Node) WithSource(text []byte) Node {
+	if n.tree != nil && n.tree.text != string(text) {
+		n.tree.text = string(text)
+	}
+	return n
+}

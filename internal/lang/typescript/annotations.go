@@ -10,6 +10,8 @@ func (x *extractor) typeOf(n node) code.ExprID {
 	case "type_identifier", "identifier":
 		if keyword, ok := x.keywordType(n.Text()); ok {
 			return keyword
+		} else if module := x.moduleInType(n); module != 0 {
+			return module
 		}
 		return x.typeName(n.Line(), n.Text())
 	case "predefined_type":
@@ -121,6 +123,9 @@ func (x *extractor) typeMember(line int32, namespace code.ExprID, name string) c
 func (x *extractor) namespaceOf(n node) code.ExprID {
 	switch n.Kind() {
 	case "identifier":
+		if module := x.moduleInType(n); module != 0 {
+			return module
+		}
 		return x.qualifier(n.Text())
 	case "call_expression":
 		return x.Expr(opModule, nameOf(n.Field("arguments").First()), 0)

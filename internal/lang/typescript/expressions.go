@@ -129,7 +129,6 @@ func (x *extractor) given(condition node, truth bool, n node, expected code.Expr
 
 func (x *extractor) binary(n node, expected code.ExprID) code.ExprID {
 	left, right := n.Field("left"), n.Field("right")
-	x.uncheckMisread(left)
 	switch n.Field("operator").Kind() {
 	case "&&":
 		x.value(left, 0)
@@ -289,7 +288,6 @@ func (x *extractor) call(n node, op uint8, function node, expected code.ExprID) 
 	if specifier := arguments.OfKind("string"); function.Kind() == "import" && specifier.Exists() {
 		return x.builtin("Promise", x.Expr(opModule, nameOf(specifier), 0))
 	}
-	x.uncheckMisread(function)
 	callee := x.reference(function, code.Calls)
 	if function.Kind() == "super" && x.class != nil {
 		callee, op = x.refer(n.Line(), x.class.Type, code.Calls), opNew
@@ -298,7 +296,7 @@ func (x *extractor) call(n node, op uint8, function node, expected code.ExprID) 
 	callee = x.apply(callee, n.Field("type_arguments"))
 	if arguments.Kind() == "template_string" {
 		x.value(arguments, 0)
-		return x.wrap(op, callee)
+		return x.wrap(op, x.tagArguments(callee, function, arguments))
 	}
 	count := int32(arguments.Count())
 	// While the arguments are read, args is the operand list of an opArgument.

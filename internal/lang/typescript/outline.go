@@ -119,7 +119,7 @@ func findMisplaced(o *lang.Outline, n, function node) {
 	case !function.Exists() && kind == "return_statement":
 		message = lang.ReturnOutside
 	case !function.Exists():
-	case (kind == "await_expression" || kind == "for_in_statement" && has(n, "await")) && !has(function, "async"):
+	case awaits(n) && !has(function, "async"):
 		o.Awaits = append(o.Awaits, n.Line())
 	case kind == "yield_expression" && !has(function, "*"):
 		message = "yield stands in a function that is no generator"
@@ -134,4 +134,10 @@ func findMisplaced(o *lang.Outline, n, function node) {
 	for child := range n.Children() {
 		findMisplaced(o, child, function)
 	}
+}
+
+func awaits(n node) bool {
+	kind := n.Kind()
+	return kind == "await_expression" || kind == "for_in_statement" && has(n, "await") ||
+		kind == "lexical_declaration" && strings.HasPrefix(n.Text(), "await ")
 }

@@ -18,18 +18,21 @@ var (
 	jsxGrammar   = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(grammars.LanguageTSX()) })
 )
 
-// parse returns a tree whose offsets are valid in text, and the lines that
-// don't parse.
+// parse returns a tree of the text, and the lines that don't parse.
 func parse(filePath string, text []byte) (root node, errors []int32, err error) {
 	text = lang.WithoutConflicts(text)
-	grammar, respelled := jsxGrammar, text
-	if !isJavaScript(filePath) {
-		if respelled = respell(text); !strings.HasSuffix(filePath, ".tsx") {
-			grammar = plainGrammar
-		}
+	grammar, hasJSX := plainGrammar, isJavaScript(filePath) || strings.HasSuffix(filePath, ".tsx")
+	if hasJSX {
+		grammar = jsxGrammar
 	}
+	respelled := respellMisread(text, !isJavaScript(filePath))
 	if root, err = grammar().Parse(respelled); err != nil || !root.HasError() {
-		return root, nil, err
+		return root.WithSource(text), nil, err
+	}
+	if further := respellRejected(grammar(), respelled, hasJSX); !bytes.Equal(further, respelled) {
+		if root, err = grammar().Parse(further); err != nil || !root.HasError() {
+			return root.WithSource(text), nil, err
+		}
 	}
 	// Respelling goes by the look of the text, so it may have done harm.
 	if !bytes.Equal(respelled, text) {
@@ -41,7 +44,7 @@ func parse(filePath string, text []byte) (root node, errors []int32, err error) 
 	if balanced := repaired(grammar(), root); balanced != nil {
 		root, err = grammar().Parse(balanced)
 	}
-	return root, errors, err
+	return root.WithSource(text), errors, err
 }
 
 func skipSpace[T string | []byte](text T, at int) int {

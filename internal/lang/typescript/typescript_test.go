@@ -196,3 +196,13 @@ func BenchmarkExtract(b *testing.B) {
 		}
 	}
 }
+
+func TestValidSyntaxHasNoErrors(t *testing.T) {
+	langtest.Fixtures(t, language, "testdata/link/syntax.txtar", func(t *testing.T, repo *langtest.Repo, _ []string) {
+		for path, file := range repo.Files {
+			if len(file.Errors) > 0 {
+				t.Errorf("%s has errors on the lines %v", path, file.Errors)
+			}
+		}
+	})
+}

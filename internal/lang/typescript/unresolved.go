@@ -55,20 +55,6 @@ func (x *extractor) noteUnchecked() {
 	}
 }
 
-// uncheckMisread takes an operand or a callee. The grammar reads (a) => sql<T>`${a}` as
-// an operation on the function, which leaves the uses of its parameters outside it.
-func (x *extractor) uncheckMisread(n node) {
-	if n.Kind() == "instantiation_expression" {
-		n = n.First()
-	}
-	for ; n.Kind() == "arrow_function"; n = n.Field("body") {
-		x.Uncheck(n.Field("parameter").Text())
-		for parameter := range n.Field("parameters").Children() {
-			eachName(parameter.Field("pattern"), func(name node) { x.Uncheck(name.Text()) })
-		}
-	}
-}
-
 // after yields the rest of the text after each occurrence of the mark.
 func after(text, mark string) iter.Seq[string] {
 	return func(yield func(string) bool) {
