@@ -61,6 +61,7 @@ type Entity struct {
 type Ranked struct {
 	Entity
 	Score  float64  `json:"score"`
+	Weak   bool     `json:"weak"`
 	Import string   `json:"import"`
 	Why    []string `json:"why"`
 }
@@ -76,6 +77,9 @@ type Relation struct {
 func NewEntity(g *graph.Graph, e *code.Entity) Entity {
 	return Entity{g.Name(e), e.Kind.String(), e.File.Path, int(e.Line), int(e.End), prompt.Safe(e.Signature)}
 }
+
+// NothingFits reports whether there are entities, and all of them are weak.
+func (a *Answer) NothingFits() bool { return len(a.Entities) > 0 && a.Entities[0].Weak }
 
 // Label returns an entity's name within its file, or a module's own.
 func Label(e *code.Entity) string {
@@ -117,7 +121,8 @@ func (q *Question) Render(result *retrieve.Result, importLine func(*code.Entity)
 	for _, pick := range result.Picks {
 		line := importLine(pick.Entity)
 		items = append(items, prompt.Item{Entity: pick.Entity, Import: line})
-		a.Entities = append(a.Entities, Ranked{NewEntity(q.Graph, pick.Entity), math.Round(1e3*float64(pick.Score)) / 1e3, line, pick.Why})
+		score := math.Round(1e3*float64(pick.Score)) / 1e3
+		a.Entities = append(a.Entities, Ranked{NewEntity(q.Graph, pick.Entity), score, pick.Weak, line, pick.Why})
 	}
 	for _, edge := range result.Edges {
 		a.Relations = append(a.Relations, Relation{q.Graph.Name(edge.From), q.Graph.Name(edge.To), edge.Relation.String()})

@@ -44,6 +44,7 @@ type Candidate struct {
 	Standing int `json:"standing"`
 	// Only a pick has the rest.
 	Score  float64  `json:"score,omitempty"`
+	Weak   bool     `json:"weak,omitempty"`
 	Import string   `json:"import,omitempty"`
 	Why    []string `json:"why,omitempty"`
 }
@@ -93,7 +94,8 @@ func Explain(a *answer.Answer) (*Reasoning, error) {
 			}
 		}
 		if i < r.Picks {
-			node.Score, node.Import, node.Why = a.Entities[i].Score, a.Entities[i].Import, a.Entities[i].Why
+			pick := a.Entities[i]
+			node.Score, node.Weak, node.Import, node.Why = pick.Score, pick.Weak, pick.Import, pick.Why
 		}
 		if node.Import != "" {
 			node.Tie = "new import"

@@ -23,6 +23,8 @@ const (
 	cyan    = "1;36"
 )
 
+const nothingFits = "Nothing in the repository fits this task well"
+
 // screen is what standard output can show.
 type screen struct {
 	hasColour bool
@@ -94,6 +96,11 @@ func rankedList(found *answer.Answer, s screen) string {
 		nameWidth = 0
 	}
 	for i, r := range rows {
+		if i == 0 && found.NothingFits() {
+			out.WriteString(nothingFits + ".\n\n")
+		} else if found.Entities[i].Weak && !found.Entities[i-1].Weak {
+			out.WriteString("\nUnlikely to be needed:\n")
+		}
 		out.WriteString(s.paint(faint, fmt.Sprintf("%*d", rankWidth, i+1)) + gap)
 		name := s.paint(kindStyle(found.Result.Picks[i].Entity.Kind), r.name)
 		out.WriteString(name + padding(r.name, nameWidth) + s.paint(green, r.place))

@@ -21,11 +21,18 @@ func mermaid(found *answer.Answer) string {
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "flowchart LR\n  target([%s])\n", mermaidText(found.TargetLabel()))
+	if found.NothingFits() {
+		fmt.Fprintf(&out, "  verdict>%s]\n", mermaidText(nothingFits))
+	}
 	for number, file := range files {
 		fmt.Fprintf(&out, "  subgraph f%d [%s]\n", number+1, mermaidText(file.Path))
 		for i, pick := range found.Result.Picks {
 			if pick.Entity.File == file {
-				fmt.Fprintf(&out, "    n%d[%s]\n", i+1, mermaidText(fmt.Sprintf("(%d) %s", i+1, answer.Label(pick.Entity))))
+				label := fmt.Sprintf("(%d) %s", i+1, answer.Label(pick.Entity))
+				if pick.Weak {
+					label += " (unlikely)"
+				}
+				fmt.Fprintf(&out, "    n%d[%s]\n", i+1, mermaidText(label))
 			}
 		}
 		fmt.Fprintf(&out, "  end\n  target -.->|may reuse| f%d\n", number+1)

@@ -56,12 +56,14 @@ type Score struct {
 	Form         Form            `json:"form"`
 	Dependencies []Outcome       `json:"dependencies"`
 	Entities     []string        `json:"entities"`
-	Seeds        Stage           `json:"seeds"`
-	Expansion    Stage           `json:"expansion"`
-	Final        Stage           `json:"final"`
-	Edges        int             `json:"edges"`
-	Tokens       int             `json:"tokens"`
-	Milliseconds float64         `json:"milliseconds"`
+	// Chances has one for each entity, unless the method is a baseline.
+	Chances      []Chance `json:"chances,omitempty"`
+	Seeds        Stage    `json:"seeds"`
+	Expansion    Stage    `json:"expansion"`
+	Final        Stage    `json:"final"`
+	Edges        int      `json:"edges"`
+	Tokens       int      `json:"tokens"`
+	Milliseconds float64  `json:"milliseconds"`
 }
 
 // Recall returns the share of the dependencies among the first n entities.
@@ -190,6 +192,10 @@ func (r Retrieval) score(ctx context.Context, snapshot *index.Snapshot, task Tas
 	}
 	for _, entity := range a.Entities {
 		score.Entities = append(score.Entities, entity.Name)
+		if method == retrieve.Default {
+			isUsed := slices.ContainsFunc(task.Dependencies, func(d Dependency) bool { return d.Name == entity.Name })
+			score.Chances = append(score.Chances, Chance{entity.Score, entity.Weak, isUsed})
+		}
 	}
 	// The pool is in the order of the picks, so it gives the ranks past the limit.
 	ranks := func(entities []*code.Entity) map[string]int {

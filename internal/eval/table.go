@@ -86,7 +86,7 @@ func (r *Report) Tables(byProject bool) string {
 			}
 		}
 	}
-	return recall + stages + LeftOutLines(r.LeftOut)
+	return recall + stages + reliabilityTable(r.Scores) + LeftOutLines(r.LeftOut)
 }
 
 func finalStage(s Score) Stage { return s.Final }

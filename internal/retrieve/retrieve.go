@@ -57,9 +57,15 @@ type Task struct {
 // Pick is an entity of the reasoning graph.
 type Pick struct {
 	Entity *code.Entity
-	Score  float32
-	Why    []string
+	// Score is the chance that the target uses it. A baseline's only gives the order.
+	Score float32
+	// Weak marks the tail of picks that are unlikely to be used. A baseline marks none.
+	Weak bool
+	Why  []string
 }
+
+// weakScore is the score below which a pick is weak.
+const weakScore = 0.1
 
 // Feature is a feature that seeded the task.
 type Feature struct {
@@ -124,7 +130,7 @@ func (s *search) result() *Result {
 		if name := s.graph.Name(c.Entity); !named[name] {
 			named[name] = true
 			picked = append(picked, c.Entity)
-			result.Picks = append(result.Picks, Pick{c.Entity, c.score, s.reasons(c)})
+			result.Picks = append(result.Picks, Pick{c.Entity, c.score, cmp.Or(s.Method, Default) == Default && c.score < weakScore, s.reasons(c)})
 		}
 	}
 	result.Edges = s.graph.Among(picked)

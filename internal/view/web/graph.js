@@ -33,6 +33,7 @@ function nodeButton(id) {
   const button = element(`button.node.${family(entity)}`, { ...properties, title: entity.name }, ...content);
   button.classList.toggle("slim", Boolean(currentStep.isSlim));
   button.classList.toggle("passed", !isPick(position));
+  button.classList.toggle("weak", Boolean(entity.weak));
   return button;
 }
 
@@ -51,7 +52,12 @@ const requirement = () => element("p.requirement", { tabIndex: 0 }, data.require
 const back = () => element("button.link", { onclick: () => select() }, "← All picks");
 
 function overviewPanel() {
-  return [requirement(), section("Code to reuse", range(data.picks).map((position) => entityRow(position, data.nodes[position].why?.[0])))];
+  const rows = (weak) => range(data.picks).filter((position) => Boolean(data.nodes[position].weak) === weak)
+    .map((position) => entityRow(position, data.nodes[position].why?.[0]));
+  return [
+    requirement(), data.nodes[0]?.weak && element("p", {}, "Nothing in the repository fits this task well."),
+    section("Code to reuse", rows(false)), section("Unlikely to be needed", rows(true)),
+  ];
 }
 
 function targetPanel() {
