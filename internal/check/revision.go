@@ -25,8 +25,8 @@ func Lay(ctx context.Context, snapshot *index.Snapshot, path, text string) (*Rev
 	if err != nil {
 		return nil, err
 	}
-	language, _ := snapshot.Languages.Of(path)
-	r := &Revision{View: laid.View(index.Scope{Language: language, WithTests: true})}
+	language, _ := snapshot.Of(path)
+	r := &Revision{View: laid.View(index.Scope{Language: language, WithTests: true, WithVendored: laid.IsVendored(path)})}
 	if r.File = r.View.File(path); r.File == nil {
 		return nil, fmt.Errorf("%s can't be indexed with the new code in it", path)
 	}

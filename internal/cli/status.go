@@ -25,7 +25,7 @@ func (a *app) indexCommand() *cobra.Command {
 func (a *app) statusCommand() *cobra.Command {
 	return a.reportStatus(statusReport, &cobra.Command{
 		Use:     "status",
-		Short:   "Show what the index holds, and which files were skipped",
+		Short:   "Show what the index holds, and which files were left out",
 		Example: "  featlens status\n  featlens status --format json",
 	})
 }
@@ -81,6 +81,15 @@ func statusReport(status *engine.Status) string {
 	out.WriteString("language\tfiles\tlines\tentities\tfunctions\tfeatures\n")
 	for _, c := range status.Languages {
 		fmt.Fprintf(&out, "%s\t%d\t%d\t%d\t%d\t%d\n", c.Language, c.Files, c.Lines, c.Entities, c.Functions, c.Features)
+	}
+	if len(status.Unread) > 0 {
+		out.WriteString("\nnot read\tfiles\n")
+	}
+	for _, unread := range status.Unread {
+		fmt.Fprintf(&out, "%s\t%d\n", unread.Language, unread.Files)
+	}
+	if status.Vendored > 0 {
+		fmt.Fprintf(&out, "\nvendored files left out\t%d\n", status.Vendored)
 	}
 	if len(status.Skipped) > 0 {
 		out.WriteString("\nskipped\treason\n")

@@ -2,9 +2,13 @@ package engine
 
 import (
 	"context"
+	"maps"
 	"os"
+	"slices"
 
 	"featlens/internal/index"
+	"featlens/internal/lang"
+	"featlens/internal/lang/all"
 	"featlens/internal/retrieve"
 	"featlens/internal/source"
 )
@@ -18,6 +22,16 @@ type Status struct {
 	Embeddings string         `json:"embeddings"`
 	Languages  []index.Counts `json:"languages"`
 	Skipped    []source.Skip  `json:"skipped"`
+	// Unread counts the project's source files in other languages, the commonest first.
+	Unread []Unread `json:"unread"`
+	// Vendored counts the source files, in any language, that are left out as other people's.
+	Vendored int `json:"vendored"`
+}
+
+// Unread is a language that featlens doesn't read.
+type Unread struct {
+	Language string `json:"language"`
+	Files    int    `json:"files"`
 }
 
 // Status brings the index up to date and describes it.
@@ -29,6 +43,31 @@ func (e *Engine) Status(ctx context.Context) (*Status, error) {
 		if info, err := os.Stat(status.Index); err == nil {
 			status.IndexBytes = info.Size()
 		}
-		return status, nil
+		return status, status.countLeftOut(ctx, s.Languages)
 	})
+}
+
+// countLeftOut lists the files again, with the languages and the folders that a query has no time for.
+func (status *Status) countLeftOut(ctx context.Context, languages lang.Set) error {
+	unread, dependencies := all.Unread(), languages.Dependencies()
+	dependencies.Vendored, dependencies.Mirrors = append(dependencies.Vendored, dependencies.Mirrors...), nil
+	isRead := func(path string) bool {
+		_, role := languages.Of(path)
+		return role == lang.Source
+	}
+	listing, err := source.List(ctx, status.Root, func(base string) bool { return isRead(base) || unread(base) != "" }, dependencies)
+	counts := map[string]int{}
+	for _, file := range listing.Files {
+		if file.Vendored {
+			status.Vendored++
+		} else if !isRead(file.Path) {
+			counts[unread(file.Path)]++
+		}
+	}
+	status.Unread = []Unread{}
+	for _, language := range slices.Sorted(maps.Keys(counts)) {
+		status.Unread = append(status.Unread, Unread{language, counts[language]})
+	}
+	slices.SortStableFunc(status.Unread, func(a, b Unread) int { return b.Files - a.Files })
+	return err
 }

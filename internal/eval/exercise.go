@@ -29,7 +29,7 @@ type exercise struct {
 }
 
 func newExercise(m *index.Snapshot, task Task, function *code.Entity, isMined bool) (*exercise, error) {
-	language, _ := m.Languages.Of(task.Path)
+	language, _ := m.Of(task.Path)
 	x := &exercise{Task: task, language: language}
 	var err error
 	if x.raw, err = m.Raw(task.Path); err != nil {

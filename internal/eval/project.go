@@ -60,6 +60,9 @@ func WithoutTests(config index.Config) index.Config {
 			language, role := config.Languages.Of(file.Path)
 			return role == lang.Source && language.IsTest(file.Path)
 		})
+		listing.Bare = slices.DeleteFunc(listing.Bare, func(file source.File) bool {
+			return slices.ContainsFunc(config.Languages, func(language *lang.Language) bool { return language.IsTest(file.Path) })
+		})
 		return listing, err
 	}
 	return config

@@ -60,7 +60,8 @@ func (ix *Index) buildRegion(ctx context.Context, p *plan, previous map[string]s
 		}
 	}
 	if old != nil {
-		if slices.EqualFunc(old.states, states, func(a, b *fileState) bool { return a.Path == b.Path && a.hash == b.hash }) {
+		isSame := func(a, b *fileState) bool { return a.Path == b.Path && a.hash == b.hash && a.Vendored == b.Vendored }
+		if slices.EqualFunc(old.states, states, isSame) {
 			r := newRegion(p, states, old.packedShard, old.packedFeatures)
 			return r, []store.Item{ix.regionItem(r)}, nil
 		}
@@ -89,11 +90,11 @@ func (ix *Index) buildRegion(ctx context.Context, p *plan, previous map[string]s
 	return r, append(items, ix.regionItem(r)), nil
 }
 
-// assemble makes a region of its files' facts, which are nil for a skipped file.
+// assemble makes a region of its files' facts, which are nil for a skipped file. Vendored code has no features.
 func (ix *Index) assemble(ctx context.Context, p *plan, states []*fileState, facts []*code.File, old []feature.Group) (*region, error) {
 	var sources []feature.Source
 	for i, file := range facts {
-		if file != nil {
+		if file != nil && !p.isVendored {
 			sources = append(sources, feature.Source{File: file, Hash: states[i].hash})
 		}
 	}

@@ -111,6 +111,7 @@ func (ix *Index) refresh(ctx context.Context) (*Snapshot, error) {
 		loading.Go(ix.load)
 	}
 	listing, err := ix.List(ctx)
+	listing = ix.withScripts(listing)
 	plans := partition(listing.Files, ix.Languages)
 	loading.Wait()
 	if err != nil {

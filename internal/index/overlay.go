@@ -29,16 +29,18 @@ func (s *Snapshot) With(ctx context.Context, overlays ...Overlay) (*Snapshot, er
 	texts, states, previous := map[string][]byte{}, map[string]*fileState{}, slotsOf(slices.Values(s.regions))
 	maps.Copy(texts, s.overlaid)
 	for _, overlay := range overlays {
-		language, role := s.Languages.Of(overlay.Path)
+		language, role := s.Of(overlay.Path)
 		position, isListed := findFile(listing.Files, overlay.Path)
+		file := source.File{Path: overlay.Path}
 		if isListed {
+			file.Vendored, file.Extension = listing.Files[position].Vendored, listing.Files[position].Extension
 			listing.Files = slices.Delete(listing.Files, position, position+1)
 		}
 		listing.Skipped = slices.DeleteFunc(listing.Skipped, func(skip source.Skip) bool { return skip.Path == overlay.Path })
 		if texts[overlay.Path] = nil; overlay.Deleted || role == lang.Foreign {
 			continue
 		}
-		state := &fileState{File: source.File{Path: overlay.Path}, hash: contentHash(overlay.Text)}
+		state := &fileState{File: file, hash: contentHash(overlay.Text)}
 		listing.Files = slices.Insert(listing.Files, position, state.File)
 		decoded, err := source.Decode(overlay.Text, "")
 		if err == nil && role == lang.Source {

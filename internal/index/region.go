@@ -28,25 +28,25 @@ const (
 
 // plan lists the files that a region should have. Its key is its first file's path.
 type plan struct {
-	key      string
-	language *lang.Language
-	isTest   bool
-	files    []source.File
+	key                string
+	language           *lang.Language
+	isTest, isVendored bool
+	files              []source.File
 }
 
-// partition assigns source files to regions by their paths alone.
+// partition assigns source files to regions by their paths, and by whether they are vendored.
 func partition(files []source.File, languages lang.Set) []*plan {
 	type folder struct {
-		dir      string
-		language *lang.Language
-		isTest   bool
+		dir                string
+		language           *lang.Language
+		isTest, isVendored bool
 	}
 	var order []folder
 	contents := map[folder][]source.File{}
 	for _, file := range files {
-		if language, role := languages.Of(file.Path); role == lang.Source {
+		if language, role := languages.Of(file.ReadAs()); role == lang.Source {
 			dir, _ := path.Split(file.Path)
-			f := folder{dir, language, language.IsTest(file.Path)}
+			f := folder{dir, language, language.IsTest(file.Path), file.Vendored}
 			if contents[f] == nil {
 				order = append(order, f)
 			}
@@ -59,7 +59,7 @@ func partition(files []source.File, languages lang.Set) []*plan {
 		for i, file := range files {
 			isCut := len(files) > maxRegionFiles && text.Hash(file.Path)%cutEvery == 0
 			if i == len(files)-1 || i+1-start == maxRegionFiles || isCut {
-				plans = append(plans, &plan{files[start].Path, f.language, f.isTest, files[start : i+1]})
+				plans = append(plans, &plan{files[start].Path, f.language, f.isTest, f.isVendored, files[start : i+1]})
 				start = i + 1
 			}
 		}
@@ -84,7 +84,7 @@ type fileState struct {
 // decodes its groups and loads its facts only when they are first needed.
 //
 // Its blob is packed by store.Writer as: the number of files; for each its path,
-// stamp, settled flag, hash and skip reason; the shard; the features.
+// stamp, vendored flag, implied extension, settled flag, hash and skip reason; the shard; the features.
 type region struct {
 	*plan
 	states []*fileState
@@ -100,16 +100,8 @@ func (r *region) encode() []byte {
 	var w store.Writer
 	w.Int(len(r.states))
 	for _, state := range r.states {
-		w.String(state.Path)
-		w.Uint64(uint64(state.Stamp.Size))
-		w.Uint64(uint64(state.Stamp.Modified))
-		w.Uint64(uint64(state.Stamp.Changed))
-		w.Uint64(state.Stamp.Inode)
-		if state.settled {
-			w.Int(1)
-		} else {
-			w.Int(0)
-		}
+		writeFile(&w, state.File)
+		writeFlag(&w, state.settled)
 		w.Bytes(state.hash[:])
 		w.String(state.skip)
 	}
@@ -118,14 +110,39 @@ func (r *region) encode() []byte {
 	return w.Blob
 }
 
+func writeFlag(w *store.Writer, flag bool) {
+	if flag {
+		w.Int(1)
+	} else {
+		w.Int(0)
+	}
+}
+
+func writeFile(w *store.Writer, file source.File) {
+	w.String(file.Path)
+	w.Uint64(uint64(file.Stamp.Size))
+	w.Uint64(uint64(file.Stamp.Modified))
+	w.Uint64(uint64(file.Stamp.Changed))
+	w.Uint64(file.Stamp.Inode)
+	writeFlag(w, file.Vendored)
+	w.String(file.Extension)
+}
+
+func readFile(r *store.Reader) source.File {
+	return source.File{
+		Path:     r.String(),
+		Stamp:    source.Stamp{Size: int64(r.Uint64()), Modified: int64(r.Uint64()), Changed: int64(r.Uint64()), Inode: r.Uint64()},
+		Vendored: r.Int() == 1, Extension: r.String(),
+	}
+}
+
 func decodeRegion(blob []byte) *region {
 	r := store.Reader{Blob: blob}
 	slab := make([]fileState, r.Int())
 	states := make([]*fileState, len(slab))
 	for i := range slab {
 		state := &slab[i]
-		state.Path = r.String()
-		state.Stamp = source.Stamp{Size: int64(r.Uint64()), Modified: int64(r.Uint64()), Changed: int64(r.Uint64()), Inode: r.Uint64()}
+		state.File = readFile(&r)
 		state.settled, state.hash, state.skip = r.Int() == 1, [16]byte(r.Bytes()), r.String()
 		states[i] = state
 	}

@@ -88,6 +88,24 @@ func newSnapshot(ix *Index, regions []*region, listing source.Listing) *Snapshot
 // Has reports whether the file is indexed.
 func (s *Snapshot) Has(path string) bool { return s.slots[path].region != nil }
 
+// ReadAs returns the path, with the extension that it implies if it is a script's.
+func (s *Snapshot) ReadAs(path string) string {
+	if lang.IsScript(path) {
+		if position, found := findFile(s.listing.Files, path); found {
+			return s.listing.Files[position].ReadAs()
+		}
+	}
+	return path
+}
+
+// Of is Languages.Of, and also knows the scripts.
+func (s *Snapshot) Of(path string) (*lang.Language, lang.Role) { return s.Languages.Of(s.ReadAs(path)) }
+
+// IsVendored reports whether an indexed file is other people's code.
+func (s *Snapshot) IsVendored(path string) bool {
+	return s.Has(path) && s.slots[path].region.isVendored
+}
+
 // Paths returns the indexed source files, sorted.
 func (s *Snapshot) Paths() []string { return slices.Sorted(maps.Keys(s.slots)) }
 
@@ -104,13 +122,13 @@ type Counts struct {
 	Features  int    `json:"features"`
 }
 
-// Counts returns the sizes of the languages that the repository has.
+// Counts returns the sizes of the languages that the repository has, without vendored code.
 func (s *Snapshot) Counts() []Counts {
 	all := []Counts{}
 	for _, language := range s.Languages {
 		counts := Counts{Language: language.Name}
 		for _, r := range s.regions {
-			if r.language != language {
+			if r.language != language || r.isVendored {
 				continue
 			}
 			counts.Features += r.featureCount

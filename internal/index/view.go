@@ -19,10 +19,12 @@ type Scope struct {
 	// Language is nil for every language.
 	Language  *lang.Language
 	WithTests bool
+	// WithVendored is for a target that is itself in vendored code.
+	WithVendored bool
 }
 
 func (s Scope) includes(r *region) bool {
-	return (s.Language == nil || r.language == s.Language) && (!r.isTest || s.WithTests)
+	return (s.Language == nil || r.language == s.Language) && (!r.isTest || s.WithTests) && (!r.isVendored || s.WithVendored)
 }
 
 // View is one query's window on a snapshot. It serves one goroutine.
@@ -117,7 +119,7 @@ func (v *View) Space() feature.Space { return v.snapshot.Features.Space }
 
 // Language returns the language of a source file.
 func (v *View) Language(path string) *lang.Language {
-	language, _ := v.snapshot.Languages.Of(path)
+	language, _ := v.snapshot.Of(path)
 	return language
 }
 

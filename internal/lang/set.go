@@ -35,6 +35,7 @@ func (s Set) Dependencies() (all source.Dependencies) {
 		all.Folders = append(all.Folders, language.Dependencies.Folders...)
 		all.Markers = append(all.Markers, language.Dependencies.Markers...)
 		all.Vendored = append(all.Vendored, language.Dependencies.Vendored...)
+		all.Mirrors = append(all.Mirrors, language.Dependencies.Mirrors...)
 		all.Manifests = append(all.Manifests, language.Dependencies.Manifests...)
 	}
 	return all

@@ -13,6 +13,8 @@ type Traits struct {
 	Fence func(path string) string
 	// Role judges a file by its base name.
 	Role func(base string) Role
+	// Interpreters maps the commands that a shebang line may name to the extension of the files that they run.
+	Interpreters map[string]string
 	// IsTest reports whether a file is test code, by its path.
 	IsTest func(path string) bool
 	// DeclaredEncoding returns the encoding that a file's bytes declare, or "". It

@@ -3,28 +3,29 @@ package source
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 )
 
 // Dependencies says how to recognise the folders that hold other people's code.
 // Names such as vendor, build and env are often a project's own packages, so a
-// name alone counts only if a tool reserves it.
+// name alone counts only if a tool reserves it. None of them is ever written.
 type Dependencies struct {
-	// Folders are reserved names. Such a folder is neither listed nor written.
+	// Folders are reserved names. Such a folder is not listed.
 	Folders []string
 	// Markers name an entry that shows its folder to be an installed environment,
-	// which is neither listed nor written.
+	// which is not listed.
 	Markers []string
-	// Vendored are globs of a folder's name and a file that a vendoring tool leaves
-	// in it, such as "vendor/modules.txt". The folder is listed but never written.
+	// Vendored are globs of a folder's name and a file that a vendoring tool leaves in it, such as
+	// "_vendor/vendor.txt". The project imports such code by its own paths, so it is listed, as vendored.
 	Vendored []string
+	// Mirrors are like Vendored for a copy of what a package manager would fetch, such as
+	// "vendor/modules.txt". The project works the same without it, so it is not listed.
+	Mirrors []string
 	// Manifests are globs of files that list what was installed beside them, a path
-	// at the start of each line. Those paths are listed but never written.
+	// at the start of each line. Those paths are vendored.
 	Manifests []string
 }
 
@@ -52,7 +53,8 @@ func (d Dependencies) CheckOwn(root, file string) error {
 			return fmt.Errorf("%s is in %s, which %s", file, dir, why)
 		}
 	}
-	if hasAttribute(top, filepath.ToSlash(strings.TrimPrefix(full[len(top):], string(filepath.Separator))), "linguist-vendored") {
+	inTree := filepath.ToSlash(strings.TrimPrefix(full[len(top):], string(filepath.Separator)))
+	if inFolders, overruling := attributesAbove(top, inTree); overruling.marks(inTree, inFolders.marks(inTree, false)) {
 		return fmt.Errorf("%s is vendored, since git's attributes mark it linguist-vendored", file)
 	}
 	return nil
@@ -77,10 +79,7 @@ func (d Dependencies) reservedAs(dir string) string {
 }
 
 func (d Dependencies) markedAs(dir string) string {
-	find := func(glob string) []string {
-		found, _ := fs.Glob(os.DirFS(dir), glob)
-		return found
-	}
+	find := globberIn(dir)
 	if isGitFolder(dir, dir) {
 		return "is a .git folder"
 	}
@@ -89,62 +88,8 @@ func (d Dependencies) markedAs(dir string) string {
 			return "holds installed or cached files, as its " + marker + " shows"
 		}
 	}
-	for _, glob := range d.Vendored {
-		name, marker, _ := strings.Cut(glob, "/")
-		if named, _ := path.Match(name, strings.ToLower(filepath.Base(dir))); named && find(marker) != nil {
-			return "holds vendored code, as its " + find(marker)[0] + " shows"
-		}
+	if mark := vendorMark(slices.Concat(d.Vendored, d.Mirrors), dir, find); mark != "" {
+		return "holds vendored code, as its " + mark + " shows"
 	}
 	return ""
-}
-
-// installedAs takes a new file in an installed package to belong to that package.
-func (d Dependencies) installedAs(dir, below string) string {
-	entry, _, _ := strings.Cut(below, "/")
-	for _, glob := range d.Manifests {
-		manifests, _ := fs.Glob(os.DirFS(dir), glob)
-		for _, manifest := range manifests {
-			listed, _ := Read(dir, manifest)
-			for line := range strings.Lines(string(listed)) {
-				if end := strings.IndexAny(line, "/,\r\n"); end > 0 && strings.EqualFold(line[:end], entry) {
-					return fmt.Sprintf("holds %s as vendored code, as its %s shows", entry, manifest)
-				}
-			}
-		}
-	}
-	return ""
-}
-
-// hasAttribute reports whether the last line of git's attribute files that
-// matches file sets the attribute. Unlike git, it lets "libs/" and "libs/*" cover
-// all that is below, which is what their authors mean. Git itself isn't asked,
-// since in a partial clone it would fetch an attribute file that isn't checked out.
-func hasAttribute(top, file, attribute string) (isSet bool) {
-	read := func(dir string, lines []byte) {
-		for line := range strings.Lines(string(lines)) {
-			line = strings.TrimSpace(line)
-			quoted, err := strconv.QuotedPrefix(line)
-			fields := strings.Fields(line[len(quoted):])
-			pattern, _ := strconv.Unquote(quoted)
-			if err != nil && len(fields) > 0 {
-				pattern, fields = fields[0], fields[1:]
-			}
-			for _, field := range fields {
-				name, value, _ := strings.Cut(field, "=")
-				if strings.TrimLeft(name, "-!") == attribute && (rules{foldCase: true}).with(dir, []byte(pattern)).ignores(file, false) {
-					isSet = name == attribute && value != "false"
-				}
-			}
-		}
-	}
-	dir := ""
-	for name := range strings.SplitAfterSeq(file, "/") {
-		lines, _ := Read(top, dir+".gitattributes")
-		read(dir, lines)
-		dir += name
-	}
-	_, commonDir := gitFolders(top)
-	lines, _ := readGitFile(filepath.Join(commonDir, "info", "attributes"))
-	read("", lines)
-	return isSet
 }

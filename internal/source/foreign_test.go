@@ -2,13 +2,14 @@ package source
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
 
 var dependencies = Dependencies{
 	Folders: []string{"node_modules", "site-packages"}, Markers: []string{"pyvenv.cfg", "conda-meta"},
-	Vendored: []string{"vendor/modules.txt"}, Manifests: []string{"*.dist-info/RECORD"},
+	Mirrors: []string{"vendor/modules.txt"}, Manifests: []string{"*.dist-info/RECORD"},
 }
 
 func TestWhatIsTheProjectsOwn(t *testing.T) {
@@ -52,6 +53,11 @@ func TestLinguistVendoredAgreesWithGit(t *testing.T) {
 		want := strings.HasSuffix(said, ": set\n") || strings.HasSuffix(said, ": true\n")
 		if err := dependencies.CheckOwn(root, file); (err != nil) != want {
 			t.Errorf("got %v, and git says %s", err, said)
+		}
+		touch(t, root, file)
+		listing, err := List(t.Context(), root, func(string) bool { return true }, dependencies)
+		if i := slices.IndexFunc(listing.Files, func(f File) bool { return f.Path == file }); err != nil || listing.Files[i].Vendored != want {
+			t.Errorf("got %v (%v), and git says %s", listing.Files, err, said)
 		}
 	}
 	expectError(t, dependencies.CheckOwn(root+"/libs", "a.py"), "linguist-vendored")

@@ -18,7 +18,14 @@ import (
 type File struct {
 	Path  string // Slash-separated and relative to the root.
 	Stamp Stamp
+	// Vendored is set for other people's code.
+	Vendored bool
+	// Extension is the one that a script lacks and its shebang line implies. List leaves it empty.
+	Extension string
 }
+
+// ReadAs returns the path by which the file's language is told.
+func (f File) ReadAs() string { return f.Path + f.Extension }
 
 // A Skip is a file or folder that might hold source but is not read.
 type Skip struct {
@@ -26,10 +33,12 @@ type Skip struct {
 	Reason string `json:"reason"`
 }
 
-// A Listing is the state of a repository. Both lists are sorted by Path.
+// A Listing is the state of a repository. Its lists are sorted by Path.
 type Listing struct {
 	Files   []File
 	Skipped []Skip
+	// Bare are the readable files that have no extension and aren't wanted by name. Some may be scripts.
+	Bare []File
 }
 
 const (
@@ -41,7 +50,7 @@ var errNestedRepository = errors.New("a separate git work tree, which has its ow
 
 // List returns the files under root whose base name is wanted and that git
 // tracks or doesn't ignore. It leaves out what .featlensignore names, installed
-// dependencies, caches, and nested work trees other than submodules. The function
+// dependencies, mirrors, caches, and nested work trees other than submodules. The function
 // wanted is called from several goroutines at once.
 func List(ctx context.Context, root string, wanted func(base string) bool, dependencies Dependencies) (Listing, error) {
 	root, err := resolveFolder(root)
@@ -49,7 +58,7 @@ func List(ctx context.Context, root string, wanted func(base string) bool, depen
 		return Listing{}, err
 	}
 	w := walker{root: root, wanted: wanted, user: os.Geteuid(), helpers: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
-	w.reserved, w.markers = dependencies.reserved(), dependencies.markers()
+	w.dependencies, w.reserved, w.markers = dependencies, dependencies.reserved(), dependencies.markers()
 	var top node
 	w.walk(ctx, &top, rootScope(ctx, root))
 	w.running.Wait()
@@ -69,6 +78,8 @@ type node struct {
 	stamp    Stamp
 	err      error
 	children []node
+
+	isVendored, isBare bool
 }
 
 func (n *node) isFolder() bool { return strings.HasSuffix(n.path, "/") }
@@ -82,8 +93,10 @@ func (l *Listing) collect(nodes []node) {
 			l.Skipped = append(l.Skipped, Skip{strings.TrimSuffix(n.path, "/"), n.err.Error()})
 		case n.isFolder():
 			l.collect(n.children)
+		case n.isBare:
+			l.Bare = append(l.Bare, File{Path: n.path, Stamp: n.stamp, Vendored: n.isVendored})
 		default:
-			l.Files = append(l.Files, File{n.path, n.stamp})
+			l.Files = append(l.Files, File{Path: n.path, Stamp: n.stamp, Vendored: n.isVendored})
 		}
 	}
 }
@@ -92,6 +105,7 @@ func (l *Listing) collect(nodes []node) {
 type scope struct {
 	repository  *repository
 	git, own    rules
+	vendoring   vendoring
 	trackedOnly bool // Git ignores the folder, and no pattern can undo that below.
 }
 
@@ -101,7 +115,7 @@ func rootScope(ctx context.Context, root string) scope {
 	if below, err := filepath.Rel(top, root); err == nil && below != "." {
 		at.rootInTree = filepath.ToSlash(below) + "/"
 	}
-	s := scope{repository: openRepository(ctx, top, at)}
+	s := scope{repository: openRepository(ctx, top, at), vendoring: rootVendoring(top, at.rootInTree)}
 	// The user chose the root, so if the ignore files above it ignore the root itself, none of them applies.
 	var ok bool
 	if s.git, ok = s.repository.excludes(at).withAncestors(top, gitIgnoreFile); !ok {
@@ -121,6 +135,7 @@ type walker struct {
 	running sync.WaitGroup
 	found   atomic.Int64
 
+	dependencies      Dependencies
 	reserved, markers []string
 
 	mu         sync.Mutex
@@ -173,6 +188,9 @@ func (w *walker) scan(ctx context.Context, dir string, s *scope) ([]node, error)
 		return nil, unreadable(err)
 	}
 	if dir != "" && slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return slices.Contains(w.markers, entry.Name()) }) {
+		return nil, nil
+	}
+	if isMirror := s.vendoring.enter(w, dir, entries); isMirror {
 		return nil, nil
 	}
 	if err := w.enter(ctx, dir, entries, s); err != nil {
@@ -230,10 +248,11 @@ func (w *walker) examine(opened folder, dir string, entry fs.DirEntry, s *scope)
 		return node{path: path}, !s.own.ignores(path, true)
 	}
 	wanted := w.wanted(name)
-	if !wanted && !isLink {
+	isBare := !wanted && !strings.Contains(name, ".")
+	if !wanted && !isLink && !isBare {
 		return node{}, false
 	}
-	n := node{path: dir + name}
+	n := node{path: dir + name, isBare: isBare}
 	if s.own.ignores(n.path, false) {
 		return node{}, false
 	}
@@ -247,7 +266,9 @@ func (w *walker) examine(opened folder, dir string, entry fs.DirEntry, s *scope)
 	if n.stamp, n.err = opened.stamp(name, w.user); n.stamp.Size > MaxFileSize {
 		n.err = errTooLarge
 	}
-	return n, true
+	n.isVendored = s.vendoring.covers(n.path)
+	// A compiled program has no extension either, and is no loss worth reporting.
+	return n, !isBare || n.err == nil
 }
 
 // tracked counts nothing as tracked when the index can't be read, and says so

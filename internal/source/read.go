@@ -43,6 +43,16 @@ func readBeneath(root, path string) ([]byte, error) {
 	return readAndClose(file, MaxFileSize)
 }
 
+// ReadStart is like Read for the first bytes of a file, which are enough for a shebang line.
+func ReadStart(root, path string) ([]byte, error) {
+	file, err := openBeneath(root, filepath.FromSlash(path))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, 512))
+}
+
 // readGitFile reads one of git's own files, which unlike source may be large,
 // outside the root or behind a link.
 func readGitFile(path string) ([]byte, error) {

@@ -21,6 +21,7 @@ const (
 	Regions Kind = iota
 	Facts
 	Vectors
+	Scripts
 )
 
 // Item is a blob and its address.
@@ -37,7 +38,7 @@ type Item struct {
 type Store struct {
 	mu      sync.Mutex
 	db      *database // nil when there is none, or it failed
-	unsaved [Vectors + 1]map[string][]byte
+	unsaved [Scripts + 1]map[string][]byte
 	warn    func(string)
 }
 

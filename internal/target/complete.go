@@ -31,10 +31,17 @@ func Complete(ctx context.Context, config index.Config, dir, typed string) ([]st
 		return nil, nil
 	}
 	var targets []string
-	for _, file := range listing.Files {
-		language, role := config.Languages.Of(file.Path)
+	for _, file := range slices.Concat(listing.Files, listing.Bare) {
 		rest, isInFolder := strings.CutPrefix(file.Path, folder)
-		if role != lang.Source || !isInFolder || !strings.HasPrefix(rest, typedBase) {
+		if !isInFolder || !strings.HasPrefix(rest, typedBase) {
+			continue
+		}
+		if lang.IsScript(file.Path) {
+			start, _ := source.ReadStart(config.Root, file.Path)
+			file.Extension = config.Languages.ScriptExtension(start)
+		}
+		language, role := config.Languages.Of(file.ReadAs())
+		if role != lang.Source {
 			continue
 		}
 		if slash := strings.IndexByte(rest, '/'); slash >= 0 {

@@ -39,7 +39,7 @@ func Locate(view *index.View, dir, target string) (*Place, error) {
 	if a.path, err = relative(snapshot, dir, a.path); err != nil {
 		return nil, err
 	}
-	language, role := snapshot.Languages.Of(a.path)
+	language, role := snapshot.Of(a.path)
 	place := &Place{Language: language, File: view.File(a.path), IsNew: !snapshot.Has(a.path)}
 	if place.IsNew {
 		if err := checkNewFile(snapshot, a, role); err != nil {
@@ -72,7 +72,7 @@ func checkNewFile(snapshot *index.Snapshot, a address, role lang.Role) error {
 		return usage.Errorf("%q is not a source file in a language that featlens reads; "+
 			"a target is path, path:line or path::Class.method%s", a.path, nearestPaths(snapshot, a.path))
 	case err == nil && !snapshot.IsOverlaid(a.path):
-		return usage.Errorf("%s is not indexed, because .gitignore or .featlensignore excludes it or it belongs to an installed package; "+
+		return usage.Errorf("%s is not indexed, because .gitignore or .featlensignore excludes it or it is an installed or vendored package; "+
 			"remove that rule, or make its folder the root with --repo", a.path)
 	case a.line > 0:
 		return usage.Errorf("there is no file %s%s", a.path, nearestPaths(snapshot, a.path))

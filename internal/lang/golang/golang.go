@@ -25,7 +25,7 @@ var Language = &lang.Language{
 		Embeds:       true,
 		IsStructural: isInterface,
 
-		Dependencies: source.Dependencies{Vendored: []string{"vendor/modules.txt"}},
+		Dependencies: source.Dependencies{Mirrors: []string{"vendor/modules.txt"}},
 		Layout:       codeLayout,
 		Imports:      importSyntax,
 	},

@@ -32,7 +32,7 @@ func openness(e *code.Entity) int {
 // Usable implements lang.Linker. A static method may use the instance members
 // of its class, since it can reach them through any instance.
 func (l *linker) Usable(from, e *code.Entity) bool {
-	if !isSource(e.File.Path) || !l.canReach(from.File, e.File) {
+	if !isSource(e.File.Path) && e.File != from.File || !l.canReach(from.File, e.File) {
 		return false
 	}
 	if top := resolve.Outermost(e); !top.Kind.IsType() {

@@ -21,14 +21,16 @@ var Language = &lang.Language{
 	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline},
 	Link:   link,
 	Traits: lang.Traits{
-		Name:       "java",
-		Fence:      func(string) string { return "java" },
-		Role:       role,
-		IsTest:     isTest,
-		NeedsClass: true,
-		Overloads:  true,
-		Layout:     codeLayout,
-		Imports:    importSyntax,
+		Name:   "java",
+		Fence:  func(string) string { return "java" },
+		Role:   role,
+		IsTest: isTest,
+
+		Interpreters: map[string]string{"java": ".java", "jbang": ".java"},
+		NeedsClass:   true,
+		Overloads:    true,
+		Layout:       codeLayout,
+		Imports:      importSyntax,
 	},
 }
 

@@ -99,7 +99,7 @@ func packageDeclaration(filePath string, siblings []*code.File, written *code.Fi
 }
 
 func readOutline(_, text string) (o lang.Outline) {
-	root, err := parser().Parse([]byte(text))
+	root, err := parser().Parse(withoutShebang([]byte(text)))
 	if err != nil {
 		return o
 	}

@@ -13,6 +13,7 @@ import (
 // parse returns the tree of the text and the lines that don't parse. A broken
 // text is mended first, without moving any of its strings.
 func parse(text []byte) (root syntax.Node, errorLines []int32, err error) {
+	text = withoutShebang(text)
 	if root, err = parser().Parse(text); err != nil || !root.HasError() {
 		return root, nil, err
 	}
@@ -227,4 +228,12 @@ func (m *mender) isolate(open, end int) int {
 
 func isNamePart(r rune) bool {
 	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
+}
+
+// withoutShebang turns the "#!" line of a script into a comment of the same length.
+func withoutShebang(text []byte) []byte {
+	if rest, isScript := bytes.CutPrefix(text, []byte("#!")); isScript {
+		return append([]byte("//"), rest...)
+	}
+	return text
 }

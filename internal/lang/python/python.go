@@ -20,10 +20,12 @@ var Language = &lang.Language{
 	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline},
 	Link:   link,
 	Traits: lang.Traits{
-		Name:             "python",
-		Fence:            func(string) string { return "python" },
-		Role:             role,
-		IsTest:           isTest,
+		Name:   "python",
+		Fence:  func(string) string { return "python" },
+		Role:   role,
+		IsTest: isTest,
+
+		Interpreters:     map[string]string{"python": ".py", "pypy": ".py", "uv": ".py", "pipx": ".py"},
 		IsStructural:     isProtocol,
 		DeclaredEncoding: declaredEncoding,
 

@@ -10,6 +10,9 @@ import (
 )
 
 func (l *linker) Usable(from, e *code.Entity) bool {
+	if lang.IsScript(e.File.Path) && e.File != from.File {
+		return false
+	}
 	if e.Index == 0 {
 		return true
 	}

@@ -26,9 +26,12 @@ var Language = &lang.Language{
 		Role:   role,
 		IsTest: isTest,
 
+		Interpreters: interpreters,
+
 		Dependencies: source.Dependencies{
 			Folders:  []string{"node_modules"},
-			Vendored: []string{"*/.bower.json", "vendor/composer/installed.json"},
+			Vendored: []string{"*/.bower.json"},
+			Mirrors:  []string{"vendor/composer/installed.json"},
 		},
 		Layout:  codeLayout,
 		Imports: importSyntax,
@@ -37,6 +40,10 @@ var Language = &lang.Language{
 
 // extensions are in the order in which the compiler tries them.
 var extensions = []string{".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".d.mts", ".mjs", ".cts", ".d.cts", ".cjs"}
+
+var interpreters = map[string]string{
+	"node": ".js", "nodejs": ".js", "zx": ".js", "deno": ".ts", "bun": ".ts", "tsx": ".ts", "ts-node": ".ts", "ts-node-script": ".ts",
+}
 
 func fence(filePath string) string {
 	switch extension := path.Ext(filePath); {
@@ -76,8 +83,9 @@ func extractFacts(filePath string, text []byte) (*code.File, error) {
 	return x.File, nil
 }
 
+// isJavaScript holds for a script too. Its path can't tell, and JavaScript's rules are the more lenient and still read types.
 func isJavaScript(filePath string) bool {
-	return strings.HasSuffix(filePath, "js") || strings.HasSuffix(filePath, ".jsx")
+	return lang.IsScript(filePath) || strings.HasSuffix(filePath, "js") || strings.HasSuffix(filePath, ".jsx")
 }
 
 func isDeclarationFile(filePath string) bool {
