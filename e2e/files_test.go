@@ -1,25 +1,17 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
 
-	"featlens/internal/engine"
 	"featlens/internal/llm/llmtest"
 )
 
 func (r *repo) offered(args ...string) string {
 	r.t.Helper()
 	return strings.Join(entityNames(r.context(append(args, "-n", "200")...)), " ") + " "
-}
-
-func (r *repo) status() (status engine.Status) {
-	r.t.Helper()
-	must(r.t.(*testing.T), json.Unmarshal([]byte(r.run("status", "--format", "json")), &status))
-	return status
 }
 
 const vendoredRepo = `

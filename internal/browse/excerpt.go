@@ -42,7 +42,7 @@ func excerpt(view *index.View, g *graph.Graph, e *code.Entity, last int32) Excer
 	}
 	showUpTo(last)
 	source := strings.TrimRight(strings.Join(shown, "\n"), "\n")
-	return Excerpt{answer.NewEntity(g, e), answer.Label(e), view.Language(path).Fence(path), source, int(e.Start)}
+	return Excerpt{answer.NewEntity(g, e), answer.Label(e), view.Snapshot().Fence(path), source, int(e.Start)}
 }
 
 // members returns what a type or a module declares, in order of appearance.

@@ -127,7 +127,7 @@ func targetExcerpt(a *answer.Answer) *Excerpt {
 	}
 	entity := answer.NewEntity(a.Graph, a.Masked)
 	entity.Name = a.Target.Name
-	return &Excerpt{entity, a.TargetLabel(), a.View.Language(entity.Path).Fence(entity.Path), entity.Signature, entity.StartLine}
+	return &Excerpt{entity, a.TargetLabel(), a.View.Snapshot().Fence(entity.Path), entity.Signature, entity.StartLine}
 }
 
 // tie says in a word or two how the target can reach an entity.

@@ -32,7 +32,7 @@ func request(snapshot *index.Snapshot, members []*code.Entity) (string, error) {
 		path := e.File.Path
 		// Secrets are hidden before the cut, which could make one hard to recognise.
 		source := text.Clip(prompt.Safe(view.Lines(path, e.Start, e.End)), max(allBytes/len(members), leastBytes))
-		shown.WriteString(prompt.Inline(e.LocalName()) + "\n" + prompt.Fenced(view.Language(path).Fence(path), source) + "\n")
+		shown.WriteString(prompt.Inline(e.LocalName()) + "\n" + prompt.Fenced(view.Snapshot().Fence(path), source) + "\n")
 	}
 	return shown.String() + "In one sentence that starts with a verb, what do these functions let the program do? " +
 		"Use the words of the domain, and don't list the functions.\n", view.Err()

@@ -56,7 +56,7 @@ func (t *Task) Generate(ctx context.Context, options Options) (*Generation, erro
 
 // Messages returns what Generate first sends to a model.
 func (t *Task) Messages() (system, request string) {
-	return instructions(t.Place.Language.Fence(t.Target.Path)), t.request()
+	return instructions(t.Snapshot.Fence(t.Target.Path)), t.request()
 }
 
 // generate asks for the function, and once more if that may help.
@@ -92,7 +92,7 @@ func (c *conversation) repairTurns(earlier *Generation, complaint string) []stri
 }
 
 func (c *conversation) ask(ctx context.Context, turns ...string) (*Generation, error) {
-	system := instructions(c.Place.Language.Fence(c.Target.Path))
+	system := instructions(c.Snapshot.Fence(c.Target.Path))
 	reply, err := c.Model.Ask(ctx, llm.Request{System: system, Turns: turns, MaxTokens: cmp.Or(c.MaxTokens, DefaultReplyTokens)})
 	if err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ func instructions(language string) string {
 // what it read last.
 func (t *Task) request() string {
 	const requirementTokens, notesTokens = 200, 1000
-	target, fence := t.Masked, t.Place.Language.Fence(t.Place.File.Path)
+	target, fence := t.Masked, t.Snapshot.Fence(t.Place.File.Path)
 	owner, what := target.Receiver, "the new function"
 	if class := target.Enclosing(); class.Kind.IsType() {
 		owner = class.Name

@@ -101,6 +101,12 @@ func (s *Snapshot) ReadAs(path string) string {
 // Of is Languages.Of, and also knows the scripts.
 func (s *Snapshot) Of(path string) (*lang.Language, lang.Role) { return s.Languages.Of(s.ReadAs(path)) }
 
+// Fence returns the word that marks a source file's code in Markdown.
+func (s *Snapshot) Fence(path string) string {
+	language, _ := s.Of(path)
+	return language.Fence(s.ReadAs(path))
+}
+
 // IsVendored reports whether an indexed file is other people's code.
 func (s *Snapshot) IsVendored(path string) bool {
 	return s.Has(path) && s.slots[path].region.isVendored

@@ -197,7 +197,7 @@ func (p *page) writeTask() string {
 	return task
 }
 
-func (p *page) fence(e *code.Entity) string { return p.View.Language(e.File.Path).Fence(e.File.Path) }
+func (p *page) fence(e *code.Entity) string { return p.View.Snapshot().Fence(e.File.Path) }
 
 func (p *page) writeExample(e *code.Entity) string {
 	return fmt.Sprintf("\n## %s in %s\n\n%s", Inline(e.LocalName()), Inline(e.File.Path), Fenced(p.fence(e), dedent(p.source(e))))
