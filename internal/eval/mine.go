@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"featlens/internal/answer"
 	"featlens/internal/code"
@@ -43,7 +42,7 @@ func (mining Mining) Mine(ctx context.Context, snapshot *index.Snapshot) ([]Task
 	var tasks []Task
 	for _, path := range slices.DeleteFunc(snapshot.Paths(), func(path string) bool { return !view.InScope(path) }) {
 		for _, e := range view.File(path).Entities {
-			isDocumented := len(strings.Fields(text.Summary(e.Doc))) >= minDocWords
+			isDocumented := text.CountWords(text.Summary(e.Doc)) >= minDocWords
 			// A target is given by its line, so a function must have one to itself.
 			if !e.Kind.Callable() || e.Is(code.Stub) || !isDocumented && !mining.Undocumented || e.File.CallableAt(int(e.Line)) != e {
 				continue

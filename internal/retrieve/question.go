@@ -15,6 +15,7 @@ import (
 const (
 	maxQuestionTerms = 96
 	maxClauses       = 12
+	maxUnspaced      = 4000
 )
 
 // origin is the set of places in a task where a term stands.
@@ -47,6 +48,9 @@ type question struct {
 	// words holds each word in lower case, under its first three letters.
 	words map[string][]string
 
+	// unspaced is a requirement in Chinese, Japanese or Korean, folded, in which a name may start anywhere.
+	unspaced string
+
 	sentences int
 	vector    embed.Vector
 	clauses   [][]code.Term
@@ -71,6 +75,9 @@ func readQuestion(requirement string, target *code.Entity) (*question, []code.Te
 			terms = q.read(terms, param.Name, inParams)
 		}
 	}
+	if text.HasCJK(requirement) {
+		q.unspaced = text.Fold(strings.ReplaceAll(text.Clip(requirement, maxUnspaced), " ", ""))
+	}
 	for sentence := range text.Sentences(requirement) {
 		where := inProse
 		if sentence[0] == ':' || sentence[0] == '@' {
@@ -79,7 +86,7 @@ func readQuestion(requirement string, target *code.Entity) (*question, []code.Te
 			where |= inOpening
 		}
 		terms = q.read(terms, sentence, where)
-		q.readSpellings(sentence, where)
+		q.readSpellings(text.Spaced(sentence), where)
 		for clause := range strings.SplitSeq(strings.ReplaceAll(sentence, " and ", ", "), ", ") {
 			if len(q.clauses) < maxClauses && where != 0 {
 				q.clauses = append(q.clauses, q.analyzer.Distinct(clause))
@@ -123,7 +130,7 @@ func (o origin) weight() float32 {
 func (q *question) read(terms []code.Term, passage string, where origin) []code.Term {
 	var previous code.Term
 	var run [2]string
-	for word := range text.Words(passage) {
+	for word := range text.Tokens(passage) {
 		lower := strings.ToLower(word)
 		q.folded[lower], q.folded[run[1]+lower], q.folded[run[0]+run[1]+lower] = true, true, true
 		run = [2]string{run[1], lower}
@@ -195,7 +202,7 @@ func (q *question) spelling(name string) float32 {
 	switch {
 	case isCode:
 		return 3
-	case isSpelled:
+	case isSpelled, q.unspaced != "" && text.HasCJK(name) && strings.Contains(q.unspaced, text.Fold(name)):
 		return 2
 	}
 	return flag(q.folded[text.Fold(name)])
@@ -205,7 +212,7 @@ func (q *question) spelling(name string) float32 {
 // account for, allowing abbreviations such as "dir" and names such as "getsize".
 func (q *question) looselyCovered(name string) float32 {
 	found, total := 0, 0
-	for word := range text.Words(name) {
+	for word := range text.Tokens(name) {
 		word = strings.ToLower(word)
 		total += len(word)
 		for len(word) >= 3 {

@@ -80,7 +80,7 @@ func (a *Analyzer) Distinct(s string) []code.Term {
 func (a *Analyzer) unseen(s string, limit int) []code.Term {
 	var buffer [64]code.Term
 	terms := buffer[:0]
-	for word := range Words(s) {
+	for word := range Tokens(s) {
 		if stem := a.stem(word); stem != nil && stem.pass != a.pass {
 			stem.pass = a.pass
 			if len(terms) < limit {

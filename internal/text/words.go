@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -16,6 +17,7 @@ const (
 	lower
 	upper
 	digit
+	cjk
 )
 
 func classAt(s string, i int) (class, int) {
@@ -31,6 +33,8 @@ func classAt(s string, i int) (class, int) {
 	}
 	r, size := utf8.DecodeRuneInString(s[i:])
 	switch {
+	case isCJK(r):
+		return cjk, size
 	case unicode.IsUpper(r):
 		return upper, size
 	case unicode.IsLetter(r) || unicode.IsMark(r):
@@ -40,13 +44,14 @@ func classAt(s string, i int) (class, int) {
 }
 
 // Words yields the words of identifiers and prose as they are spelled:
-// "parseHTTPHeader_utf8" gives parse, HTTP, Header and utf8.
+// "parseHTTPHeader_utf8" gives parse, HTTP, Header and utf8. A run of Chinese, Japanese or Korean is one word.
 func Words(s string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		start, previous := -1, other
 		for i := 0; i < len(s); {
 			current, size := classAt(s, i)
-			ends := current == other || current == upper && previous != upper || current == lower && previous == digit
+			ends := current == other || current == upper && previous != upper || current == lower && previous == digit ||
+				(current == cjk) != (previous == cjk)
 			if current == upper && previous == upper && i+size < len(s) {
 				// The last capital of a run starts the next word, except in "URLs".
 				next, _ := classAt(s, i+size)
@@ -110,6 +115,9 @@ func Sentences(prose string) iter.Seq[string] {
 			if (line == "" || line[0] == ':' || line[0] == '@') && !flush() {
 				return
 			}
+			if HasCJK(line) {
+				line = fullStops().Replace(line)
+			}
 			for word := range strings.FieldsSeq(line) {
 				words = append(words, word)
 				if endsSentence(word) && !flush() {
@@ -121,8 +129,12 @@ func Sentences(prose string) iter.Seq[string] {
 	}
 }
 
+// fullStops adds the space that Chinese and Japanese leave out after a sentence.
+var fullStops = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("。", "。 ", "！", "！ ", "？", "？ ") })
+
 func endsSentence(word string) bool {
-	return strings.ContainsAny(word[len(word)-1:], ".!?") && !strings.HasSuffix(word, "e.g.") && !strings.HasSuffix(word, "i.e.")
+	last, _ := utf8.DecodeLastRuneInString(word)
+	return strings.ContainsRune(".!?。！？", last) && !strings.HasSuffix(word, "e.g.") && !strings.HasSuffix(word, "i.e.")
 }
 
 // FirstSentence returns the first sentence of prose.
