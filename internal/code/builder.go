@@ -15,7 +15,8 @@ type Builder struct {
 
 	exprs map[exprKey]ExprID
 	// refs holds each reference's position in its entity's Refs.
-	refs map[refKey]int
+	refs   map[refKey]int
+	labels map[label]int
 }
 
 type exprKey struct {
@@ -36,9 +37,10 @@ type refKey struct {
 // NewBuilder starts a file with its module, named after the file.
 func NewBuilder(filePath string, text []byte) *Builder {
 	b := &Builder{
-		File:  &File{Path: filePath, Exprs: make([]Expr, 1, 16+len(text)/100)},
-		exprs: make(map[exprKey]ExprID, len(text)/100),
-		refs:  make(map[refKey]int, len(text)/200),
+		File:   &File{Path: filePath, Exprs: make([]Expr, 1, 16+len(text)/100)},
+		exprs:  make(map[exprKey]ExprID, len(text)/100),
+		refs:   make(map[refKey]int, len(text)/200),
+		labels: map[label]int{},
 	}
 	name, _, _ := strings.Cut(path.Base(filePath), ".")
 	lines := bytes.Count(bytes.TrimSuffix(text, []byte("\n")), []byte("\n")) + 1
@@ -99,7 +101,7 @@ func (b *Builder) Join(op uint8, parts ...ExprID) ExprID {
 }
 
 // Refer records a reference once, with the earliest of its lines. An unknown
-// expression is dropped.
+// expression is dropped. A unit's reference also counts for the function or the value around it.
 func (b *Builder) Refer(from *Entity, ref Ref) {
 	key := refKey{from.Index, ref.Expr, ref.Relation}
 	if i, seen := b.refs[key]; seen {
@@ -107,6 +109,9 @@ func (b *Builder) Refer(from *Entity, ref Ref) {
 	} else if ref.Expr != 0 {
 		b.refs[key] = len(from.Refs)
 		from.Refs = append(from.Refs, ref)
+	}
+	if around := from.Enclosing(); from.Is(Local) && (around.Kind.Callable() || around.Kind.IsValue()) {
+		b.Refer(around, ref)
 	}
 }
 

@@ -42,6 +42,8 @@ const (
 	Stub                          // a callable with no real body: abstract, empty, or only "not implemented"
 	Implicit                      // called by the language and seldom by name, such as __eq__
 	Hidden                        // takes part in resolution, but is never offered as a dependency
+	Local                         // a function that stands in another's body or in an expression; see units.go
+	Anonymous                     // code has no name for it, so its Name is a Label
 	// Generated marks a member that a compiler's plug-in adds, such as Lombok's getters. It has a
 	// Signature and the lines of what it is made from, but no Parts, and follows all written entities.
 	Generated
@@ -50,8 +52,8 @@ const (
 	FirstLanguageFlag Flags = 1 << 12
 )
 
-// Entity is one definition. Locals, and definitions nested in a function, are
-// not entities: what they refer to counts for the function around them.
+// Entity is one definition. Local variables and types are not entities. A nested
+// function may be one, and what it refers to counts for the function around it too.
 type Entity struct {
 	File  *File
 	Index int32 // the position in File.Entities

@@ -77,7 +77,7 @@ func (f *File) index() {
 		for _, e := range f.Entities[1:] {
 			f.children[e.Parent] = append(f.children[e.Parent], e)
 			key := childKey{e.Parent, e.Receiver, e.Name}
-			if first := f.named[key]; first == nil || e.standing() > first.standing() {
+			if first := f.named[key]; !e.Is(Local) && (first == nil || e.standing() > first.standing()) {
 				f.named[key] = e
 			}
 		}
@@ -107,7 +107,7 @@ func (e *Entity) Children() []*Entity {
 }
 
 // Child returns the canonical entity with that name declared directly within
-// e, or nil. Methods with a Receiver are not found this way.
+// e, or nil. Units, and methods with a Receiver, are not found this way.
 func (e *Entity) Child(name string) *Entity {
 	e.File.index()
 	return e.File.named[childKey{e.Index, "", name}]
@@ -116,7 +116,7 @@ func (e *Entity) Child(name string) *Entity {
 // Canonical returns the one definition that stands for all of the same name in
 // the same scope, such as overloads.
 func (e *Entity) Canonical() *Entity {
-	if e.Index == 0 {
+	if e.Index == 0 || e.Is(Local) {
 		return e
 	}
 	e.File.index()
@@ -126,11 +126,13 @@ func (e *Entity) Canonical() *Entity {
 	return e
 }
 
-// CallableAt returns the callable whose text covers the line, or nil.
+// CallableAt returns the innermost callable whose text covers the line, or nil. The line of a
+// function's name is its own, though a unit may start there too.
 func (f *File) CallableAt(line int) *Entity {
 	var found *Entity
 	for _, e := range f.Entities {
-		if e.Kind.Callable() && !e.Is(Generated) && int(e.Start) <= line && line <= int(e.End) {
+		isTaken := found != nil && e.Is(Local) && int(found.Line) == line
+		if e.Kind.Callable() && !e.Is(Generated) && int(e.Start) <= line && line <= int(e.End) && !isTaken {
 			found = e
 		}
 	}

@@ -18,4 +18,6 @@ type Parts struct {
 	Body Span
 	// Docs are the comments, or the docstring, that describe a callable.
 	Docs []Span
+	// Scope is the block in which code can name a Local entity, or the zero Span.
+	Scope Span
 }

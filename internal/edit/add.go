@@ -48,7 +48,7 @@ func (d *Draft) add(r *reply, step string) ([]edit, error) {
 	if d.Language.Layout.OrderFree {
 		return []edit{d.atEnd(d.render(slices.Concat(own, helpers), false, "", step))}, nil
 	}
-	return []edit{d.atEnd(append(d.render(slices.Concat(helpers, own), false, "", step), exports...))}, nil
+	return []edit{d.atEnd(append(d.render(slices.Concat(helpers, own), false, d.topIndent(), step), exports...))}, nil
 }
 
 // variants returns a new function with those that share its name by design: the other
@@ -113,8 +113,11 @@ func (d *Draft) beside(e *code.Entity, definitions []Definition, step string) []
 	if text == "" {
 		return nil
 	}
-	for e.Parent != 0 {
+	for e.Parent != 0 && !e.Enclosing().Is(code.Anonymous) || e.Parent != 0 && e.Enclosing().Kind.Callable() {
 		e = e.Enclosing()
+	}
+	if room := s.roomAround(e); room != s.all() {
+		return []edit{s.above(e, room, d.render(definitions, false, s.margin(room), step))}
 	}
 	if s.Language.Layout.OrderFree {
 		return []edit{insertion(s.afterComment(e.Whole.End), gap+text)}
@@ -162,6 +165,9 @@ func continuesBlock(line string) bool {
 func (s *Source) atEnd(definitions []string) edit {
 	gap := s.Language.Layout.Gap
 	text := strings.Join(definitions, gap)
+	if len(s.Scripts) > 0 {
+		return s.atEndOfScript(text)
+	}
 	if s.Tail > 0 {
 		tail := s.aboveComments(s.Tail)
 		if above := len(strings.TrimRight(s.Text[:tail], whiteSpace)); above > 0 {

@@ -14,6 +14,9 @@ import (
 
 // choose returns the function that the draft asks for among a reply's, or nil.
 func (d *Draft) choose(s *Source) *code.Entity {
+	if d.Target != nil && d.Target.Is(code.Anonymous) {
+		return d.chooseCallback(s)
+	}
 	var functions []*code.Entity
 	for _, e := range s.File.Entities[1:] {
 		holder := e.Enclosing()
@@ -21,6 +24,10 @@ func (d *Draft) choose(s *Source) *code.Entity {
 		isPlaced := !holder.Kind.IsValue() || holder.Name == lang.FrameName || holder.Name == d.ownerName()
 		// A reply may quote the method of that name in another of the file's classes.
 		isOthers := ownerName(e) != "" && ownerName(e) != d.ownerName() && d.File.Module().Child(ownerName(e)) != nil
+		if e.Is(code.Local) {
+			// It is part of another function's body, unless the reply echoes the code around the target.
+			isPlaced = d.Target != nil && d.Target.Is(code.Local) && !e.Is(code.Anonymous)
+		}
 		if e.Kind.Callable() && isPlaced && !isOthers && strings.Trim(s.slice(e.Body), ";") != "" {
 			functions = append(functions, e)
 		}
@@ -102,7 +109,11 @@ func (s *Source) accessor(e *code.Entity) string {
 // out their locals. Each is there after a dot, and also alone if it may be no member's.
 func (s *Source) namesIn(e *code.Entity) map[string]bool {
 	names, seen := map[string]bool{}, map[code.ExprID]bool{}
-	free := Words(selection().ReplaceAllString(s.code[e.Whole.Start:e.Whole.End], "$1 "))
+	own := e.Whole
+	if e.Is(code.Anonymous) {
+		own = e.Body // The call that it is passed to isn't its own.
+	}
+	free := Words(selection().ReplaceAllString(s.code[own.Start:own.End], "$1 "))
 	var visit func(code.ExprID)
 	visit = func(id code.ExprID) {
 		if expr := e.File.Exprs[id]; !seen[id] {
@@ -164,6 +175,6 @@ func (d *Draft) checkSignature(r *reply) error {
 // nested in a body wouldn't hide all the target's parameters.
 func (d *Draft) isMisnamed(s *Source) bool {
 	return d.Target != nil && len(d.Target.Params) > 0 && slices.ContainsFunc(s.File.Module().Children(), func(e *code.Entity) bool {
-		return e.Kind.Callable() && e.Body != code.Span{} && maps.Equal(s.parameters(e), d.parameters(d.Target))
+		return e.Kind.Callable() && !e.Is(code.Local) && e.Body != code.Span{} && maps.Equal(s.parameters(e), d.parameters(d.Target))
 	})
 }

@@ -26,7 +26,7 @@ type realFunction struct {
 func realFunctions(t *testing.T, sample string, repos ...*langtest.Repo) (functions []realFunction) {
 	for _, repo := range repos {
 		for e := range repo.Entities {
-			isReal := e.Kind.Callable() && !e.Is(code.Stub) && len(e.File.Errors) == 0
+			isReal := e.Kind.Callable() && !e.Is(code.Stub) && len(e.File.Errors) == 0 && (!e.Is(code.Local) || e.File.CallableAt(int(e.Line)) == e)
 			// A file is parsed many times for each cut.
 			if text := repo.Texts[e.File.Path]; isReal && filepath.Ext(e.File.Path) == filepath.Ext(sample) && len(text) < 60_000 {
 				functions = append(functions, realFunction{e, string(text)})
@@ -79,7 +79,11 @@ func checkCuts(t *testing.T, d dialect, functions []realFunction, count int) {
 	for range count {
 		f := functions[random.IntN(len(functions))]
 		name := lang.LineOffset(f.text, f.Line)
-		name += strings.Index(f.text[name:], f.Name) + len(f.Name)
+		if f.Is(code.Anonymous) {
+			name = f.Whole.Start
+		} else {
+			name += strings.Index(f.text[name:], f.Name) + len(f.Name)
+		}
 		cut := name + random.IntN(max(f.Body.End-name, 1))
 		for !utf8.RuneStart(f.text[cut]) {
 			cut--
@@ -95,7 +99,13 @@ func checkCuts(t *testing.T, d dialect, functions []realFunction, count int) {
 		}
 
 		draft := edit.Draft{Source: damaged, Owner: damaged.File.Module(), Name: f.Name, Code: d.function(f.Name, "a", "return 41 + 1")}
-		if target := damaged.File.CallableAt(int(f.Line)); target != nil {
+		if target := damaged.File.CallableAt(int(f.Line)); target != nil && f.Is(code.Local) && target.Whole.Start != f.Whole.Start {
+			// The line now means the function around the unit, whose body only --force may replace.
+			if !damaged.HasRealBody(target) {
+				t.Errorf("%s:%d: the function around a half-typed one passed for a stub", f.File.Path, f.Line)
+			}
+			continue
+		} else if target != nil {
 			draft = edit.Draft{Source: damaged, Target: target, Code: d.statements("return 41 + 1")}
 		}
 		spliced, err := draft.Splice()

@@ -32,6 +32,11 @@ func (s *Source) CheckExtent(e *code.Entity) error {
 // parsesAlone reports whether a definition is free of syntax errors. The lines of a file's
 // errors can't tell, since a parser may blame the start of all that it gave up on, or the end.
 func (s *Source) parsesAlone(e *code.Entity) bool {
+	// A callback's header is no code on its own, as "onClick={() =>" isn't.
+	if e.Is(code.Anonymous) && s.isBlock(e) {
+		alone, err := s.framed(s.Language.Layout.Statements, s.slice(e.Body))
+		return err == nil && len(alone.Problems()) == 0
+	}
 	text := s.moved(e.Whole, level{s.indentAt(e.Whole.Start), ""}, "")
 	return slices.ContainsFunc(s.Language.Layout.Definitions, func(frame lang.Frame) bool {
 		alone, err := s.framed(frame, text)

@@ -62,6 +62,9 @@ func (d *Draft) definitions(r *reply) (found []Definition) {
 			e.Kind.IsType() && e.Name == d.ownerName() && !d.Language.MethodsApart
 	}
 	for _, e := range r.File.Entities[1:] {
+		if e.Is(code.Local | code.Anonymous) {
+			continue
+		}
 		if isEcho(e) || !isEcho(e.Enclosing()) || r.isWithinCallable(e) || e.Kind.Callable() && strings.Trim(r.slice(e.Body), ";") == "" {
 			continue
 		}
@@ -70,7 +73,7 @@ func (d *Draft) definitions(r *reply) (found []Definition) {
 		}
 		// A class beside the echo of the target's class is no member, whatever frame holds both.
 		isBeside := e.Kind.IsType() && e.Parent != r.function.Parent && ownerName(e) == ""
-		definition := Definition{r.Source, e, d.owner().Index != 0 && e.Receiver == "" && d.isMember(r.Source, e) && !isBeside}
+		definition := Definition{r.Source, e, d.hasMembers() && e.Receiver == "" && d.isMember(r.Source, e) && !isBeside}
 		isSame := func(other *code.Entity) bool {
 			return other.Name == e.Name && other.Receiver == e.Receiver && definition.Rivals(other)
 		}

@@ -30,7 +30,7 @@ func (s *Source) importsToCopy() (imports []Import) {
 
 // ParseImports returns the imports in lines of the file's language.
 func (s *Source) ParseImports(lines string) []Import {
-	return (&Source{Text: lines, Outline: s.Language.Outline(s.File.Path, lines)}).importsToCopy()
+	return (&Source{Text: lines, Outline: s.Language.Outline(s.codePath(), lines)}).importsToCopy()
 }
 
 // ImportLine returns the statement for an import, as the file would write it.
@@ -170,7 +170,7 @@ func (s *Source) importEdit(imported Import) edit {
 	if len(opening) == 0 {
 		return s.firstImport(line)
 	}
-	for _, added := range s.Language.Outline(s.File.Path, line).Imports {
+	for _, added := range s.Language.Outline(s.codePath(), line).Imports {
 		if joined, ok := s.joined(opening, added.List, line[added.LastName.Start:added.LastName.End]); ok {
 			return joined
 		}
@@ -262,6 +262,9 @@ func sharedParts(a, b string) (shared int) {
 
 // firstImport puts a line below the file's head, and above the first code's own comments.
 func (s *Source) firstImport(line string) edit {
+	if len(s.Scripts) > 0 {
+		return insertion(s.Head, "\n"+s.topIndent()+line+"\n")
+	}
 	first := len(s.code) - len(strings.TrimLeft(s.code[s.Head:], whiteSpace))
 	if first == len(s.Text) {
 		return s.atEnd([]string{line})

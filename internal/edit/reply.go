@@ -23,7 +23,7 @@ type reply struct {
 }
 
 func (s *Source) fragment(text string) (*Source, error) {
-	fragment, err := Read(s.Language, s.File.Path, text)
+	fragment, err := Read(s.Language, s.codePath(), text)
 	if err != nil {
 		return nil, fmt.Errorf("the code doesn't parse: %w", errors.Unwrap(err))
 	}
@@ -89,6 +89,12 @@ func (s *Source) readStatements(text string) (*reply, error) {
 func (d *Draft) readCode() (whole, rest *Source, err error) {
 	text := strings.TrimRight(d.Code, whiteSpace)
 	text = text[lang.LineStart(text, len(text)-len(strings.TrimLeft(text, whiteSpace))):]
+	// A model may answer with the script's tags around it, or with the whole component.
+	if d.ScriptPath != "" && strings.HasPrefix(strings.TrimSpace(text), "<") {
+		if scripts := d.Language.Outline(d.File.Path, text).Scripts; len(scripts) > 0 {
+			text = strings.Trim(text[scripts[0].Start:scripts[0].End], "\n")
+		}
+	}
 	if whole, err = d.fragment(text); err != nil {
 		return nil, nil, err
 	}
@@ -136,7 +142,8 @@ func (d Draft) Defines() bool {
 		framed, err := d.framed(frame, rest.Text)
 		return err == nil && d.choose(framed) != nil
 	}
-	return err == nil && d.name() != "" && (slices.ContainsFunc(d.Language.Layout.Definitions, inFrame) || d.readInPlace(rest) != nil)
+	return err == nil && d.name() != "" &&
+		(slices.ContainsFunc(d.Language.Layout.Definitions, inFrame) || d.readInPlace(rest) != nil || d.readCallback(rest) != nil)
 }
 
 // Supports reports whether the draft's code is nothing but imports and sound definitions, and
@@ -153,7 +160,7 @@ func (d Draft) Supports() (isSupport, defines bool) {
 		}
 		var spans []code.Span
 		for _, e := range framed.File.Entities[1:] {
-			if e.Name != lang.FrameName && (!e.Kind.Callable() || e.Body != code.Span{}) {
+			if e.Name != lang.FrameName && !e.Is(code.Local|code.Anonymous) && (!e.Kind.Callable() || e.Body != code.Span{}) {
 				spans = append(spans, e.Whole)
 			}
 		}
@@ -187,6 +194,9 @@ func (d *Draft) readReply() (*reply, error) {
 	}
 	if !whole.hasCode(0, len(whole.Text)) {
 		return nil, errors.New("the reply holds no code")
+	}
+	if r := d.readCallback(rest); r != nil {
+		return r, nil
 	}
 	// broken is the error of a reading in which the function was found, and
 	// isOther is set if the code is nothing but definitions, of something else.
@@ -235,7 +245,7 @@ func (d *Draft) readReply() (*reply, error) {
 // readInPlace reads a function that is one only in its own file, as "Cart.prototype.total = ..."
 // is where Cart is declared. It returns nil for any other code.
 func (d *Draft) readInPlace(written *Source) *reply {
-	if d.Target == nil || d.isIndented() || !Words(written.code)[d.Target.Name] {
+	if d.Target == nil || d.isIndented() || !Words(written.code)[d.Target.Name] && !d.startsLikeCallback(written) {
 		return nil
 	}
 	placed, err := d.with(edit{d.Target.Whole, written.Text})
@@ -278,7 +288,7 @@ func (d *Draft) isInPlace(written *Source) bool {
 func (s *Source) onlyDefines() bool {
 	var spans []code.Span
 	for _, e := range s.File.Entities[1:] {
-		if e.Name != lang.FrameName && (e.Kind.IsType() || e.Kind.Callable() && s.slice(e.Body) != "") {
+		if e.Name != lang.FrameName && !e.Is(code.Local|code.Anonymous) && (e.Kind.IsType() || e.Kind.Callable() && s.slice(e.Body) != "") {
 			spans = append(spans, e.Whole)
 		}
 	}

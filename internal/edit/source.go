@@ -116,6 +116,9 @@ func (s *Source) withRoomIn(e *code.Entity) (*Source, error) {
 	return s.version(s.Language.Layout.MakeRoom(s.Text, e))
 }
 
+// codePath is the path that gives a piece of the file's code its syntax.
+func (s *Source) codePath() string { return cmp.Or(s.ScriptPath, s.File.Path) }
+
 func (s *Source) isIndented() bool { return s.Language.Layout.Placeholder != "" }
 
 func (s *Source) slice(span code.Span) string { return s.Text[span.Start:span.End] }

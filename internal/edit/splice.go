@@ -61,6 +61,11 @@ func (d *Draft) owner() *code.Entity {
 	return d.Owner
 }
 
+// hasMembers reports whether other members could stand beside the function, which none can beside a unit.
+func (d *Draft) hasMembers() bool {
+	return d.owner().Index != 0 && (d.Target == nil || !d.Target.Is(code.Local))
+}
+
 func (d *Draft) ownerName() string {
 	if d.Target != nil {
 		return ownerName(d.Target)
@@ -160,7 +165,7 @@ func (d *Draft) find(after *Source, r *reply) *code.Entity {
 	}
 	for _, e := range slices.Backward(after.File.Entities[1:]) {
 		isPlaced := ownerName(e) == d.ownerName() || d.Owner.Index == 0 && e.Parent == 0
-		if e.Kind.Callable() && e.Name == r.function.Name && e.Body != (code.Span{}) && isPlaced && d.Twin(e) == nil {
+		if e.Kind.Callable() && !e.Is(code.Local) && e.Name == r.function.Name && e.Body != (code.Span{}) && isPlaced && d.Twin(e) == nil {
 			return e
 		}
 	}
@@ -188,6 +193,9 @@ func (d *Draft) makeRoom(r *reply) error {
 	}
 	if d.Owner.Index != 0 && d.Owner.File == d.File {
 		return d.aim(d.withRoomIn(d.Owner))
+	}
+	if d.NewScript != "" {
+		return d.aim(d.with(insertion(0, d.NewScript+strings.Repeat("\n", 1+min(len(d.Text), 1)))))
 	}
 	var parts []string
 	if opening := d.Language.Layout.Opening; opening != nil && !d.hasCode(0, len(d.Text)) {

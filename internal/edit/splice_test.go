@@ -27,7 +27,7 @@ func aim(source *edit.Source, name string) edit.Draft {
 	d := edit.Draft{Source: source, Owner: source.File.Module(), Name: name[strings.LastIndex(name, ".")+1:]}
 	for _, e := range source.File.Entities[1:] {
 		switch {
-		case e.Kind.Callable() && e.LocalName() == name:
+		case e.Kind.Callable() && strings.ReplaceAll(e.LocalName(), " ", "_") == name:
 			return edit.Draft{Source: source, Target: e}
 		case e.Kind.IsType() && e.LocalName() == name:
 			d.Owner, d.Name = e, ""

@@ -39,9 +39,13 @@ func (d Draft) Verify(after *Spliced) error {
 	} else if owner := d.owner(); owner.File == d.File && owner.Index != 0 {
 		changed = owner.Whole
 	}
+	if d.Target != nil && d.Target.Is(code.Local) && !d.keepsSurroundings(after) {
+		return fmt.Errorf("writing the code would also change the code around %s", d.Target.Name)
+	}
 	for _, e := range d.File.Entities[1:] {
 		switch {
-		case d.isWithinCallable(e): // The callable's own text holds it.
+		case d.Target != nil && d.Target.Body.Contains(e.Whole):
+		case d.isWithinCallable(e) && !e.Is(code.Local): // The callable's own text holds it.
 		case e.Whole.Contains(changed) && after.Twin(e) != nil:
 		case !isKept(piece{e.LocalName(), d.slice(e.Whole)}):
 			return fmt.Errorf("writing the code would also change %s, at %s:%d", e.LocalName(), d.File.Path, e.Line)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"featlens/internal/apply"
+	"featlens/internal/code"
 	"featlens/internal/prompt"
 )
 
@@ -24,7 +25,7 @@ func (t *Task) request() string {
 	const requirementTokens, notesTokens = 200, 1000
 	target, fence := t.Masked, t.Snapshot.Fence(t.Place.File.Path)
 	owner, what := target.Receiver, "the new function"
-	if class := target.Enclosing(); class.Kind.IsType() {
+	if class := target.Enclosing(); class.Kind.IsType() && !class.Is(code.Anonymous) {
 		owner = class.Name
 	}
 	if owner != "" {

@@ -59,21 +59,25 @@ func (g *Graph) Linker(file *code.File) lang.Linker {
 // Name returns the qualified name.
 func (g *Graph) Name(e *code.Entity) string { return g.Linker(e.File).Name(e) }
 
-// Owner returns the type or the module that e belongs to, or nil for a module.
+// Owner returns the type or the module that e belongs to, or nil for a module. A unit
+// belongs to the code around it.
 func (g *Graph) Owner(e *code.Entity) *code.Entity {
+	if e.Is(code.Local) {
+		return e.Enclosing().Canonical()
+	}
 	if owner := g.Linker(e.File).Owner(e); owner != nil {
 		return owner.Canonical()
 	}
 	return nil
 }
 
-// Uses returns what e's body or initialiser refers to, other than e itself.
+// Uses returns what e's body or initialiser refers to, other than e itself and its own units.
 func (g *Graph) Uses(e *code.Entity) []code.Link {
 	links, known := g.uses[e]
 	if !known {
 		seen := map[*code.Entity]bool{e.Canonical(): true}
 		for _, link := range g.Linker(e.File).Uses(e) {
-			if link.To = link.To.Canonical(); !seen[link.To] {
+			if link.To = link.To.Canonical(); !seen[link.To] && !e.Overlaps(link.To) {
 				seen[link.To] = true
 				links = append(links, link)
 			}

@@ -66,8 +66,8 @@ func (g *Graph) directUsers(overload *code.Entity) iter.Seq[Edge] {
 					continue
 				}
 				links := g.Dependencies(e)
-				if e.Canonical() == used {
-					// Dependencies leaves out the calls among overloads.
+				if e.Canonical() == used || e.Overlaps(used) {
+					// Dependencies leaves out the calls among overloads, and those of a function's own units.
 					links = g.Linker(file).Uses(e)
 				}
 				i := slices.IndexFunc(links, isUse)

@@ -20,6 +20,12 @@ type Outline struct {
 	// Tail is the start of what must stay below a new function, such as Python's
 	// main guard, or zero.
 	Tail int
+	// Scripts are the only parts that hold code, in a file such as a Vue component that has others
+	// too. New code goes in the first, and NewScript is an empty one for a file that has none.
+	Scripts   []code.Span
+	NewScript string
+	// ScriptPath is the path under which such a file's code is parsed on its own.
+	ScriptPath string
 	// Faults are the errors that the language's parser here lets pass.
 	Faults []Fault
 	// Awaits are the lines that await in a function that isn't async.

@@ -92,6 +92,8 @@ func (s *search) admitNamed() {
 	}
 }
 
+func isUnit(e *code.Entity) bool { return e.Is(code.Local) }
+
 func hasMembers(e *code.Entity) bool { return e.Kind.IsType() || e.Kind == code.Module }
 
 func (s *search) hitNearness(hit index.Hit) float32 {
@@ -148,7 +150,10 @@ func (s *search) expandFromPlace() {
 	}
 	var topLevel, nested []*code.Entity
 	for _, e := range file.Entities[1:] {
-		if e.Parent == 0 && e.Receiver == "" {
+		// What the functions and wrappers around the target declare is as near as the top level is.
+		if e.Is(code.Local|code.Anonymous) && !s.canOffer(e) {
+			continue
+		} else if e.Receiver == "" && (e.Parent == 0 || e.IsInScopeOf(s.Target) || e.Enclosing().Is(code.Anonymous)) {
 			topLevel = append(topLevel, e)
 		} else if s.candidateOf[e] == nil {
 			nested = append(nested, e)
@@ -206,7 +211,7 @@ func (s *search) openImports() {
 				s.reach(member.File.Module()).imported = 1
 			}
 			s.admitBest(s.graph.Members(e), 3*remoteMembersKept)
-		case e.Kind.IsType():
+		case e.Kind.IsType() || slices.ContainsFunc(e.Children(), isUnit):
 			s.admitBest(s.graph.Members(e), remoteMembersKept)
 		}
 	}

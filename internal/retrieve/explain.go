@@ -123,11 +123,16 @@ func (s *search) examples(picked []*code.Entity) []*code.Entity {
 		return shown*(0.2+v.likeness()) + flag(isOverload)
 	}
 	usable := slices.DeleteFunc(slices.Clone(s.voters), func(v *voter) bool {
-		return v.End-v.Start >= maxExampleLines || worth(v) == 0 || slices.Contains(picked, v.Entity)
+		// A function's example shows its units, and the function around the target is no example for it.
+		isShown := v.Is(code.Local) && v.Enclosing().Kind.Callable() && v.Enclosing().End-v.Enclosing().Start < maxExampleLines &&
+			!v.Is(code.Anonymous) && (s.Target == nil || !v.Enclosing().Holds(s.Target))
+		return isShown || s.Target != nil && v.Overlaps(s.Target) || v.End-v.Start >= maxExampleLines || worth(v) == 0 || slices.Contains(picked, v.Entity)
 	})
 	var examples []*code.Entity
 	for _, v := range bestOf(usable, maxExamples, worth) {
-		examples = append(examples, v.Entity)
+		if !slices.ContainsFunc(examples, v.Overlaps) {
+			examples = append(examples, v.Entity)
+		}
 	}
 	return examples
 }

@@ -119,6 +119,7 @@ func (w *factsWriter) entity(e *code.Entity) {
 	w.Int(int(e.Flags))
 	w.span(e.Whole, 0)
 	w.span(e.Body, e.Whole.Start)
+	w.span(e.Scope, 0)
 	w.docs += len(e.Docs)
 	w.Int(len(e.Docs))
 	for _, doc := range e.Docs {
@@ -248,7 +249,7 @@ func (r *factsReader) entity(e *code.Entity) {
 	e.End = e.Line + int32(r.Int())
 	e.Type, e.Extra, e.Flags = code.ExprID(r.Int()), code.ExprID(r.Int()), code.Flags(r.Int())
 	e.Whole = r.span(0)
-	e.Body, e.Docs = r.span(e.Whole.Start), carve(&r.docs, r.Int())
+	e.Body, e.Scope, e.Docs = r.span(e.Whole.Start), r.span(0), carve(&r.docs, r.Int())
 	for i := range e.Docs {
 		e.Docs[i] = r.span(e.Whole.Start)
 	}

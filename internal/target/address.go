@@ -32,6 +32,9 @@ func parseAddress(target string) (address, error) {
 		return address{}, usage.Errorf("the target is longer than %d bytes; give path, path:line or path::Class.method", maxTargetBytes)
 	}
 	if file, name, found := strings.Cut(target, "::"); found {
+		if isLabel(name) {
+			return address{path: file, name: name}, nil
+		}
 		name = strings.TrimSuffix(strings.ReplaceAll(name, "::", "."), "()")
 		for part := range strings.SplitSeq(name, ".") {
 			if part == "" || strings.ContainsFunc(part, func(r rune) bool { return !isNameRune(r) }) {
@@ -54,6 +57,11 @@ func parseAddress(target string) (address, error) {
 		}
 	}
 	return a, nil
+}
+
+// isLabel reports whether a name holds a code.Label, which may have any text in it.
+func isLabel(name string) bool {
+	return strings.Contains(name, `("`) || strings.Contains(name, " callback")
 }
 
 func isNameRune(r rune) bool {

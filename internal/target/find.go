@@ -53,6 +53,17 @@ func Find(view *index.View, g *graph.Graph, dir, name string) ([]*code.Entity, e
 
 func lastName(name string) string { return name[strings.LastIndexAny(name, "./:")+1:] }
 
+// lastNames returns what the last part of a name may be. A label has dots of its own, as in `app.get("/a.txt")`.
+func lastNames(name string) (names []string) {
+	if !isLabel(name) {
+		return []string{lastName(name)}
+	}
+	for found := true; found; _, name, found = strings.Cut(name, ".") {
+		names = append(names, name)
+	}
+	return names
+}
+
 func findInFile(file *code.File, a address) ([]*code.Entity, error) {
 	found := []*code.Entity{file.Module()}
 	switch {
@@ -61,10 +72,11 @@ func findInFile(file *code.File, a address) ([]*code.Entity, error) {
 	case a.line > 0:
 		// Parents precede their children, so the last one is the innermost.
 		for _, e := range file.Entities {
-			if int(e.Start) <= a.line && a.line <= int(e.End) && !found[0].Kind.Callable() && !e.Is(code.Generated) {
+			if int(e.Start) <= a.line && a.line <= int(e.End) && !e.Is(code.Generated) {
 				found[0] = e
 			}
 		}
+		found[0] = cmp.Or(file.CallableAt(a.line), found[0])
 	case a.name != "":
 		var exact, bySuffix []*code.Entity
 		var names []string
@@ -101,9 +113,11 @@ func canonicalFirst(entities []*code.Entity) []*code.Entity {
 
 func findByName(snapshot *index.Snapshot, view *index.View, g *graph.Graph, name string) []*code.Entity {
 	var candidates []*code.Entity
-	for _, hit := range view.Declared(lastName(name)) {
-		if hit.Kind != code.Module {
-			candidates = append(candidates, view.Entity(hit))
+	for _, last := range lastNames(name) {
+		for _, hit := range view.Declared(last) {
+			if hit.Kind != code.Module {
+				candidates = append(candidates, view.Entity(hit))
+			}
 		}
 	}
 	// A module is named after its file or its folder.

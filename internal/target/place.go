@@ -115,7 +115,7 @@ func (p *Place) findName(view *index.View, name string) error {
 		case e.Canonical() != e, e.Is(code.Generated): // To name a generated method is to write one in its place.
 		case local == name:
 			exact = append(exact, e)
-		case e.Kind.Callable() && strings.HasSuffix(local, "."+name) && (strings.Contains(name, ".") || e.Enclosing() == main):
+		case e.Kind.Callable() && strings.HasSuffix(local, "."+name) && (strings.Contains(name, ".") || e.Enclosing() == main || isNested(e)):
 			bySuffix = append(bySuffix, e)
 		}
 	}
@@ -130,6 +130,9 @@ func (p *Place) findName(view *index.View, name string) error {
 		}
 		return nil
 	}
+	if isLabel(name) {
+		return usage.Errorf("there is no %s in %s%s", name, p.File.Path, p.nearestFunctions(name))
+	}
 	dot := strings.LastIndexByte(name, '.')
 	if p.Name = name[dot+1:]; dot < 0 {
 		return nil
@@ -139,6 +142,12 @@ func (p *Place) findName(view *index.View, name string) error {
 			name[:dot], p.File.Path, p.nearestFunctions(name))
 	}
 	return nil
+}
+
+// isNested reports whether a function stands so deep that its author knows it by its last name alone:
+// in another function, in a wrapper, or in a section of an object such as a component's methods.
+func isNested(e *code.Entity) bool {
+	return e.Is(code.Local) || e.Enclosing().Is(code.Anonymous) || e.Enclosing().Kind == code.Attribute
 }
 
 // findType looks in the file, and then beside it for a type whose methods may

@@ -43,7 +43,8 @@ func Compare(t testing.TB, repo *Repo, referenceFile string) Agreement {
 		found, wanted := map[string]bool{}, map[string]bool{}
 		if from := repo.Files[references.Path].At(references.Location); from != nil {
 			for _, link := range linker.Uses(from) {
-				if link.To.Kind != code.Module {
+				// To a compiler a unit is a local.
+				if link.To.Kind != code.Module && !link.To.Is(code.Local) {
 					found[linker.Name(link.To)] = true
 				}
 			}

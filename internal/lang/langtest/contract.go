@@ -16,7 +16,7 @@ import (
 func CheckMasks(t *testing.T, repo *Repo) {
 	t.Helper()
 	for target := range repo.Entities {
-		if !target.Kind.Callable() || target.Is(code.Hidden|code.Generated) || len(target.File.Errors) > 0 {
+		if !target.Kind.Callable() || target.Is(code.Hidden|code.Generated) && !target.Is(code.Local) || len(target.File.Errors) > 0 {
 			continue
 		}
 		text := repo.Texts[target.File.Path]
@@ -32,6 +32,12 @@ func CheckMasks(t *testing.T, repo *Repo) {
 			i := slices.IndexFunc(file.Entities, func(e *code.Entity) bool {
 				return e.Line == before.Line && e.LocalName() == before.LocalName()
 			})
+			if before.Is(code.Local) && target.Body.Contains(before.Body) && before != target {
+				if i >= 0 {
+					t.Errorf("masking %s left %s:\n%s", target.LocalName(), before.LocalName(), masked)
+				}
+				continue
+			}
 			if i < 0 {
 				t.Fatalf("masking %s lost %s:\n%s", target.LocalName(), before.LocalName(), masked)
 			}

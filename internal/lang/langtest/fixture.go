@@ -68,6 +68,9 @@ func CheckFixtures(t *testing.T, language *lang.Language, pattern string) {
 	})
 }
 
+// spelled is a name as a fixture writes it, with underscores for the spaces of a label.
+func spelled(name string) string { return strings.ReplaceAll(name, " ", "_") }
+
 func sortedList(names []string) string {
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), " ")
 }
@@ -81,7 +84,7 @@ func (r *Repo) Find(t testing.TB, name string) *code.Entity {
 	linker := r.Linker()
 	var module *code.Entity
 	for e := range r.Entities {
-		if linker.Name(e) != name {
+		if spelled(linker.Name(e)) != name {
 			continue
 		}
 		if e.Kind != code.Module {
@@ -141,7 +144,7 @@ func (r *Repo) answer(t *testing.T, question []string) (answer string, isList bo
 	}
 	var names []string
 	for _, e := range entities {
-		names = append(names, linker.Name(e))
+		names = append(names, spelled(linker.Name(e)))
 	}
 	return sortedList(names), true
 }

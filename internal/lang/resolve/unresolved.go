@@ -27,7 +27,7 @@ func Unresolved(workspace *lang.Workspace, callables []*code.Entity, judge Judge
 				file, written := callable.File, callable.File.Exprs[ref.Expr].Name
 				unknown.Certain = unknown.Certain && len(file.Errors) == 0 && !file.IsUnchecked(written) &&
 					!isReferred(workspace, file, written, func(other *code.Entity, ref code.Ref) bool {
-						return !slices.Contains(callables, other) && judge(other, ref).Name == unknown.Name
+						return !slices.ContainsFunc(callables, other.Overlaps) && judge(other, ref).Name == unknown.Name
 					})
 				found[unknown.Name] = unknown
 			}

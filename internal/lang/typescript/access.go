@@ -7,6 +7,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
 )
 
 func (l *linker) Usable(from, e *code.Entity) bool {
@@ -15,6 +16,13 @@ func (l *linker) Usable(from, e *code.Entity) bool {
 	}
 	if e.Index == 0 {
 		return true
+	}
+	// Only a component's own code can use its options, and only other code the component.
+	if resolve.Outermost(e).Is(flagComponent) && e.Is(flagComponent) == (e.File == from.File) {
+		return false
+	}
+	if e.Is(code.Local) {
+		return e.IsInScopeOf(from) || e.Is(flagReturned) && !e.Enclosing().Is(code.Hidden) && l.Usable(from, e.Enclosing())
 	}
 	if e.Is(flagSecret | flagProtected) {
 		l.newQuestion()
@@ -40,7 +48,9 @@ func (l *linker) Usable(from, e *code.Entity) bool {
 			}
 		}
 		return false
-	case owner.Index != 0:
+	case owner.Is(code.Anonymous|flagComponent) && e.File == from.File:
+		return true
+	case owner.Index != 0 && !owner.Is(code.Anonymous):
 		return (!isScoped(e) || e.Is(flagExported)) && l.Usable(from, owner)
 	case e.File == from.File || e.Is(flagGlobal):
 		return true
@@ -99,8 +109,8 @@ func (l *linker) means(s symbol, e *code.Entity) bool {
 }
 
 func (l *linker) Import(file *code.File, e *code.Entity) string {
-	for e.Index != 0 && l.Owner(e).Index != 0 {
-		if !isStatic(e) {
+	for e.Index != 0 && l.Owner(e).Index != 0 && !l.Owner(e).Is(code.Anonymous) {
+		if !isStatic(e) && !e.Is(flagReturned) {
 			return ""
 		}
 		e = l.Owner(e)

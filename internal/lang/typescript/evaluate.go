@@ -215,7 +215,7 @@ func (l *linker) declaredType(entities []*code.Entity, bound *env) *typ {
 }
 
 func implements(e, overload *code.Entity) bool {
-	return overload.Kind.Callable() && overload.Is(code.Stub) && !e.Is(code.Stub) && !isJavaScript(e.File.Path)
+	return overload.Kind.Callable() && overload.Is(code.Stub) && !e.Is(code.Stub) && !isUntyped(e.File)
 }
 
 // actsAsClass reports whether e is a constructor function, or is given members as in `f.x = 1`.
@@ -225,7 +225,7 @@ func (l *linker) actsAsClass(e *code.Entity) bool {
 	}
 	t := l.table(e.File)
 	members := t.members[t.group[e.Index]]
-	return e.Kind == code.Function && isJavaScript(e.File.Path) && resolve.IsCapitalised(e.Name) ||
+	return e.Kind == code.Function && isUntyped(e.File) && resolve.IsCapitalised(e.Name) ||
 		len(members) > 0 && members[len(members)-1].Receiver != ""
 }
 

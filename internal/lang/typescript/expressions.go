@@ -298,6 +298,7 @@ func (x *extractor) call(n node, op uint8, function node, expected code.ExprID) 
 		x.value(arguments, 0)
 		return x.wrap(op, x.tagArguments(callee, function, arguments))
 	}
+	x.declareCallbacks(n)
 	count := int32(arguments.Count())
 	// While the arguments are read, args is the operand list of an opArgument.
 	args := []code.ExprID{callee, expected}
@@ -308,7 +309,7 @@ func (x *extractor) call(n node, op uint8, function node, expected code.ExprID) 
 		}
 		var wanted code.ExprID
 		if callee != 0 && takesContext(argument) {
-			wanted = x.Expr(opArgument, map[uint8]string{opNew: "new"}[op], count, args...)
+			wanted = x.first(x.Expr(opArgument, map[uint8]string{opNew: "new"}[op], count, args...), x.selectorType(n, callee))
 		}
 		value := x.value(argument, wanted)
 		if argument.Kind() == "spread_element" {
@@ -320,7 +321,7 @@ func (x *extractor) call(n node, op uint8, function node, expected code.ExprID) 
 		return 0
 	}
 	args[1] = callee
-	return x.Expr(op, "", 0, args[1:]...)
+	return x.first(x.Expr(op, "", 0, args[1:]...), x.storeResult(n, callee))
 }
 
 // takesContext reports whether the expression may hold a callback.
@@ -356,6 +357,7 @@ func (x *extractor) jsxTag(n node) {
 	for attribute := range n.Children() {
 		switch attribute.Kind() {
 		case "jsx_attribute":
+			x.declareHandler(attribute)
 			x.value(attribute.Last(), x.refer(attribute.Line(), x.memberOf(props, attribute.First().Text()), code.Uses))
 		case "jsx_expression":
 			x.value(attribute, 0)

@@ -37,6 +37,17 @@ type extractor struct {
 	guards map[node]code.ExprID
 	// values holds the operands of conditions, for narrowing.
 	values map[node]code.ExprID
+	// units holds the entity of each function node that is a unit.
+	units map[node]*code.Entity
+	// instances holds what `this` means in each literal of options.
+	instances map[node]code.ExprID
+	// wrapping is a function whose statements are read as declarations, and not with the call that it is in.
+	wrapping node
+	// component and self are the layout and the default export of a Vue or Svelte file, and
+	// inTemplate is set while its markup is read.
+	component  *component
+	self       *code.Entity
+	inTemplate bool
 }
 
 type scopedName struct {
@@ -68,29 +79,48 @@ type frame struct {
 	class       *code.Entity
 	this, super code.ExprID
 	function    *activation
+	// enclosingBlock is the innermost block, assigned the value of the local variable that is being
+	// declared, and performed the expression of the statement that is being read.
+	enclosingBlock, assigned, performed node
+	// instance is what `this` means in the options of a component or a store.
+	instance code.ExprID
 	// ambient is given to every declaration, as in a `declare` block.
 	ambient code.Flags
 }
 
 func extract(filePath string, text []byte) (*extractor, error) {
-	root, errors, err := parse(filePath, text)
+	whole, scriptPath := text, filePath
+	var layout *component
+	if isComponent(filePath) {
+		whole = lang.WithoutConflicts(text)
+		layout = readComponent(whole)
+		text, scriptPath = only(whole, layout.scripts), filePath+layout.extension
+	}
+	root, errors, err := parse(scriptPath, text)
 	if err != nil {
 		return nil, err
 	}
 	x := &extractor{
-		Builder: code.NewBuilder(filePath, text), root: root, text: string(lang.WithoutConflicts(text)), javaScript: isJavaScript(filePath),
+		Builder: code.NewBuilder(filePath, text), root: root, text: string(lang.WithoutConflicts(text)), javaScript: isJavaScript(scriptPath),
 		comments: map[int]node{}, mentioned: map[string]bool{}, declared: map[scopedName]*code.Entity{},
 		sites: map[*code.Entity]site{}, importedBy: map[int]node{}, guards: map[node]code.ExprID{}, values: map[node]code.ExprID{},
+		units: map[node]*code.Entity{}, instances: map[node]code.ExprID{}, component: layout,
 	}
 	module := x.File.Module()
 	module.Flags = code.Hidden
 	x.frame = frame{scope: &scope{}, owner: module, namespace: module}
+	if x.javaScript {
+		module.Flags |= flagUntyped
+	}
 	x.hasVar = strings.Contains(x.text, "var ")
 	x.collectComments()
 	x.declarations(root)
 	x.declareTypedefs(len(text))
-	x.File.Errors = errors
+	if x.File.Errors = errors; layout != nil {
+		x.finishComponent(whole)
+	}
 	x.settleVisibility()
+	x.sortUnits()
 	return x, nil
 }
 
@@ -151,7 +181,7 @@ func (x *extractor) declaration(n, outer node, flags code.Flags) *code.Entity {
 	case "expression_statement":
 		if inner := n.First(); inner.Kind() == "internal_module" {
 			x.declareNamespace(inner, outer, flags)
-		} else if inner.Kind() != "assignment_expression" || !x.declareByAssignment(inner, outer) {
+		} else if !x.declareWrapper(n) && (inner.Kind() != "assignment_expression" || !x.declareByAssignment(inner, outer)) {
 			x.statement(n)
 		}
 	case "ERROR":
@@ -190,6 +220,21 @@ func (x *extractor) declare(parent *code.Entity, name, outer node, kind code.Kin
 }
 
 func (x *extractor) declareAs(parent *code.Entity, name string, line int32, outer node, kind code.Kind, flags code.Flags) *code.Entity {
+	e := x.add(parent, name, line, outer, kind, flags)
+	// Overloads are often documented once, at the first.
+	previous := x.File.Entities[e.Index-1]
+	isOverload := kind.Callable() && previous.Name == name && previous.Parent == e.Parent && previous.Is(code.Stub)
+	if earlier := x.sites[previous]; isOverload && !earlier.function.Field("body").Exists() {
+		x.sites[e], e.Doc = site{statement: outer, docs: slices.Concat(earlier.docs, x.sites[e].docs)}, cmp.Or(e.Doc, previous.Doc)
+	}
+	if key := (scopedName{parent.Index, name}); x.declared[key] == nil {
+		x.declared[key] = e
+	}
+	return e
+}
+
+// add is declareAs for an entity that needn't be found by its name.
+func (x *extractor) add(parent *code.Entity, name string, line int32, outer node, kind code.Kind, flags code.Flags) *code.Entity {
 	doc := x.docAt(outer.Start())
 	e := x.Add(code.Entity{
 		Parent: parent.Index, Name: name, Kind: kind, Flags: flags | doc.flags(),
@@ -204,17 +249,7 @@ func (x *extractor) declareAs(parent *code.Entity, name string, line int32, oute
 	if strings.HasPrefix(name, "[") {
 		e.Flags |= code.Implicit
 	}
-	at := site{statement: outer, docs: []comment{doc}}
-	// Overloads are often documented once, at the first.
-	previous := x.File.Entities[e.Index-1]
-	isOverload := kind.Callable() && previous.Name == name && previous.Parent == e.Parent && previous.Is(code.Stub)
-	if earlier := x.sites[previous]; isOverload && !earlier.function.Field("body").Exists() {
-		at.docs, e.Doc = slices.Concat(earlier.docs, at.docs), cmp.Or(e.Doc, previous.Doc)
-	}
-	x.sites[e] = at
-	if key := (scopedName{parent.Index, name}); x.declared[key] == nil {
-		x.declared[key] = e
-	}
+	x.sites[e] = site{statement: outer, docs: []comment{doc}}
 	return e
 }
 
@@ -335,6 +370,16 @@ func firstFunction(n node) node {
 // defineFunction fills in a callable whose body is that of the function node,
 // which is the value or lies within it.
 func (x *extractor) defineFunction(e *code.Entity, function, value node, expected code.ExprID) {
+	x.describeFunction(e, function)
+	outer, docs := x.defining, x.sites[e].docs
+	x.defining = definition{function, e, docs[len(docs)-1]}
+	whole := x.value(value, expected)
+	x.defining = outer
+	e.Extra = x.first(whole, e.Extra)
+}
+
+// describeFunction fills in what a callable's text shows.
+func (x *extractor) describeFunction(e *code.Entity, function node) {
 	at := x.sites[e]
 	at.function = function
 	x.sites[e] = at
@@ -344,11 +389,6 @@ func (x *extractor) defineFunction(e *code.Entity, function, value node, expecte
 	if isStub(body) {
 		e.Flags |= code.Stub
 	}
-	outer := x.defining
-	x.defining = definition{function, e, at.docs[len(at.docs)-1]}
-	whole := x.value(value, expected)
-	x.defining = outer
-	e.Extra = x.first(whole, e.Extra)
 }
 
 func (x *extractor) locateParts(e *code.Entity, function node, docs []comment) {
@@ -444,7 +484,7 @@ func (x *extractor) settleVisibility() {
 	}
 	for _, e := range x.File.Entities[1:] {
 		switch {
-		case strings.HasPrefix(e.Name, "_") && !e.Is(flagExported):
+		case strings.HasPrefix(e.Name, "_") && !e.Is(flagExported), e.Is(code.Local) && !e.Is(flagReturned):
 			e.Flags |= code.Private
 		case !isScoped(e):
 		case e.Parent == 0 && !x.isModule:
@@ -454,7 +494,7 @@ func (x *extractor) settleVisibility() {
 		if isForwarder(e) && !x.mentioned[e.Name] {
 			e.Flags |= flagUnused
 		}
-		if e.Parent == 0 && e.Receiver == "" && !x.isModule {
+		if e.Parent == 0 && e.Receiver == "" && !x.isModule && !e.Is(code.Local|code.Anonymous) {
 			e.Flags |= flagGlobal
 		}
 	}
@@ -463,5 +503,5 @@ func (x *extractor) settleVisibility() {
 // isScoped reports whether e is declared in a module or a namespace, and so is
 // no member of a value.
 func isScoped(e *code.Entity) bool {
-	return e.Index != 0 && e.Receiver == "" && (e.Parent == 0 || e.Enclosing().Is(flagNamespace))
+	return e.Index != 0 && e.Receiver == "" && !e.Is(code.Local) && (e.Parent == 0 || e.Enclosing().Is(flagNamespace))
 }

@@ -283,6 +283,10 @@ func (x *extractor) object(n node, expected code.ExprID) code.ExprID {
 	if !holds {
 		x.holder = nil
 	}
+	if holds && x.instance == 0 && isOptions(n) {
+		x.instance = x.Expr(opBoth, "", int32(n.Start()))
+		x.instances[n] = x.instance
+	}
 	var fields []code.ExprID
 	for member := range n.Children() {
 		key := member.Field("name")
@@ -303,17 +307,33 @@ func (x *extractor) object(n node, expected code.ExprID) code.ExprID {
 		if n.Kind() == "object" && (member.Kind() == "method_definition" || member.Field("value").Kind() == "function_expression") {
 			x.this, x.class = expected, nil
 			if holds && x.holder.Kind.IsValue() {
-				x.this = x.first(expected, x.Expr(opEntity, x.holder.Name, x.holder.Index))
+				x.this = x.first(expected, x.Join(opBoth, x.Expr(opEntity, x.holder.Name, x.holder.Index), x.instance))
 			}
 		}
 		if !holds || !key.Exists() {
-			fields = append(fields, x.field(nameOf(key), x.localMember(member, key, wanted), has(member, "?")))
+			fields = append(fields, x.localField(n, member, key, wanted))
 		} else if e := x.member(x.holder, member, flags, wanted); e != nil {
+			x.addSection(x.instances[n], e)
 			fields = append(fields, x.Expr(opEntity, e.Name, e.Index))
 		}
 		x.this = this
 	}
 	return x.Expr(opObject, "", 0, fields...)
+}
+
+// localField returns the field for a member of a literal that holds no entities but units.
+func (x *extractor) localField(literal, member, key node, expected code.ExprID) code.ExprID {
+	unit := x.declareMember(literal, member, key)
+	value := x.localMember(member, key, expected)
+	if unit != nil && unit.Kind != code.Property {
+		unit.Extra = x.first(value, unit.Extra)
+	} else if member.Kind() == "shorthand_property_identifier" {
+		unit = x.returnedLocal(literal, member)
+	}
+	if unit != nil && !unit.Is(code.Hidden) {
+		return x.Expr(opEntity, unit.Name, unit.Index)
+	}
+	return x.field(nameOf(key), value, has(member, "?"))
 }
 
 func (x *extractor) localMember(n, key node, expected code.ExprID) code.ExprID {

@@ -91,9 +91,17 @@ func (x *extractor) exportValue(value, statement node, exported string, flags ui
 		x.addImport(specifier, statement, wholeExport, exported, flags|importExport)
 		return
 	}
+	if component := x.wrappedComponent(inner); component.Exists() {
+		x.value(value, 0)
+		inner = component
+	}
 	if inner.Kind() == "identifier" {
 		x.mentionAll(value)
 		x.addImport(node{}, statement, inner.Text(), exported, flags|importExport)
+		return
+	}
+	if exported == "default" && x.component != nil && x.self == nil {
+		x.declareComponent(value, statement)
 		return
 	}
 	if exported == wholeExport && inner.Kind() == "object" {
@@ -104,7 +112,8 @@ func (x *extractor) exportValue(value, statement node, exported string, flags ui
 	if exported == wholeExport {
 		name = "exports"
 	}
-	if own := inner.Field("name"); own.Exists() && (isFunctionValue(inner) || inner.Kind() == "class") {
+	if defined := cmp.Or(functionIn(inner), inner); defined.Field("name").Exists() && (isFunctionValue(defined) || defined.Kind() == "class") {
+		own := defined.Field("name")
 		name, line = own.Text(), own.Line()
 	}
 	x.addImport(node{}, statement, name, exported, flags|importExport)
@@ -244,7 +253,7 @@ func (x *extractor) declareByAssignment(n, statement node) bool {
 		x.defineValue(x.declare(x.namespace, name, statement, valueKind(value, true), flags), node{}, value, expected)
 	}
 	for _, e := range x.File.Entities[first:] {
-		if e.Parent == x.namespace.Index {
+		if e.Parent == x.namespace.Index && !e.Is(code.Local) {
 			e.Receiver = receiver.Name
 			if key := (scopedName{e.Parent, e.Name}); x.declared[key] == e {
 				delete(x.declared, key)

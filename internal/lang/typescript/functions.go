@@ -12,6 +12,8 @@ import (
 type activation struct {
 	expected, yields code.ExprID
 	results          []code.ExprID
+	// returned is the expression that is being read as the function's result.
+	returned node
 }
 
 func (a *activation) returns(value code.ExprID) {
@@ -23,6 +25,9 @@ func (a *activation) returns(value code.ExprID) {
 
 // functionOf walks anything that has parameters, and returns its type.
 func (x *extractor) functionOf(n node, expected code.ExprID, doc comment) code.ExprID {
+	if n == x.wrapping {
+		return 0
+	}
 	defer x.restore(x.enter())
 	x.holder, x.scope.isFunction = nil, true
 	var e *code.Entity
@@ -39,7 +44,7 @@ func (x *extractor) functionOf(n node, expected code.ExprID, doc comment) code.E
 	params, required := x.parameters(n, expected, doc, &args)
 	annotation := cmp.Or(n.Field("return_type"), n.Field("type"))
 	result := x.first(x.resultType(annotation, params), x.documentedResult(doc, params))
-	if e != nil {
+	if e = cmp.Or(e, x.units[n]); e != nil {
 		x.owner = e
 	}
 	if body := n.Field("body"); body.Exists() {
@@ -133,7 +138,7 @@ func (x *extractor) body(function, body node, expected code.ExprID) code.ExprID 
 	if isAsync {
 		expected = x.wrap(opAwait, expected)
 	}
-	x.function = &activation{expected: expected}
+	x.function, x.instance = &activation{expected: expected, returned: unwrap(body)}, 0
 	if body.Kind() == "statement_block" {
 		x.hoistVars(body)
 		x.block(body)

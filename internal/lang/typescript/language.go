@@ -57,7 +57,7 @@ func fence(filePath string) string {
 
 func role(base string) lang.Role {
 	switch extension := path.Ext(base); {
-	case slices.Contains(extensions, extension):
+	case slices.Contains(extensions, extension) || isComponent(base):
 		return lang.Source
 	case extension != ".json":
 		return lang.Foreign
@@ -87,6 +87,9 @@ func extractFacts(filePath string, text []byte) (*code.File, error) {
 func isJavaScript(filePath string) bool {
 	return lang.IsScript(filePath) || strings.HasSuffix(filePath, "js") || strings.HasSuffix(filePath, ".jsx")
 }
+
+// isUntyped is isJavaScript for a file that has been read, which may be a component.
+func isUntyped(file *code.File) bool { return isJavaScript(file.Path) || file.Module().Is(flagUntyped) }
 
 func isDeclarationFile(filePath string) bool {
 	return !isJavaScript(filePath) && strings.HasSuffix(strings.TrimSuffix(filePath, path.Ext(filePath)), ".d")

@@ -37,7 +37,7 @@ func adapted(definition string, inClass bool) string {
 
 // importLine follows the file's first import, or else the style that came with the import.
 func importLine(file *code.File, text string, imported code.Import) string {
-	s := style{javaScript: isJavaScript(file.Path), flags: imported.Flags}
+	s := style{javaScript: isUntyped(file), flags: imported.Flags}
 	if path.Ext(file.Path) == ".cjs" || strings.Contains(text, "module.exports") {
 		s.flags |= importRequire
 	}

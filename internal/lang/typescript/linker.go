@@ -83,6 +83,7 @@ func (l *linker) Members(e *code.Entity) []*code.Entity {
 		members.add(where(t.members[t.group[e.Index]], func(member *code.Entity) bool {
 			return !member.Is(flagAssigned) || slices.Contains(l.member(&typ{kind: instance, entity: e}, member.Name).entities, member)
 		})...)
+		members.add(where(e.Children(), func(child *code.Entity) bool { return child.Is(flagReturned) })...)
 		return resolve.Distinct(members)
 	}
 	for _, name := range l.exportedNames(e.File) {
@@ -186,8 +187,11 @@ func (l *linker) Types(e *code.Entity) []*code.Entity {
 	l.newQuestion()
 	var types entitySet
 	l.typesIn(place{file: e.File, expr: e.Type}, &types, typesDepth)
-	// The type of an object literal has no name, so the variable that holds it stands for it.
-	if e.Kind.IsValue() && slices.ContainsFunc(e.Children(), func(child *code.Entity) bool { return child.Is(flagInline) }) {
+	// The type of an object literal has no name, so the variable that holds it, or the function that returns it, stands for it.
+	isMember := func(child *code.Entity) bool {
+		return child.Is(flagReturned) || child.Is(flagInline) && e.Kind.IsValue()
+	}
+	if slices.ContainsFunc(e.Children(), isMember) {
 		types.add(e)
 	}
 	return resolve.Distinct(types)

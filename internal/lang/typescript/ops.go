@@ -83,6 +83,9 @@ const (
 	flagExtends     // a class whose first base is its superclass
 	flagOpenExports // a CommonJS module that may add exports which no declaration shows
 	flagOpenClasses // a module that may do the same to the members of its classes
+	flagReturned    // a unit that the function around it hands out as a member of its result
+	flagComponent   // the default export of a Vue or Svelte file
+	flagUntyped     // a module in JavaScript
 )
 
 // The flags of an import.

@@ -15,6 +15,14 @@ func readOutline(filePath, text string) (o lang.Outline) {
 		return o
 	}
 	o.Comments, o.Literals = x.root.Spans("comment"), x.root.Spans("template_string", "string")
+	if x.component != nil {
+		o.Scripts, o.ScriptPath = x.component.scripts, filePath+x.component.extension
+		if len(o.Scripts) > 0 {
+			o.Head = o.Scripts[0].Start
+		} else if o.NewScript = "<script>\n</script>"; strings.HasSuffix(filePath, ".vue") {
+			o.NewScript = "<script setup>\n</script>"
+		}
+	}
 	findMisplaced(&o, x.root, node{})
 	binds := map[node][]code.Import{}
 	for i, imported := range x.File.Imports {
@@ -32,7 +40,7 @@ func readOutline(filePath, text string) (o lang.Outline) {
 		isDirective := kind == "hash_bang_line" || kind == "expression_statement" && statement.First().Kind() == "string"
 		switch inHead = inHead && (isDirective || kind == "comment"); {
 		case inHead && (isDirective || isAboutTheFile(statement.Text())):
-			o.Head = statement.End()
+			o.Head = max(o.Head, statement.End())
 		case statement.HasError():
 		case kind == "import_statement" || len(binds[statement]) > 0 && statement.First() == statement.Last():
 			o.Imports = append(o.Imports, importStatementOf(statement, binds[statement]))

@@ -84,10 +84,8 @@ func functionIn(value node) node {
 	if n.Kind() != "call_expression" {
 		return node{}
 	}
-	switch n.Field("function").Field("property").Text() {
-	case "map", "flatMap", "filter", "reduce", "reduceRight", "find", "findLast", "findIndex", "some", "every",
-		"sort", "toSorted", "from", "then", "catch", "finally", "replace", "replaceAll", "forEach":
-		return node{} // These compute data.
+	if isDataMethod(n.Field("function").Field("property").Text()) {
+		return node{}
 	}
 	var arrow node
 	arguments := n.Field("arguments")

@@ -43,7 +43,7 @@ func repaired(grammar *syntax.Grammar, root node) []byte {
 		}
 	}
 	r.lacksCloser = closers(tokens) != ""
-	if r.definitions(tokens, 0, lang.Frame{}); string(r.text) == root.Source() {
+	if r.definitions(tokens, r.margin(tokens), lang.Frame{}); string(r.text) == root.Source() {
 		return nil
 	}
 	return r.text
@@ -76,6 +76,14 @@ func (r *repairer) column(token node) int {
 		return -1
 	}
 	return token.Start() - len(before)
+}
+
+// margin returns the indentation of top-level code, which a component's script may have.
+func (r *repairer) margin(tokens []node) int {
+	if len(tokens) == 0 {
+		return 0
+	}
+	return max(r.column(tokens[0]), 0)
 }
 
 func (r *repairer) parse(frame lang.Frame, start, end int, closers string) (root node, ok bool) {
@@ -120,18 +128,24 @@ func (r *repairer) definition(tokens []node, column int, frame lang.Frame, stays
 		}
 		block, isFunction := blockAt(head, len(frame.Before)+open.Start()-start)
 		closer := slices.IndexFunc(rest, func(token node) bool { return token.Kind() == "}" && r.column(token) == column })
+		inner := lang.Frame{Before: frame.Before + string(r.text[start:open.End()]), After: closing + frame.After}
 		switch holdsMembers := block == "class_body" || block == "object" || block == "statement_block" && !isFunction; {
 		case holdsMembers && len(rest) > 0 && r.column(rest[0]) > column:
 			if closer >= 0 {
 				rest = rest[:closer]
 			}
-			inner := lang.Frame{Before: frame.Before + string(r.text[start:open.End()]), After: closing + frame.After}
 			r.definitions(rest, r.column(rest[0]), inner)
 		case block == "object" || block == "object_pattern" || block == "object_type":
 			continue
 		case !isUnclosed && (staysInside || closer < 0):
 		case closer >= 0:
-			lang.Erase(r.text[open.End():rest[closer].Start()])
+			// The broken function may be a nested one, such as a handler or a test, and the others stay.
+			if r.column(rest[0]) > column {
+				r.definitions(rest[:closer], r.column(rest[0]), inner)
+			}
+			if _, ok := r.parse(frame, start, end, ""); !ok {
+				lang.Erase(r.text[open.End():rest[closer].Start()])
+			}
 		default:
 			// The separator after the function is no part of it.
 			if last := r.text[end-1]; last == ';' || last == ',' && frame.After != "" && !strings.Contains(frame.Before, "class ") {

@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"strings"
+
 	"featlens/internal/code"
 )
 
@@ -20,6 +22,8 @@ type local struct {
 	annotated bool
 	// read walks the declaration. A use that comes before it calls this early.
 	read func()
+	// unit is the entity of a local function.
+	unit *code.Entity
 }
 
 func (l *local) resolve() code.ExprID {
@@ -106,12 +110,23 @@ func (x *extractor) forget(path string) {
 func (x *extractor) name(line int32, name string, relation code.Relation) code.ExprID {
 	var value code.ExprID
 	if found := x.localValue(name); found != nil {
-		value = found.resolve()
+		if value = found.resolve(); found.unit != nil {
+			x.refer(line, x.Expr(opEntity, name, found.unit.Index), relation)
+		}
 		// A class expression's own name stands for its entity.
 		if expr := x.File.Exprs[value]; expr.Op == opEntity && !found.annotated && x.File.Entities[expr.N].Kind == code.Class {
 			x.refer(line, value, relation)
 		}
+	} else if value = x.option(name); value != 0 {
+		x.refer(line, value, relation)
 	} else {
+		// In Svelte $count is the value of the store count, while $state(0) is a rune.
+		if relation != code.Calls && len(name) > 1 && strings.HasSuffix(x.File.Path, ".svelte") && !strings.HasPrefix(name, "$$") {
+			if store, found := strings.CutPrefix(name, "$"); found && !isRune(store) {
+				x.name(line, store, code.Uses)
+				return 0
+			}
+		}
 		// The grammar may read f<A, B>(x) as comparisons, whose operands are then types.
 		if x.localTypeNamed(name) != nil {
 			x.Uncheck(name)

@@ -89,7 +89,7 @@ func (l *linker) fileOrFolder(name string) string {
 
 // fileModule prefers an implementation to its declaration file.
 func (l *linker) fileModule(name string) string {
-	candidates := []string{".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mts", ".mjs", ".cts", ".cjs"}
+	candidates := []string{".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mts", ".mjs", ".cts", ".cjs", ".vue"}
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	switch extension := path.Ext(name); extension {
 	case ".js", ".jsx":
@@ -98,6 +98,9 @@ func (l *linker) fileModule(name string) string {
 		candidates = []string{extension[:2] + "ts", extension, ".d" + extension[:2] + "ts"}
 	case ".ts", ".tsx", ".mts", ".cts":
 		candidates = []string{extension}
+	case ".vue", ".svelte":
+		// Svelte's store.svelte.ts is imported as store.svelte.
+		candidates = []string{extension, extension + ".ts", extension + ".js"}
 	default:
 		stem = name
 	}

@@ -22,6 +22,7 @@ func (x *extractor) statement(n node) {
 		if x.function == nil {
 			x.value(n.First(), 0)
 		} else {
+			x.function.returned = unwrap(n.First())
 			x.function.returns(x.value(n.First(), x.function.expected))
 		}
 	case "if_statement":
@@ -54,6 +55,9 @@ func (x *extractor) statement(n node) {
 
 func (x *extractor) expressionStatement(n node) {
 	inner := n.First()
+	if x.performed = inner; inner.Kind() == "await_expression" {
+		x.performed = inner.First()
+	}
 	switch inner.Kind() {
 	case "assignment_expression":
 		x.assignment(inner, n)
@@ -91,6 +95,7 @@ func (x *extractor) block(n node) {
 		reads     []func()
 	}
 	var steps []step
+	x.enclosingBlock = n
 	for statement := range n.All() {
 		if statement.Kind() == "comment" {
 			x.localTypedefs(statement)
@@ -164,7 +169,10 @@ func (x *extractor) hoist(n node) (reads []func()) {
 		}
 	case "function_declaration", "generator_function_declaration", "function_signature":
 		l := x.bind(n.Field("name").Text(), 0)
-		later(func() { l.expr = x.functionOf(n, 0, x.docAt(n.Start())) }, l)
+		later(func() {
+			l.unit = x.declareUnit(n.Field("name").Text(), n.Field("name").Line(), n, n, code.Function, 0)
+			l.expr = x.functionOf(n, 0, x.docAt(n.Start()))
+		}, l)
 	case "class_declaration", "abstract_class_declaration":
 		name := n.Field("name").Text()
 		l, t := x.bind(name, 0), x.bindType(name, 0)
@@ -212,6 +220,10 @@ func (x *extractor) localVariable(statement, declarator node, home *scope) {
 	} else if class := value.Field("constructor"); l != nil && class.Kind() == "identifier" {
 		l.expr = x.wrap(opInstance, x.entityName(class))
 	}
+	if l := home.values[name.Text()]; l != nil {
+		l.unit = x.declareLocal(statement, declarator)
+	}
+	x.assigned = unwrap(value)
 	result := x.initialiser(annotation, value, doc, 0)
 	annotated := annotation.Exists() || x.javaScript && strings.Contains(doc.text, "@type")
 	required := specifierOf(value).Exists() || specifierOf(value.Field("object")).Exists()

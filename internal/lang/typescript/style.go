@@ -20,7 +20,7 @@ type style struct {
 
 // styleOf reads the file's imports, or those of a neighbour if it has none.
 func (l *linker) styleOf(file *code.File) style {
-	s, folder := style{javaScript: isJavaScript(file.Path)}, path.Dir(file.Path)
+	s, folder := style{javaScript: isUntyped(file)}, path.Dir(file.Path)
 	own := l.packageOf(folder)
 	isModule := strings.Contains(path.Ext(file.Path), "m") || own != nil && own.Type == "module" && !strings.Contains(path.Ext(file.Path), "c")
 	if isModule && (s.javaScript || l.optionsFor(folder).needsExtensions) {
@@ -124,7 +124,7 @@ func (l *linker) specifierFor(file *code.File, e *code.Entity, s style) (string,
 	}
 	target := withoutExtension(e.File.Path)
 	switch extension := path.Ext(e.File.Path); {
-	case s.extension == ".ts" && !isDeclarationFile(e.File.Path):
+	case s.extension == ".ts" && !isDeclarationFile(e.File.Path) || isComponent(e.File.Path):
 		target = e.File.Path
 	case len(extension) == 4 && extension[3] == 's':
 		target += extension[:2] + "js"

@@ -35,9 +35,9 @@ func (m meaning) fits(e *code.Entity) bool {
 	case m == asValue:
 		return e.Kind != code.Type || e.Is(flagNamespace)
 	case m == asType:
-		return e.Kind.IsType() && !e.Is(flagNamespace) || e.Kind == code.Function && isJavaScript(e.File.Path)
+		return e.Kind.IsType() && !e.Is(flagNamespace) || e.Kind == code.Function && isUntyped(e.File)
 	}
-	return e.Is(flagNamespace|flagEnum) || isJavaScript(e.File.Path)
+	return e.Is(flagNamespace|flagEnum) || isUntyped(e.File)
 }
 
 // isForwarder reports whether e only gives another name to a definition.
@@ -81,6 +81,10 @@ func (l *linker) table(file *code.File) *table {
 		members: map[int32][]*code.Entity{}, imports: make(map[string]*code.Import, len(file.Imports)), exports: map[string]*code.Import{},
 	}
 	for i, e := range file.Entities[1:] {
+		if e.Is(code.Local) {
+			t.group[i+1] = e.Index
+			continue
+		}
 		key := scopedName{t.group[e.Parent], e.Name}
 		if receivers := t.named[scopedName{key.parent, e.Receiver}]; e.Receiver != "" && receivers != nil {
 			key.parent = receivers[0].Index

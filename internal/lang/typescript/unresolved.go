@@ -74,19 +74,19 @@ func (l *linker) judge(from *code.Entity, ref code.Ref) (unknown lang.Unknown) {
 	case opName:
 		return l.judgeName(from, p.node())
 	case opMember:
-		if ref.Relation != code.Defines || !isJavaScript(from.File.Path) {
+		if ref.Relation != code.Defines || !isUntyped(from.File) {
 			return l.judgeMember(from, p)
 		}
 	// In JavaScript types stand in comments, and need no import.
 	case opTypeName:
-		if !isJavaScript(from.File.Path) {
+		if !isUntyped(from.File) {
 			unknown = l.judgeName(from, p.node())
 			// A type in a signature may be a library's global one. Other signatures aren't searched for it,
 			// so it is certainly missing only if the repository declares it somewhere.
 			unknown.Certain = unknown.Certain && (ref.Relation != code.Declares || len(l.Declaring(unknown.Name)) > 0)
 		}
 	case opTypeMember:
-		if qualifier := p.arg(0).node(); qualifier.Op == opQualifier && !isJavaScript(from.File.Path) {
+		if qualifier := p.arg(0).node(); qualifier.Op == opQualifier && !isUntyped(from.File) {
 			unknown = l.judgeName(from, qualifier)
 			unknown.Certain = false
 		}
@@ -108,8 +108,14 @@ func (l *linker) judgeName(from *code.Entity, expr *code.Expr) lang.Unknown {
 		return lang.Unknown{}
 	}
 	// A script shares its scope with the page's others, and bundlers define names such as __DEV__.
-	mayBeGlobal := resolve.Outermost(from).Is(flagGlobal) || strings.HasPrefix(name, "__") || strings.HasPrefix(name, "$")
+	mayBeGlobal := isScript(from) || strings.HasPrefix(name, "__") || strings.HasPrefix(name, "$")
 	return lang.Unknown{Name: name, Certain: !mayBeGlobal && !l.autoImports(file) && !resolve.IsAssigned(l.Workspace, file, name)}
+}
+
+// isScript reports whether e stands in a file that is no module.
+func isScript(e *code.Entity) bool {
+	outermost := resolve.Outermost(e)
+	return outermost.Is(flagGlobal) || outermost.Is(code.Local|code.Anonymous) && isUntyped(e.File) && len(e.File.Imports) == 0
 }
 
 // isKeyword knows the words that reach the linker as names where the grammar misreads a type.
@@ -135,7 +141,7 @@ func (l *linker) judgeImport(from *code.Entity, imported *code.Import) lang.Unkn
 		return lang.Unknown{Name: imported.Local, Certain: true}
 	case module == nil || imported.Name == "" || imported.Name == wholeExport:
 	// The default import of a CommonJS module is the module, and a declaration file may add types to it.
-	case isJavaScript(module.Path) && (imported.Name == "default" || !isJavaScript(from.File.Path)):
+	case isJavaScript(module.Path) && (imported.Name == "default" || !isUntyped(from.File)):
 	case l.lacksExport(module, imported.Name, maxBases):
 		certain := !isJavaScript(module.Path) || !resolve.IsAssigned(l.Workspace, from.File, imported.Name)
 		return lang.Unknown{Name: imported.Local, Certain: certain}
@@ -203,10 +209,10 @@ func (l *linker) judgeMember(from *code.Entity, p place) lang.Unknown {
 	switch {
 	// A module's own members aren't judged: `this` in its functions is whatever the caller binds.
 	case t.is(moduleType) && t.file != p.file && l.lacksExport(t.file, name, maxBases):
-		certain := !isJavaScript(t.file.Path) || !resolve.IsAssigned(l.Workspace, from.File, name)
+		certain := !isUntyped(t.file) || !resolve.IsAssigned(l.Workspace, from.File, name)
 		return lang.Unknown{Name: t.file.Module().Name + "." + name, Certain: certain}
 	case (t.is(instance) || t.is(static)) && l.isComplete(t.entity, maxBases):
-		isChecked := !isJavaScript(p.file.Path) && !isJavaScript(t.entity.File.Path) && !t.entity.File.IsUnchecked(name)
+		isChecked := !isUntyped(p.file) && !isUntyped(t.entity.File) && !t.entity.File.IsUnchecked(name)
 		// JavaScript may bind a method to an object of another class, as routers do with their controllers.
 		mayBeRebound := !isChecked && object.node().Op == opThis && len(l.Declaring(name)) > 0
 		certain := (isChecked || !resolve.IsAssigned(l.Workspace, from.File, name)) && !mayBeRebound && !l.subtypeDeclares(t.entity, name)
