@@ -37,7 +37,7 @@ func (s *search) embedForFeatures(ctx context.Context) error {
 // chooseFeatures returns the target's own feature, if it has a place, and then
 // the features that best match the task, with placeWeight for being near it.
 func (s *search) chooseFeatures(count int, placeWeight float32) []index.Feature {
-	candidates := s.view.NearestFeatures(s.featureQuery, featuresConsidered)
+	candidates := s.withFeaturesByWords(s.view.NearestFeatures(s.featureQuery, featuresConsidered))
 	var own, inFile []index.Feature
 	if s.Target != nil {
 		inFile = s.view.FeaturesIn(s.Target.File.Path)
@@ -68,8 +68,12 @@ func (s *search) withDescription(f index.Feature) float32 {
 	if s.Described == nil || f.Redone && s.HidesBody {
 		return f.Similarity
 	}
-	description := s.Described(feature.ID(s.view.Members(f)))
-	return max(f.Similarity, embed.Meaning().Of(s.question.analyzer.Distinct(description)...).Dot(s.question.vector))
+	said := s.question.analyzer.Distinct(s.Described(feature.ID(s.view.Members(f))))
+	similarity := max(f.Similarity, embed.Meaning().Of(said...).Dot(s.question.vector))
+	if s.question.unspaced != "" {
+		return max(similarity, s.question.covered(said, anywhere))
+	}
+	return similarity
 }
 
 // seed records a feature, and returns its functions other than the target.
