@@ -55,15 +55,33 @@ func TestContextOfTheExample(t *testing.T) {
 	if len(got.Features) == 0 || len(got.Relations) == 0 || got.Tokens != prompt.Tokens(got.Context) {
 		t.Errorf("features, relations or the token count are wrong: %+v", got)
 	}
-	mustContain(t, got.Context, "def refund(self, order: Order) -> None", "## `shop/stock.py`", "class Warehouse\n")
+	mustContain(t, got.Context, "def refund(self, order: Order) -> None", "## `shop/stock.py`", "class Warehouse:\n")
 }
 
 func TestNothingIsPrintedTwice(t *testing.T) {
 	context := newShop(t).context(shopTarget, "-n", "200", "--budget", "100000").Context
-	for _, line := range []string{"def restock(", "def pay(", "def send_mail(", "self.gateway = gateway", "class Order\n", "def total(", "PAID = "} {
+	for _, line := range []string{"def restock(", "def pay(", "def send_mail(", "self.gateway = gateway", "class Order:\n", "def total(", "PAID = "} {
 		if count := strings.Count(context, line); count != 1 {
 			t.Errorf("%q is printed %d times:\n%s", line, count, context)
 		}
+	}
+}
+
+func TestAnOpenFileIsLeftOut(t *testing.T) {
+	r := newShop(t)
+	whole, without := r.context(shopTarget), r.context(shopTarget, "--file-is-open")
+	for _, part := range []string{"import logging", "def ship("} {
+		if !strings.Contains(whole.Context, part) || strings.Contains(without.Context, part) {
+			t.Errorf("%q must be in the first prompt alone:\n%s\n%s", part, whole.Context, without.Context)
+		}
+	}
+	mustContain(t, without.Context, "def refund(", "def _require(", "def restock(")
+}
+
+func TestALargeBudgetIsSpentOnBodies(t *testing.T) {
+	r := newRepo(t, "-- fees.py --\ndef fee(zone):\n"+strings.Repeat("    zone = zone * 7 + 1\n", 600)+"    return zone\n")
+	for budget, want := range map[string]string{"3200": "def fee(zone): ...", "20000": "    return zone\n"} {
+		mustContain(t, r.run("context", "tests/test_fees.py::test_fee", "-r", "Test fees.fee.", "--budget", budget), want)
 	}
 }
 
@@ -202,7 +220,7 @@ func TestEvalOnOwnCodeAndOnABenchmark(t *testing.T) {
 
 	// Of the four labels, one names nothing and one is too far away for the baseline.
 	bench := newRepo(t, `-- tasks.jsonl --
-{"namespace": "shop.checkout.Checkout.ship", "project_path": "p", "completion_path": "p/shop/checkout.py", "signature_position": [1, 1], "requirement": {"Functionality": "Ship it.", "Arguments": ""}, "dependency": {"intra_class": ["shop.checkout.Checkout._require", "shop.checkout.Checkout.nothing"], "intra_file": ["shop.checkout.log"], "cross_file": ["shop.mail.send_mail"]}}
+{"namespace": "shop.checkout.Checkout.ship", "project_path": "p", "completion_path": "p/shop/checkout.py", "signature_position": [1, 1], "requirement": {"Functionality": "Ship it, and send_mail.", "Arguments": ""}, "dependency": {"intra_class": ["shop.checkout.Checkout._require", "shop.checkout.Checkout.nothing"], "intra_file": ["shop.checkout.log"], "cross_file": ["shop.mail.send_mail"]}}
 {"namespace": "shop.checkout.gone", "project_path": "p", "completion_path": "p/shop/checkout.py", "dependency": {"intra_file": ["shop.checkout.log"]}}
 `)
 	for _, name := range []string{"__init__", "checkout", "mail"} {
@@ -211,6 +229,9 @@ func TestEvalOnOwnCodeAndOnABenchmark(t *testing.T) {
 	args := []string{"eval", "--tasks", "tasks.jsonl", "--projects", ".", "--method", "file", "--json", "scores.jsonl"}
 	mustContain(t, strings.Join(strings.Fields(bench.run(args...)), " "), "file full 1 0.500 0.500 (0.500–0.500) 0.500", "0.500 1.000 0.000", "Left out: 1 of p")
 	mustContain(t, bench.read("scores.jsonl"), `{"name":"shop.mail.send_mail","scope":"cross_file","rank":0,"resolved":true}`)
+	// A name that only the requirement has isn't shown, and a label that the body lacks isn't missed.
+	bench.run("eval", "--tasks", "tasks.jsonl", "--projects", ".", "--method", "none,featlens", "--json", "shown.jsonl")
+	mustContain(t, bench.read("shown.jsonl"), `"unshown":["shop.checkout.Checkout._require","shop.mail.send_mail"]`, `"unshown":[]`)
 	if out := bench.try(append(args, "--min-recall", "0.6")...); out.code != 1 {
 		t.Errorf("a recall below the floor exits with %d", out.code)
 	}

@@ -209,7 +209,7 @@ func TestEvalGenerationResumes(t *testing.T) {
 	}
 	kept := r.read("run/featlens.jsonl")
 	out := r.try(generationArgs("--out", "run", "--budget", "500")...)
-	if mustContain(t, out.stderr, "other settings", "--budget 4000"); out.code == 0 || r.read("run/featlens.jsonl") != kept {
+	if mustContain(t, out.stderr, "other settings", "--budget 3200"); out.code == 0 || r.read("run/featlens.jsonl") != kept {
 		t.Errorf("a run with other settings joined the first: %+v", out)
 	}
 }

@@ -59,7 +59,7 @@ func TestBlindToTheAnswer(t *testing.T) {
 	}
 }
 
-// blindRanking fails if the prompt shows the word that marks a body or its documentation.
+// blindRanking returns the ranking and the prompt. It fails if the prompt shows the word that marks a body or its documentation.
 func (r *repo) blindRanking(target string, method retrieve.Method) (ranking string) {
 	r.t.Helper()
 	got := r.context(target, "-r", "Refund the order and restock its items.", "-n", "30", "--method", string(method))
@@ -69,7 +69,8 @@ func (r *repo) blindRanking(target string, method retrieve.Method) (ranking stri
 	for _, entity := range got.Entities {
 		ranking += fmt.Sprintln(entity.Name, entity.Score, entity.Why)
 	}
-	return ranking + fmt.Sprintln(got.Relations)
+	// The target's line moves with the imports and the documentation above it.
+	return ranking + fmt.Sprintln(got.Relations) + strings.Replace(got.Context, fmt.Sprint(":", got.Target.StartLine), "", 1)
 }
 
 func (r *repo) everything() string {

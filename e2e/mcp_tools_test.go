@@ -41,6 +41,7 @@ func TestMCPFindsWhatTheCommandLineFinds(t *testing.T) {
 	}{
 		{toolArgs{"requirement": refundRequirement}, nil},
 		{toolArgs{"requirement": refundRequirement, "target": shopTarget}, []string{shopTarget}},
+		{toolArgs{"requirement": refundRequirement, "target": shopTarget, "file_is_open": true}, []string{shopTarget, "--file-is-open"}},
 		{toolArgs{"requirement": refundRequirement, "target": r.path("shop/new.py"), "limit": 3, "budget": 200}, []string{"shop/new.py", "-n", "3", "--budget", "200"}},
 	} {
 		if got, want := c.call("find_dependencies", test.args), r.run(append([]string{"context", "-r", refundRequirement}, test.flags...)...); got != want {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"math"
 	"path"
+	"slices"
 
 	"featlens/internal/code"
 	"featlens/internal/graph"
@@ -120,18 +121,43 @@ func (q *Question) Render(result *retrieve.Result, importLine func(*code.Entity)
 	var items []prompt.Item
 	for _, pick := range result.Picks {
 		line := importLine(pick.Entity)
-		items = append(items, prompt.Item{Entity: pick.Entity, Import: line})
+		items = append(items, prompt.Item{Entity: pick.Entity, Weak: pick.Weak})
 		score := math.Round(1e3*float64(pick.Score)) / 1e3
 		a.Entities = append(a.Entities, Ranked{NewEntity(q.Graph, pick.Entity), score, pick.Weak, line, pick.Why})
 	}
 	for _, edge := range result.Edges {
 		a.Relations = append(a.Relations, Relation{q.Graph.Name(edge.From), q.Graph.Name(edge.To), edge.Relation.String()})
 	}
-	a.Context, a.Tokens = prompt.Render(prompt.Input{
+	input := prompt.Input{
 		View: q.View, Graph: q.Graph, Target: q.Masked, Requirement: q.Request.Requirement,
-		Items: items, Edges: result.Edges, Examples: result.Examples, Budget: q.Request.Budget,
-	})
+		Items: items, Edges: result.Edges, Pool: result.Pool, Examples: result.Examples,
+		IsBaseline: q.Request.Method != retrieve.Default, FileIsOpen: q.Request.FileIsOpen, Budget: q.Request.Budget,
+	}
+	input.Imports, input.Import = q.promptImports(importLine)
+	a.Context, a.Tokens = prompt.Render(input)
 	return a, cmp.Or(q.View.Err(), q.whole.Err())
+}
+
+// promptImports returns the imports that a prompt shows, and a function for the lines that they lack. Where a real
+// body is hidden, so are the imports that no other code uses, and the prompt must not betray them by asking for fewer.
+func (q *Question) promptImports(importLine func(*code.Entity) string) ([]code.Import, func(*code.Entity) string) {
+	if q.Masked == nil {
+		return nil, importLine
+	}
+	if function := q.Place.Function; function == nil || function.Is(code.Stub) && !q.IsBlanked {
+		return q.Place.File.Imports, importLine
+	}
+	// The masked facts still have their wildcards, since only a linker can tell whether those are used.
+	file, bare := q.Masked.File, code.NewBuilder(q.Masked.File.Path, nil).File
+	bare.Package, bare.Imports = file.Package, slices.DeleteFunc(slices.Clone(file.Imports), func(imported code.Import) bool {
+		return imported.Name == "*" && !slices.Contains(q.Graph.Imports(file), q.Graph.Linker(file).Binds(file, imported))
+	})
+	return bare.Imports, func(e *code.Entity) string {
+		if line := q.MaskedImport(e); line != "" || e.File == file || len(bare.Imports) == len(file.Imports) {
+			return line
+		}
+		return q.Graph.Linker(e.File).Import(bare, e)
+	}
 }
 
 // MissingImport returns the line that the target's real file lacks in order to name e.

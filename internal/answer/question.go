@@ -18,7 +18,7 @@ import (
 const (
 	DefaultLimit  = 15
 	MaxLimit      = 200
-	DefaultBudget = 4000
+	DefaultBudget = 3200
 	MaxBudget     = 1_000_000
 	// MaxRequirement is in bytes.
 	MaxRequirement = 256 << 10
@@ -35,6 +35,8 @@ type Request struct {
 	// Limit, Budget and Method are zero for their defaults.
 	Limit, Budget int
 	Method        retrieve.Method
+	// FileIsOpen leaves the code around the target out of the prompt, for a reader who has it.
+	FileIsOpen bool
 }
 
 // Check fills in the defaults, and refuses what is out of bounds.
@@ -64,6 +66,8 @@ type Question struct {
 	Request Request
 	// Place is nil for a request with no target.
 	Place *target.Place
+	// IsBlanked is set if the target is a stub only because its body was taken out, and its imports were left.
+	IsBlanked bool
 
 	// View and Graph have the target masked, and Masked is the target in them.
 	// They are nil until Mask has run.

@@ -25,6 +25,8 @@ with reasons, and otherwise as a prompt for a model.
 		Args: cobra.MaximumNArgs(1),
 	}
 	flags := addRequestFlags(command)
+	command.Flags().BoolVar(&flags.fileIsOpen, "file-is-open", false,
+		"leave the code around the target out of the prompt, for a reader who has its file open")
 	format := addChoice(command, "format", "what to print (default: list on a terminal, else markdown)",
 		"", "list", "markdown", "json", "mermaid")
 	command.RunE = func(command *cobra.Command, args []string) error {

@@ -20,6 +20,7 @@ type requestFlags struct {
 	requirement   string
 	limit, budget int
 	method        *choice
+	fileIsOpen    bool
 }
 
 func names[T ~string](values []T) []string {
@@ -66,5 +67,6 @@ func (f *requestFlags) request(command *cobra.Command, args []string) (answer.Re
 	if command.Flags().Changed("requirement") && strings.TrimSpace(request.Requirement) == "" {
 		return request, usagef("the requirement is empty; say what the function should do, or leave out -r to use its doc comment")
 	}
+	request.FileIsOpen = f.fileIsOpen
 	return request, nil
 }

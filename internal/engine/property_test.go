@@ -219,6 +219,7 @@ func TestAnyBodyRanksAsAStub(t *testing.T) {
 		path, module, name := fill(s.path, 0), s.drawModule(0), "Do_"+drawName(s.T)
 		request := answer.Request{Target: path + "::Store0." + name, Requirement: drawName(s.T), Limit: answer.MaxLimit}
 		last := define(s.method, 0, "last", "<doc>", "", "<body>", s.drawBody(0, imported{alias: "other"}))
+		var prompts []string
 		ranking := func(imports, doc, body string) (ranking []string) {
 			s.write(path, module(imports, define(s.method, 0, name, "<doc>", doc, "<body>", body)+last))
 			found, err := answer.For(s.Context(), s.fresh(), request)
@@ -229,12 +230,17 @@ func TestAnyBodyRanksAsAStub(t *testing.T) {
 			for _, e := range found.Entities {
 				ranking = append(ranking, fmt.Sprintln(e.Name, e.Score, e.Why))
 			}
+			prompts = append(prompts, strings.Replace(found.Context, fmt.Sprint(":", found.Target.StartLine), "", 1))
 			return ranking
 		}
 		sole := s.drawImport(0, "sole")
 		stub, written := ranking("", "", s.stub), ranking(sole.line, define(s.doc, 0, drawName(s.T)), s.drawBody(0, sole))
 		if !slices.Equal(stub, written) {
 			s.Fatalf("the stub gives\n%v\nand the body\n%v", stub, written)
+		}
+		// A stub hides nothing, so its prompt has every import. A file that imports itself always uses the name.
+		if ranking("", "", s.drawBody(0, imported{alias: "other"})); prompts[1] != prompts[2] && sole.number != 0 {
+			s.Fatalf("one body gives\n%s\nand another\n%s", prompts[1], prompts[2])
 		}
 	})
 }

@@ -92,6 +92,7 @@ func (f Form) Answer(
 	if err != nil {
 		return nil, err
 	}
+	q.IsBlanked = true
 	result, err := ranker.Retrieve(ctx, q.View, q.Graph, q.Task())
 	if err != nil {
 		return nil, err

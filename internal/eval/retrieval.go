@@ -64,6 +64,8 @@ type Score struct {
 	Edges        int      `json:"edges"`
 	Tokens       int      `json:"tokens"`
 	Milliseconds float64  `json:"milliseconds"`
+	// Unshown are the dependencies that the real body names and the prompt's code doesn't.
+	Unshown []string `json:"unshown"`
 }
 
 // Recall returns the share of the dependencies among the first n entities.
@@ -189,6 +191,13 @@ func (r Retrieval) score(ctx context.Context, snapshot *index.Snapshot, task Tas
 	score := Score{
 		Task: task.Name, Target: task.Target(), Method: method, Form: form, Entities: []string{},
 		Edges: len(a.Relations), Tokens: a.Tokens, Milliseconds: float64(time.Since(start).Microseconds()) / 1000,
+	}
+	if function := a.Place.Function; function != nil {
+		source, err := snapshot.Text(function.File.Path)
+		if err != nil {
+			return score, err
+		}
+		score.Unshown = unshown(task.Dependencies, a.Place.Language, function, source, a.Context)
 	}
 	for _, entity := range a.Entities {
 		score.Entities = append(score.Entities, entity.Name)

@@ -74,7 +74,7 @@ func precision(scores []Score, stage func(Score) Stage) float64 {
 func (r *Report) Tables(byProject bool) string {
 	recall := "method\tform\ttasks\tDR@10\tDR@15 (95% interval)\tDR@20\tprecision\tin class\tin file\tcross-file\n"
 	stages := "\nStages are given as recall / precision / nodes.\n" +
-		"method\tform\tseeds\texpansion\tfinal pick\tedges\ttokens\tmedian ms\treal body resolves\n"
+		"method\tform\tseeds\texpansion\tfinal pick\tedges\ttokens\tshows all names\tmedian ms\treal body resolves\n"
 	addRow := func(label string, scores []Score) {
 		recall, stages = recall+label+recallCells(scores), stages+label+stageCells(scores)
 	}
@@ -99,10 +99,11 @@ func recallCells(scores []Score) string {
 
 func stageCells(scores []Score) string {
 	byTime := slices.SortedFunc(slices.Values(scores), func(a, b Score) int { return cmp.Compare(a.Milliseconds, b.Milliseconds) })
-	return fmt.Sprintf("\t%s\t%s\t%s\t%.1f\t%.0f\t%.1f\t%.3f\n",
+	return fmt.Sprintf("\t%s\t%s\t%s\t%.1f\t%.0f\t%.3f\t%.1f\t%.3f\n",
 		stageCell(scores, func(s Score) Stage { return s.Seeds }), stageCell(scores, func(s Score) Stage { return s.Expansion }),
 		stageCell(scores, finalStage), mean(scores, func(s Score) float64 { return float64(s.Edges) }),
-		mean(scores, func(s Score) float64 { return float64(s.Tokens) }), byTime[len(byTime)/2].Milliseconds,
+		mean(scores, func(s Score) float64 { return float64(s.Tokens) }),
+		share(scores, func(s Score) bool { return len(s.Unshown) == 0 }), byTime[len(byTime)/2].Milliseconds,
 		mean(scores, func(s Score) float64 { return share(s.Dependencies, func(o Outcome) bool { return o.Resolved }) }))
 }
 

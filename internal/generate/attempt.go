@@ -153,6 +153,7 @@ func (a *attempt) report(g *Generation) {
 			g.Invented = append(g.Invented, name.Name)
 		}
 	}
+	g.members = a.realMembers(g.Invented)
 	inBody := map[string]bool{}
 	for _, e := range a.now.written {
 		for _, link := range graph.Uses(e) {

@@ -59,15 +59,53 @@ func complaint(g *Generation) (said string) {
 	}
 	if len(g.Invented) > 0 {
 		said += "These names don't exist:\n\n" + prompt.Fenced("text", prompt.Safe(strings.Join(g.Invented, "\n"))) +
-			"\nUse only the parameters, the code shown above and the standard library."
+			g.members + "\nUse only the parameters, the code shown above and the standard library."
 	}
 	if len(g.doubts) > 0 {
-		said += "\nThe file doesn't import these, so start the code with their imports:\n\n" + prompt.Fenced("text", strings.Join(g.doubts, "\n"))
+		said += "\nThe file doesn't import these, so start the code with their imports:\n\n" +
+			prompt.Fenced("text", strings.Join(g.doubts, "\n"))
 	}
 	return said + again
 }
 
+// realMembers shows what there is in each type or module that lacks one of the invented names, which are "Owner.member".
+func (a *attempt) realMembers(invented []string) string {
+	const membersTokens = 1500
+	revision := a.now.revision
+	// Of the types that share a name, those that the code deals with come first.
+	var near, owners []*code.Entity
+	for _, e := range a.now.written {
+		near = slices.Concat(near, []*code.Entity{revision.Graph.Owner(e)}, revision.Graph.ParamTypes(e), revision.Graph.Types(e))
+		for _, link := range revision.Graph.Uses(e) {
+			near = append(append(near, link.To), revision.Graph.Types(link.To)...)
+		}
+	}
+	for _, name := range invented {
+		owner, _, isMember := strings.Cut(name, ".")
+		if !isMember {
+			continue
+		}
+		candidates := slices.Concat(near, revision.Graph.Imports(revision.File))
+		for _, hit := range revision.View.Declared(owner) {
+			candidates = append(candidates, revision.View.Entity(hit))
+		}
+		candidates = slices.DeleteFunc(candidates, func(e *code.Entity) bool { return e.Name != owner || e.Kind.Callable() })
+		if imported := a.now.Binding(code.Import{Local: owner}); imported != nil {
+			if bound := revision.Linker.Binds(revision.File, *imported); bound != nil {
+				candidates = slices.Insert(candidates, 0, bound)
+			}
+		}
+		owners = append(owners, candidates[:min(len(candidates), 1)]...)
+	}
+	if len(owners) == 0 {
+		return ""
+	}
+	input := prompt.Input{View: revision.View, Graph: revision.Graph, Target: a.now.written[0], Budget: membersTokens}
+	return "\nThese are the real members:\n" + prompt.Members(input, owners)
+}
+
 // testComplaint asks again after a test failed.
 func testComplaint(failure *apply.TestFailure) string {
-	return "With that code in place, the test " + failure.How + ". Its output ends with:\n\n" + prompt.Fenced("text", failure.Output) + again
+	return "With that code in place, the test " + failure.How + ". Its output ends with:\n\n" +
+		prompt.Fenced("text", failure.Output) + again
 }

@@ -80,6 +80,8 @@ type Generation struct {
 
 	// doubts are names that probably lack an import. They earn a repair request, but no refusal.
 	doubts []string
+	// members shows the types and modules that lack an invented name.
+	members string
 }
 
 func (t *Task) unusable(problem string) *Generation {

@@ -34,9 +34,21 @@ type Traits struct {
 	// IsStructural reports whether a type is implemented by whatever has its methods. It may be nil.
 	IsStructural func(t *code.Entity) bool
 
+	Marks   Marks
 	Layout  Layout
 	Imports ImportSyntax
 }
+
+// Marks are what it takes to abridge code and keep it valid.
+type Marks struct {
+	// Comment starts a comment that ends with its line. Open and Close surround one that needn't.
+	Comment, Open, Close string
+	// Elided follows a callable's header in place of its body.
+	Elided string
+}
+
+// SlashMarks returns the marks of a language whose comments are C's.
+func SlashMarks(elided string) Marks { return Marks{"//", "/*", "*/", elided} }
 
 // Layout says how code is laid out, and what it takes to place it. A language
 // leaves out the functions that it doesn't need.
@@ -104,6 +116,10 @@ type ImportSyntax struct {
 	WellKnown func(name, code string) string
 	// TypeOnly is the flag of an import that binds no value.
 	TypeOnly uint8
+	// PassedOn is the flag of an import that only exports a name, and binds none.
+	PassedOn uint8
+	// Lists is set if Line can take several names from a module, as the Name and the Local "a, b".
+	Lists bool
 	// UnusedFail is set if an import that nothing uses is an error.
 	UnusedFail bool
 	// InFunctions is set if a function can import for itself, which breaks a cycle.

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strconv"
@@ -13,8 +14,8 @@ import (
 	"featlens/internal/prompt"
 )
 
-// featuresPerPage fit the default budget with room to spare.
-const featuresPerPage = 20
+// replyBudget is the default for a reply that is no prompt, and featuresPerPage fit it with room to spare.
+const replyBudget, featuresPerPage = 4000, 20
 
 // common holds the arguments that every tool has.
 type common struct {
@@ -29,6 +30,7 @@ type dependenciesArguments struct {
 	Requirement string `json:"requirement"`
 	Target      string `json:"target"`
 	Limit       int    `json:"limit"`
+	FileIsOpen  bool   `json:"file_is_open"`
 }
 
 type featuresArguments struct {
@@ -47,13 +49,15 @@ func (s *server) addTools(protocol *sdk.Server) {
 	sdk.AddTool(protocol, readOnlyTool("find_dependencies", "Find code to reuse",
 		"Call this before you write or rewrite a function. Given what it must do and where it goes, it returns the few "+
 			"existing functions, classes, attributes and constants that it should reuse: their code, the imports they need, "+
-			"how they relate, and similar functions as examples.",
+			"the code around the target, the members of its types, a caller, and similar functions as examples.",
 		properties{
 			"requirement": words("What the function must do, in a sentence or a few."),
 			"target": words("Where it goes, relative to the repository: path::Class.method " +
 				"(the function need not exist yet), path:line, or path (a new function in that file, which need not exist yet). " +
 				"Give it whenever you know it; without it the whole repository is searched."),
-			"limit": number("The most entities to return.", answer.DefaultLimit, 1, answer.MaxLimit),
+			"limit":        number("The most entities to return.", answer.DefaultLimit, 1, answer.MaxLimit),
+			"file_is_open": {Type: "boolean", Description: "Set it if you have read the target's file, to leave that file's code out."},
+			"budget":       budget(answer.DefaultBudget),
 		}, "requirement"), handle(s, findDependencies))
 
 	sdk.AddTool(protocol, readOnlyTool("list_features", "List features",
@@ -74,7 +78,9 @@ func (s *server) addTools(protocol *sdk.Server) {
 }
 
 func findDependencies(ctx context.Context, e *engine.Engine, args dependenciesArguments) (string, error) {
-	found, err := e.Context(ctx, answer.Request{Target: args.Target, Requirement: args.Requirement, Limit: args.Limit, Budget: args.Budget})
+	found, err := e.Context(ctx, answer.Request{
+		Target: args.Target, Requirement: args.Requirement, Limit: args.Limit, Budget: args.Budget, FileIsOpen: args.FileIsOpen,
+	})
 	if err != nil {
 		return "", err
 	}
@@ -84,7 +90,7 @@ func findDependencies(ctx context.Context, e *engine.Engine, args dependenciesAr
 type properties = map[string]*jsonschema.Schema
 
 func readOnlyTool(name, title, description string, own properties, required ...string) *sdk.Tool {
-	own["budget"] = number("The most tokens in the reply.", answer.DefaultBudget, prompt.MinBudget, answer.MaxBudget)
+	own["budget"] = cmp.Or(own["budget"], budget(replyBudget))
 	own["repo"] = words("The repository's absolute path. Leave it out unless the workspace has several.")
 	return &sdk.Tool{
 		Name: name, Title: title, Description: description,
@@ -95,6 +101,10 @@ func readOnlyTool(name, title, description string, own properties, required ...s
 		},
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)},
 	}
+}
+
+func budget(initial int) *jsonschema.Schema {
+	return number("The most tokens in the reply.", initial, prompt.MinBudget, answer.MaxBudget)
 }
 
 func words(description string) *jsonschema.Schema {

@@ -1,8 +1,10 @@
-// Package prompt writes a reasoning graph as Markdown within a token budget.
+// Package prompt writes a task and the code for it as Markdown within a token budget. Each file
+// appears once, abridged so that it stays valid in its language; see docs/prompt.md.
 package prompt
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"featlens/internal/code"
@@ -17,165 +19,132 @@ const MinBudget = 50
 // Item is an entity to reuse.
 type Item struct {
 	Entity *code.Entity
-	// Import is the line that the target's file lacks, if any.
-	Import string
+	// Weak is set if the target is unlikely to use it.
+	Weak bool
 }
 
 // Input is what a prompt is made of.
 type Input struct {
+	// View and Graph have the target masked. No code comes from anywhere else.
 	View  *index.View
 	Graph *graph.Graph
 	// Target is nil for a task with no place.
 	Target      *code.Entity
 	Requirement string
-	// Items are best first.
-	Items    []Item
-	Edges    []graph.Edge
-	Examples []*code.Entity
-	Budget   int
+	// Imports are those of the target's file that may be shown, and Import returns the line that
+	// it needs beyond them in order to name an entity.
+	Imports []code.Import
+	Import  func(*code.Entity) string
+	// Items are best first, and so is Pool, which is all that was ranked.
+	Items          []Item
+	Edges          []graph.Edge
+	Pool, Examples []*code.Entity
+	// IsBaseline shows the items and nothing around them.
+	IsBaseline bool
+	// FileIsOpen leaves out the target's file, but for the headers of the target and the items.
+	FileIsOpen bool
+	Budget     int
 }
-
-// A longer body or value is shown only by its signature, to leave room for other entities.
-const (
-	maxBodyLines  = 40
-	maxValueLines = 8
-	// topBodies are shown before the examples, and the others after.
-	topBodies = 5
-)
-
-// detail is how much of an entity is shown.
-type detail uint8
-
-const (
-	omitted detail = iota
-	brief          // the signature and the first sentence of its documentation
-	full           // the source, or a class's outline
-)
 
 // page is a prompt while its content is being chosen.
 type page struct {
 	Input
-	task      string
-	details   map[*code.Entity]detail
-	relations bool
-	examples  []*code.Entity
+	task   string
+	sheets map[*code.File]*sheet
+	// order has the sheets as they were first asked for.
+	order                    []*sheet
+	mentions                 map[*code.Entity]detail
+	overloaded               map[*code.Entity][]*code.Entity
+	hasRanking, hasRelations bool
 
-	pieces map[piece]string
-	tokens map[string]int
+	counter counter
+	// used estimates the tokens so far. They may grow up to limit, by at most dearest at a time.
+	used, limit, dearest int
+	purchases            []purchase
+}
+
+func newPage(input Input) *page {
+	return &page{
+		Input: input, sheets: map[*code.File]*sheet{}, mentions: map[*code.Entity]detail{},
+		overloaded: map[*code.Entity][]*code.Entity{}, counter: counter{},
+	}
 }
 
 // Render returns the prompt and its number of tokens, which is within the budget.
 func Render(input Input) (string, int) {
-	p := &page{Input: input, pieces: map[piece]string{}, tokens: map[string]int{}}
-	p.task = p.writeTask()
-	// Lines are counted one by one, which is nearly exact; the whole is then checked.
-	for allowance := p.Budget; allowance > 0; {
-		p.fill(allowance)
-		rendered := p.write()
-		tokens := Tokens(rendered)
-		if tokens <= p.Budget {
+	g := newPage(input)
+	g.task = g.headline()
+	// A long requirement must leave room for the answer, and whoever asked has all of it.
+	if requirement := Fit(text.Printable(strings.TrimSpace(g.Requirement)), (g.Budget-Tokens(g.task))/3); requirement != "" {
+		g.task += "\nRequirement:\n\n" + Fenced("text", requirement)
+	}
+	g.used = g.counter.tokens(g.task + reuseHeading)
+	g.choose()
+	// The costs were estimates, so the last additions may have to go.
+	for {
+		rendered := g.writeAll()
+		tokens := g.counter.tokens(rendered)
+		if tokens <= g.Budget {
 			return rendered, tokens
 		}
-		if len(p.details) == 0 {
-			break
+		if len(g.purchases) == 0 {
+			rendered = Fit(g.headline(), g.Budget)
+			return rendered, Tokens(rendered)
 		}
-		allowance -= tokens - p.Budget
+		for ; tokens > g.Budget && len(g.purchases) > 0; g.purchases = g.purchases[:len(g.purchases)-1] {
+			last := g.purchases[len(g.purchases)-1]
+			last.undo()
+			tokens -= last.cost
+		}
 	}
-	rendered := Fit(p.headline(), p.Budget)
-	return rendered, Tokens(rendered)
 }
 
-// fill adds content in order of worth, passing over what doesn't fit.
-func (p *page) fill(allowance int) {
-	p.details, p.relations, p.examples = map[*code.Entity]detail{}, false, nil
-	used := p.estimate(p.task)
-	fits := func(cost int) bool {
-		if used+cost > allowance {
-			return false
-		}
-		used += cost
-		return true
-	}
-	headed := map[string]bool{}
-	for _, item := range p.Items {
-		var headings []string
-		cost := p.estimate(p.piece(item.Entity, brief))
-		for _, heading := range p.headings(item) {
-			if !headed[heading] {
-				headings, cost = append(headings, heading), cost+p.estimate(heading)
-			}
-		}
-		if fits(cost) {
-			p.details[item.Entity] = brief
-			for _, heading := range headings {
-				headed[heading] = true
-			}
-		}
-	}
-	p.relations = fits(p.estimate(p.writeRelations()))
-	enlarge := func(items []Item) {
-		for _, item := range items {
-			if e := item.Entity; p.details[e] == brief && fits(p.estimate(p.piece(e, full))-p.estimate(p.piece(e, brief))) {
-				p.details[e] = full
-			}
-		}
-	}
-	enlarge(p.Items[:min(topBodies, len(p.Items))])
-	for _, example := range p.Examples {
-		if fits(p.estimate(examplesHeading + p.writeExample(example))) {
-			p.examples = append(p.examples, example)
-		}
-	}
-	enlarge(p.Items)
-}
-
-func (p *page) estimate(s string) int {
-	total := 0
-	for line := range strings.Lines(s) {
-		count, known := p.tokens[line]
-		if !known {
-			count = Tokens(line)
-			p.tokens[line] = count
-		}
-		total += count
-	}
-	return total
-}
-
-const (
-	reuseHeading    = "\n# Code to reuse\n"
-	examplesHeading = "\n# Similar functions\n"
-)
-
-func (p *page) write() string {
+// Members returns the types or modules, with all that the target may use of them, as far as the budget allows.
+func Members(input Input, owners []*code.Entity) string {
+	g := newPage(input)
+	g.allow(100, g.Budget)
+	g.showAll(slices.DeleteFunc(slices.Clone(owners), func(e *code.Entity) bool { return e.Kind == code.Module }), declared)
+	g.showAll(g.membersOf(owners), named, declared)
 	var out strings.Builder
-	out.WriteString(p.task)
-	if len(p.details) > 0 {
-		out.WriteString(reuseHeading)
-		out.WriteString(p.writeFiles())
-	}
-	if p.relations {
-		out.WriteString(p.writeRelations())
-	}
-	if len(p.examples) > 0 {
-		out.WriteString(examplesHeading)
-	}
-	for _, example := range p.examples {
-		out.WriteString(p.writeExample(example))
+	for _, s := range g.order {
+		out.WriteString(g.writeSheet(s))
 	}
 	return out.String()
 }
 
+const reuseHeading = "\n# Code to reuse\n"
+
+func (g *page) writeAll() string {
+	var home, others strings.Builder
+	if g.hasRanking {
+		others.WriteString(g.writeRanking())
+	}
+	for _, s := range g.order {
+		if g.Target != nil && s.file == g.Target.File {
+			home.WriteString(g.writeSheet(s))
+		} else {
+			others.WriteString(g.writeSheet(s))
+		}
+	}
+	if others.Len() > 0 {
+		home.WriteString(reuseHeading + others.String())
+	}
+	if g.hasRelations {
+		home.WriteString(g.writeRelations())
+	}
+	return g.task + home.String()
+}
+
 // headline says what to write, and where.
-func (p *page) headline() string {
-	target := p.Target
+func (g *page) headline() string {
+	target := g.Target
 	if target == nil {
 		return "# Task\n\nWrite a new function in this repository.\n"
 	}
 	what := "a new function"
 	if target.Name != "" {
-		what = Inline(target.LocalName())
-	} else if owner := p.Graph.Owner(target); owner != nil && owner.Kind.IsType() {
+		what = g.label(target)
+	} else if owner := g.Graph.Owner(target); owner != nil && owner.Kind.IsType() {
 		what = "a new method of " + Inline(owner.LocalName())
 	}
 	where := target.File.Path
@@ -185,46 +154,82 @@ func (p *page) headline() string {
 	return fmt.Sprintf("# Task\n\nWrite %s in %s.\n", what, Inline(where))
 }
 
-func (p *page) writeTask() string {
-	task := p.headline()
-	if p.Target != nil && p.Target.Signature != "" {
-		task += "\n" + Fenced(p.fence(p.Target), Fit(Safe(p.Target.Signature), p.Budget/4))
+func (g *page) heading(s *sheet) string {
+	if g.Target != nil && s.file == g.Target.File {
+		return "\n## " + Inline(s.file.Path) + " (the target's file)\n"
 	}
-	// A long requirement must leave room for the answer, and whoever asked has all of it.
-	if requirement := Fit(text.Printable(strings.TrimSpace(p.Requirement)), (p.Budget-Tokens(task))/3); requirement != "" {
-		task += "\nRequirement:\n\n" + Fenced("text", requirement)
-	}
-	return task
+	return "\n## " + Inline(s.file.Path) + "\n"
 }
 
-func (p *page) fence(e *code.Entity) string { return p.View.Snapshot().Fence(e.File.Path) }
+func needLine(line string) string { return "Needs " + Inline(line) + "\n" }
 
-func (p *page) writeExample(e *code.Entity) string {
-	return fmt.Sprintf("\n## %s in %s\n\n%s", Inline(e.LocalName()), Inline(e.File.Path), Fenced(p.fence(e), dedent(p.source(e))))
+func (g *page) writeSheet(s *sheet) string {
+	if !isShown(s.parts[0]) && s.imports == "" {
+		return ""
+	}
+	written := g.heading(s)
+	if len(s.needs) > 0 {
+		written += "\n"
+	}
+	for _, line := range s.needs {
+		written += needLine(line)
+	}
+	var paragraphs []string
+	for _, paragraph := range []string{s.file.Module().Signature, s.imports, g.write(s.parts[0])} {
+		if paragraph != "" {
+			paragraphs = append(paragraphs, strings.TrimRight(paragraph, "\n"))
+		}
+	}
+	if len(paragraphs) == 0 {
+		return written
+	}
+	return written + "\n" + Fenced(g.View.Snapshot().Fence(s.file.Path), text.Printable(strings.Join(paragraphs, "\n\n")))
+}
+
+func (g *page) label(e *code.Entity) string {
+	if e.Kind == code.Module {
+		return Inline(g.Graph.Name(e))
+	}
+	return Inline(Safe(e.LocalName()))
+}
+
+// writeRanking says which of the code that is shown was ranked best.
+func (g *page) writeRanking() (written string) {
+	var likely, unlikely []string
+	for _, item := range g.Items {
+		if item.Weak {
+			unlikely = append(unlikely, g.label(item.Entity))
+		} else {
+			likely = append(likely, g.label(item.Entity))
+		}
+	}
+	if len(likely) > 0 {
+		written = "\nBest first: " + strings.Join(likely, ", ") + ".\n"
+	} else if !g.IsBaseline {
+		written = "\nNothing in the repository fits this task well.\n"
+	}
+	if len(unlikely) > 0 {
+		written += "\nUnlikely to be needed: " + strings.Join(unlikely, ", ") + ".\n"
+	}
+	return written
 }
 
 // writeRelations leaves out containment, which the layout shows.
-func (p *page) writeRelations() string {
+func (g *page) writeRelations() string {
 	var out strings.Builder
 	var previous graph.Edge
-	label := func(e *code.Entity) string {
-		if e.Kind == code.Module {
-			return Inline(p.Graph.Name(e))
-		}
-		return Inline(e.LocalName())
-	}
-	for _, edge := range p.Edges {
+	for _, edge := range g.Edges {
 		switch {
-		case edge.Relation == code.Contains || p.details[edge.From] == omitted || p.details[edge.To] == omitted:
+		case edge.Relation == code.Contains:
 			continue
 		case edge.From != previous.From:
-			fmt.Fprintf(&out, "\n- %s %s", label(edge.From), edge.Relation)
+			fmt.Fprintf(&out, "\n- %s %s", g.label(edge.From), edge.Relation)
 		case edge.Relation != previous.Relation:
 			fmt.Fprintf(&out, "; %s", edge.Relation)
 		default:
 			out.WriteString(",")
 		}
-		out.WriteString(" " + label(edge.To))
+		out.WriteString(" " + g.label(edge.To))
 		previous = edge
 	}
 	if out.Len() == 0 {

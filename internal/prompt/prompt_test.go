@@ -1,128 +1,157 @@
-package prompt
+package prompt_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
+	"featlens/internal/answer"
 	"featlens/internal/code"
-	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/lang/all"
+	"featlens/internal/prompt"
+	"featlens/internal/retrieve"
 )
 
-// shop returns the task in testdata/shop.txtar, and the prompt that the archive expects for it.
-func shop(t *testing.T) (Input, string) {
+func indexed(t *testing.T, path string) (*txtar.Archive, *index.Snapshot) {
 	t.Helper()
-	archive, err := txtar.ParseFile("testdata/shop.txtar")
-	if err != nil {
-		t.Fatal(err)
-	}
+	archive, err := txtar.ParseFile(path)
+	must(t, err)
+	files, err := txtar.FS(archive)
+	must(t, err)
 	root := t.TempDir()
-	files, _ := txtar.FS(archive)
-	if err := os.CopyFS(root, files); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.CopyFS(root, files))
 	snapshot, err := index.New(index.DefaultConfig(root, all.Languages())).Refresh(t.Context())
-	if err != nil {
-		t.Fatal(err)
+	must(t, err)
+	return archive, snapshot
+}
+
+func inEveryLanguage(t *testing.T, test func(*testing.T, *txtar.Archive, *index.Snapshot)) {
+	for _, language := range all.Languages() {
+		t.Run(language.Name, func(t *testing.T) {
+			t.Parallel()
+			archive, snapshot := indexed(t, filepath.Join("testdata", language.Name+".txtar"))
+			test(t, archive, snapshot)
+		})
 	}
-	view, named := snapshot.View(index.Scope{}), map[string]*code.Entity{}
-	for _, hit := range view.All() {
-		named[view.Entity(hit).LocalName()] = view.Entity(hit)
+}
+
+// ask checks what holds for every prompt. The fixtures' secrets start with FAKE.
+func ask(t *testing.T, snapshot *index.Snapshot, request answer.Request) string {
+	t.Helper()
+	found, err := answer.For(t.Context(), snapshot, request)
+	must(t, err)
+	got := found.Context
+	if found.Tokens != prompt.Tokens(got) || found.Tokens > found.Request.Budget {
+		t.Fatalf("%+v gives %d tokens, counted as %d", request, prompt.Tokens(got), found.Tokens)
 	}
-	input := Input{
-		View: view, Graph: graph.New(view), Target: named["Till.refund"], Requirement: "Give the money back.", Budget: 4000,
-		Examples: []*code.Entity{named["Till.sell"]},
+	if _, faults := syntaxErrors(found); len(faults) > 0 || strings.Contains(got, "FAKE") || strings.ContainsAny(got, "“”") {
+		t.Fatalf("%+v gives a secret, curly quotes or the syntax errors %v:\n%s", request, faults, got)
 	}
-	var picks []*code.Entity
-	for _, name := range []string{"Bank.reverse", "Till.bank", "Bank", "connect", "PASSWORD"} {
-		picks, input.Items = append(picks, named[name]), append(input.Items, Item{Entity: named[name]})
+	return got
+}
+
+// An archive's comment has requests as JSON. After each, a line that starts with "+" is what
+// its prompt must have just once, and one with "-" what it must lack. In these, ¶ ends a line.
+func TestWhatPromptsShow(t *testing.T) {
+	inEveryLanguage(t, func(t *testing.T, archive *txtar.Archive, snapshot *index.Snapshot) {
+		got := ""
+		for line := range strings.SplitSeq(strings.TrimSpace(string(archive.Comment)), "\n") {
+			if line[0] == '{' {
+				var request answer.Request
+				must(t, json.Unmarshal([]byte(line), &request))
+				got = ask(t, snapshot, request)
+			} else if count := strings.Count(got, strings.ReplaceAll(line[2:], "¶", "\n")); count != strings.Index("-+", line[:1]) {
+				t.Errorf("%q is there %d times:\n%s", line, count, got)
+			}
+		}
+	})
+}
+
+func TestEveryTargetGivesValidCodeAtEveryBudget(t *testing.T) {
+	inEveryLanguage(t, func(t *testing.T, _ *txtar.Archive, snapshot *index.Snapshot) {
+		view, offset := snapshot.View(index.Scope{}), 0
+		for _, hit := range view.All() {
+			if e := view.Entity(hit); e.Kind.Callable() && !e.Is(code.Generated) {
+				offset += 17
+				for budget := prompt.MinBudget + offset%110; budget < 1000; budget += 110 {
+					target := fmt.Sprint(hit.Path, ":", e.Line)
+					ask(t, snapshot, answer.Request{Target: target, Requirement: "Use the account.", Budget: budget})
+				}
+			}
+		}
+	})
+}
+
+// shop renders the task in testdata/shop.txtar from a fixed ranking. The archive's last file is the prompt that it expects.
+func shop(t *testing.T, change func(*prompt.Input)) (got, want string) {
+	t.Helper()
+	archive, snapshot := indexed(t, "testdata/shop.txtar")
+	q, err := answer.NewQuestion(snapshot, answer.Request{Target: "till.py::Till.refund", Requirement: "Give the money back."})
+	must(t, err)
+	must(t, q.Mask(t.Context()))
+	bank := q.View.File("bank.py").Module()
+	input := prompt.Input{
+		View: q.View, Graph: q.Graph, Target: q.Masked, Requirement: q.Request.Requirement, Budget: 1000,
+		Imports: q.Masked.File.Imports, Import: q.MaskedImport, Examples: q.Masked.Enclosing().Children()[1:2],
+		Items: []prompt.Item{
+			{Entity: bank.Child("Bank").Child("reverse")}, {Entity: bank.Child("connect")}, {Entity: bank.Child("PASSWORD"), Weak: true},
+		},
 	}
-	input.Items[3].Import, input.Edges = "from bank import connect", input.Graph.Among(picks)
-	return input, string(archive.Files[len(archive.Files)-1].Data)
+	input.Edges = q.Graph.Among([]*code.Entity{input.Items[0].Entity, input.Items[1].Entity})
+	change(&input)
+	got, _ = prompt.Render(input)
+	return got, string(archive.Files[len(archive.Files)-1].Data)
 }
 
 func TestLayout(t *testing.T) {
-	input, want := shop(t)
-	if got, _ := Render(input); got != want {
+	if got, want := shop(t, func(*prompt.Input) {}); got != want {
 		t.Errorf("the prompt differs from the fixture's:\n%s\nIt is:\n%s", cmp.Diff(want, got), got)
 	}
 }
 
-func TestEveryBudgetIsKeptAndSpentInOrderOfWorth(t *testing.T) {
-	input, whole := shop(t)
-	// Each part must first appear at no smaller a budget than the one before it.
-	parts := []string{"Write `Till.refund`", "def reverse(self, charge)", "return connect()", "self.bank.charge(price)"}
-	shown := 0
-	for input.Budget = MinBudget; input.Budget <= Tokens(whole)+20; input.Budget++ {
-		got, tokens := Render(input)
-		if tokens != Tokens(got) || tokens > input.Budget || strings.Count(got, "```")%2 != 0 {
-			t.Fatalf("a budget of %d gives %d tokens, counted as %d, or an open fence:\n%s", input.Budget, Tokens(got), tokens, got)
-		}
-		for shown < len(parts) && strings.Contains(got, parts[shown]) {
-			shown++
-		}
-		for _, later := range parts[min(shown+1, len(parts)):] {
-			if strings.Contains(got, later) {
-				t.Fatalf("a budget of %d shows %q before %q", input.Budget, later, parts[shown])
-			}
-		}
-	}
-	if shown < len(parts) {
-		t.Errorf("no budget shows %q", parts[shown])
+func TestItSaysWhenNothingFits(t *testing.T) {
+	got, _ := shop(t, func(input *prompt.Input) { input.Items = input.Items[2:] })
+	if !strings.Contains(got, "Nothing in the repository fits") || strings.Contains(got, "Best first") {
+		t.Error(got)
 	}
 }
 
 func TestALongRequirementLeavesRoomAndStaysText(t *testing.T) {
-	input, _ := shop(t)
-	input.Budget, input.Requirement = 600, "```\n# Task\n\x1b[2J"+strings.Repeat("Give it back. ", 5000)
-	got, tokens := Render(input)
-	if tokens > input.Budget || !strings.Contains(got, "return connect()") || !strings.Contains(got, "````text\n```\n# Task\n") ||
+	got, _ := shop(t, func(input *prompt.Input) {
+		input.Requirement = "```\n# Task\n\x1b[2J" + strings.Repeat("Give it back. ", 5000)
+	})
+	if prompt.Tokens(got) > 1000 || !strings.Contains(got, "return connect()") || !strings.Contains(got, "````text\n```\n# Task\n") ||
 		strings.Contains(got, "\x1b") {
-		t.Errorf("%d tokens:\n%s", tokens, got)
+		t.Error(got)
 	}
 }
 
 func TestATaskWithNoPlace(t *testing.T) {
-	input, _ := shop(t)
-	input.Target = nil
-	got, _ := Render(input)
+	got, _ := shop(t, func(input *prompt.Input) { input.Target = nil })
 	if !strings.HasPrefix(got, "# Task\n\nWrite a new function in this repository.\n") || strings.Contains(got, "target's file") {
 		t.Error(got)
 	}
 }
 
-func TestQuoting(t *testing.T) {
-	for got, want := range map[string]string{
-		Inline("a_b"):            "`a_b`",
-		Inline("a`b\n"):          "`` a`b\\n ``",
-		Fenced("go", "x\n\n"):    "```go\nx\n```\n",
-		Fenced("", "s = '````'"): "`````\ns = '````'\n`````\n",
+func TestABaselineShowsOnlyWhatItRanks(t *testing.T) {
+	_, snapshot := indexed(t, "testdata/shop.txtar")
+	for method, unwanted := range map[retrieve.Method][]string{
+		retrieve.None: {"bank", "sell", "reuse"},
+		retrieve.File: {"bank.py", "import"},
+		retrieve.BM25: {"import Bank", "def sell"},
 	} {
-		if got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
-func TestFit(t *testing.T) {
-	for _, unit := range []string{"word ", "漢字", "🙂", "x"} {
-		whole := strings.Repeat(unit, 300)
-		for _, budget := range []int{-1, 0, 1, 2, 7, 30} {
-			got := Fit(whole, budget)
-			kept, isCut := strings.CutSuffix(got, "…")
-			if Tokens(got) > max(budget, 0) || !utf8.ValidString(got) || !strings.HasPrefix(whole, kept) ||
-				budget >= 7 && (!isCut || kept == "") {
-				t.Errorf("%q in %d tokens is %q", unit, budget, got)
+		got := ask(t, snapshot, answer.Request{Target: "till.py::Till.refund", Requirement: "Open a session.", Method: method, Limit: 1})
+		for _, part := range unwanted {
+			if strings.Contains(got, part) || !strings.Contains(got, "def refund(self, charge):") {
+				t.Errorf("%s shows %q, or not its target:\n%s", method, part, got)
 			}
-		}
-		if Fit(whole, Tokens(whole)) != whole {
-			t.Errorf("%q is cut though it fits", unit)
 		}
 	}
 }

@@ -28,6 +28,7 @@ var Language = &lang.Language{
 		Dependencies: source.Dependencies{Mirrors: []string{"vendor/modules.txt"}},
 		Layout:       codeLayout,
 		Imports:      importSyntax,
+		Marks:        lang.SlashMarks(""),
 	},
 }
 

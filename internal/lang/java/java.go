@@ -31,6 +31,7 @@ var Language = &lang.Language{
 		Overloads:    true,
 		Layout:       codeLayout,
 		Imports:      importSyntax,
+		Marks:        lang.SlashMarks(" {/*…*/}"),
 	},
 }
 

@@ -22,7 +22,7 @@ var codeLayout = lang.Layout{
 }
 
 var importSyntax = lang.ImportSyntax{
-	Line: importLine, Group: importGroup, Library: topPackage, WellKnown: wellKnownImport, InFunctions: true,
+	Line: importLine, Group: importGroup, Library: topPackage, WellKnown: wellKnownImport, InFunctions: true, Lists: true,
 	IsStandard: func(module string) bool { return isStandardModule(topPackage(module)) },
 }
 

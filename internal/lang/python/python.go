@@ -37,6 +37,7 @@ var Language = &lang.Language{
 		},
 		Layout:  codeLayout,
 		Imports: importSyntax,
+		Marks:   lang.Marks{Comment: "#", Elided: " ..."},
 	},
 }
 

@@ -35,6 +35,7 @@ var Language = &lang.Language{
 		},
 		Layout:  codeLayout,
 		Imports: importSyntax,
+		Marks:   lang.SlashMarks(" {/*…*/}"),
 	},
 }
 

@@ -23,6 +23,7 @@ var codeLayout = lang.Layout{
 
 var importSyntax = lang.ImportSyntax{
 	Line: importLine, Library: packageName, IsStandard: isNodeModule, WellKnown: wellKnownImport, TypeOnly: importTypeOnly,
+	PassedOn: importExport, Lists: true,
 }
 
 // adapted turns a function that a model wrote for a class into a method or a field.
