@@ -21,6 +21,8 @@ type linker struct {
 	tables  resolve.Memo[*code.File, *table]
 	exports resolve.Memo[exportKey, symbol]
 	globals resolve.Memo[string, symbol]
+	// components holds the paths of Vue's components by their tags.
+	components map[string][]string
 
 	types      resolve.Memo[place, *typ]
 	members    resolve.Memo[memberKey, *lookUp]

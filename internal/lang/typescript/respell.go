@@ -59,7 +59,9 @@ var rejected = sync.OnceValue(func() (all []respelling) {
 		add(`(`+word+`) +[\w$#]`, "", follows("static", "abstract", "override", "async"))
 	}
 	add(`(static) (?:readonly )?\[\w+:`, "", nil)
-	add(`(global) *\{`, "", func(before, rest []byte) bool { return !follows("declare", "namespace", "module", "class")(before, rest) })
+	add(`(global) *\{`, "", func(before, rest []byte) bool {
+		return !follows("declare", "namespace", "module", "class")(before, rest)
+	})
 	for _, variance := range []string{"in", "out"} {
 		add(`(`+variance+`) (?:out )?[\w$]+\s*(?:[,>=]|extends)`, "", follows("<", ","))
 	}
@@ -236,4 +238,3 @@ func followsMember(text []byte, at int) bool {
 	last := before[len(before)-1]
 	return lang.IsWordByte(last) || strings.IndexByte(">])}\"'", last) >= 0
 }
-

@@ -131,7 +131,9 @@ func (l *linker) lookUp(from *code.Entity, name string, m meaning) (found symbol
 	if isPlatformName(name) {
 		return symbol{}, true
 	}
-	found = l.global(name).only(m)
+	if found = l.global(name).only(m); !found.exists() {
+		found = l.autoImported(from.File, name).only(m)
+	}
 	return found, found.exists()
 }
 

@@ -121,19 +121,6 @@ func isScript(e *code.Entity) bool {
 // isKeyword knows the words that reach the linker as names where the grammar misreads a type.
 var isKeyword = resolve.Words("any bigint boolean never number object string symbol this unknown void")
 
-// autoImports reports whether the file's build may add imports by itself, as Nuxt does.
-func (l *linker) autoImports(file *code.File) bool {
-	for folder := file.Path; folder != "."; {
-		folder = path.Dir(folder)
-		if m := l.manifestIn(folder); m != nil && slices.ContainsFunc(autoImporters, m.dependsOn) {
-			return true
-		}
-	}
-	return false
-}
-
-var autoImporters = []string{"nuxt", "nitro", "nitropack", "unimport", "unplugin-auto-import", "wxt"}
-
 func (l *linker) judgeImport(from *code.Entity, imported *code.Import) lang.Unknown {
 	module := l.module(from.File, imported.Module)
 	switch {
