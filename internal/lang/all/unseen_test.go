@@ -72,7 +72,8 @@ func TestWhatGoesUnseen(t *testing.T) {
 	}
 }
 
-// countLines leaves out comments, imports, and lines with no word. A line's kind is how its statement starts.
+// countLines leaves out comments, imports, markup and lines with no word.
+// A line's kind is how its statement starts.
 func countLines(repo *langtest.Repo, lines *share) {
 	opening, word := regexp.MustCompile(`^\W*[\w$]+\W?`), regexp.MustCompile(`\w`)
 	for filePath, file := range repo.Files {
@@ -90,6 +91,13 @@ func countLines(repo *langtest.Repo, lines *share) {
 			// A namespace only holds entities.
 			for line := e.Start; line <= e.End && (line == e.Line || !e.Kind.IsType() || !e.Is(code.Hidden)); line++ {
 				isSeen[line] = true
+			}
+		}
+		if outline.ScriptPath != "" {
+			all := slices.Clone(text)
+			lang.Erase(text)
+			for _, script := range outline.Scripts {
+				copy(text[script.Start:], all[script.Start:script.End])
 			}
 		}
 		kind := ""
@@ -115,10 +123,6 @@ func countReferences(repo *langtest.Repo, references *share) {
 		if e.Index != 0 && e.Enclosing().Kind.Callable() {
 			continue
 		}
-		resolved := map[string]bool{}
-		for _, link := range linker.Uses(e) {
-			resolved[link.To.Name] = true
-		}
 		for _, ref := range e.Refs {
 			expr, kind := e.File.Exprs[ref.Expr], "a name"
 			if len(expr.Args) > 0 {
@@ -127,8 +131,9 @@ func countReferences(repo *langtest.Repo, references *share) {
 			if declarations[expr.Name] == 1 {
 				kind += " that is declared once"
 			}
-			if declarations[expr.Name] > 0 {
-				references.add(!resolved[expr.Name], path.Ext(e.File.Path)+" "+kind)
+			if alone := *e; declarations[expr.Name] > 0 && ref.Relation != code.Declares {
+				alone.Refs = []code.Ref{ref}
+				references.add(len(linker.Uses(&alone)) == 0, path.Ext(e.File.Path)+" "+kind)
 			}
 		}
 	}

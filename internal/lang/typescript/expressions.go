@@ -240,6 +240,7 @@ func (x *extractor) assignment(n, statement node) code.ExprID {
 	} else {
 		expected = x.entityName(left)
 	}
+	x.declareAssigned(n, statement)
 	value := x.initialiser(node{}, right, doc, expected)
 	if left.Kind() == "identifier" {
 		x.assign(left, value)

@@ -28,6 +28,7 @@ func (x *extractor) functionOf(n node, expected code.ExprID, doc comment) code.E
 	if n == x.wrapping {
 		return 0
 	}
+	x.declareStray(n)
 	defer x.restore(x.enter())
 	x.holder, x.scope.isFunction = nil, true
 	var e *code.Entity

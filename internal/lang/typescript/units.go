@@ -143,6 +143,24 @@ func calleeName(callee node) string {
 	return cmp.Or(lastName(callee), "call")
 }
 
+// declareAssigned declares the function in `socket.onmessage = (event) => { … }`.
+func (x *extractor) declareAssigned(assignment, statement node) {
+	name, function := assignment.Field("left").Field("property"), functionIn(assignment.Field("right"))
+	if name.Exists() && hasBlock(function) {
+		x.declareUnit(name.Text(), name.Line(), statement, function, code.Function, code.Hidden)
+	}
+}
+
+// declareStray declares a function that would otherwise belong to no entity, as in
+// `passport.use(new Strategy((name, done) => { … }))` outside all functions.
+func (x *extractor) declareStray(function node) {
+	isLoose := x.function == nil && x.owner == x.namespace && x.performed.Span().Contains(function.Span())
+	callee := x.performed.Field("function")
+	if isLoose && hasBlock(function) && callee.Exists() && lastName(callee) != "forEach" {
+		x.declareUnit(code.Label(calleeName(callee), titleOf(x.performed)), function.Line(), function, function, code.Function, code.Anonymous)
+	}
+}
+
 // declareHandler declares the function in an attribute such as `onClick={() => { … }}`.
 func (x *extractor) declareHandler(attribute node) {
 	if function := attribute.Last().First(); isFunctionValue(function) && hasBlock(function) {
