@@ -82,3 +82,17 @@ func TestShowOnTheCommandLine(t *testing.T) {
 		mustOmit(t, r.run("show", "keys.connect", "--format", format), "x9Lq2mZ7", "\x1b", `\u001b`)
 	}
 }
+
+func TestThePromptShowsACallerOfTheTargetsBase(t *testing.T) {
+	t.Parallel()
+	for language, c := range map[string]struct{ target, note, call string }{
+		"go":         {"disk/disk.go::Logged.Push", "through Queue.Push", "q.Push(nil, nil)"},
+		"java":       {"p/Console.java:4", "through Sink.put", `sink.put(1, "a")`},
+		"python":     {"kinds.py::Tile.area", "through Shape.area", "return shape.area()"},
+		"typescript": {"smtp.ts::Retrying.send", "through Mailer.send", "mailer.send('a')"},
+	} {
+		archive, err := os.ReadFile("testdata/show/" + language + ".txtar")
+		must(t, err)
+		mustContain(t, newRepo(t, string(archive)).run("context", c.target, "-r", "Do it."), "Calls the target "+c.note, c.call)
+	}
+}

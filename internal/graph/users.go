@@ -9,26 +9,32 @@ import (
 )
 
 // Users yields what depends on e, each once: first what names e itself, by path, and
-// then what names a member that e overrides, which is then the edge's To. Files are
-// loaded as it goes, so a caller that wants only the first pays for no more.
+// then its UsersThroughBases. Files are loaded as it goes.
 func (g *Graph) Users(e *code.Entity) iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
 		seen := map[*code.Entity]bool{e: true}
-		yieldAll := func(used *code.Entity) bool {
-			for edge := range g.directUsers(used) {
-				// A sibling override that calls super.save() doesn't reach e. One that wraps an interface's value may.
-				callsSuper := used != e && edge.From.Name == e.Name && g.Owner(used).Kind == code.Class && g.overrides(edge.From, used)
-				if !callsSuper && !seen[edge.From] {
-					if seen[edge.From] = true; !yield(edge) {
-						return false
-					}
+		for _, users := range []iter.Seq[Edge]{g.directUsers(e), g.UsersThroughBases(e)} {
+			for edge := range users {
+				if !seen[edge.From] && !yield(edge) {
+					return
 				}
+				seen[edge.From] = true
 			}
-			return true
 		}
-		if yieldAll(e) && !e.Kind.IsType() {
-			for _, base := range g.Overrides(e) {
-				if !yieldAll(base) {
+	}
+}
+
+// UsersThroughBases yields what names a member that e overrides, which is the edge's To.
+func (g *Graph) UsersThroughBases(e *code.Entity) iter.Seq[Edge] {
+	return func(yield func(Edge) bool) {
+		if e.Kind.IsType() {
+			return
+		}
+		for _, base := range g.Overrides(e) {
+			for edge := range g.directUsers(base) {
+				// A sibling override that calls super.save() doesn't reach e. One that wraps an interface's value may.
+				callsSuper := edge.From.Name == e.Name && g.Owner(base).Kind == code.Class && g.overrides(edge.From, base)
+				if !callsSuper && !yield(edge) {
 					return
 				}
 			}

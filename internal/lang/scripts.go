@@ -2,26 +2,32 @@ package lang
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"strings"
 )
 
 // ScriptExtension returns the extension that a file would have by its first line, such as
 // ".py" for "#!/usr/bin/env -S uv run", or "" if no language runs it.
-func (s Set) ScriptExtension(start []byte) string {
-	for _, command := range Interpreters(start) {
-		for _, language := range s {
-			if extension := language.Interpreters[command]; extension != "" {
-				return extension
-			}
-		}
+func (s Set) ScriptExtension(start []byte) (extension string) {
+	for _, language := range s {
+		extension = cmp.Or(extension, ScriptExtension(start, language.Interpreters))
 	}
-	return ""
+	return extension
 }
 
-// Interpreters returns the commands that a shebang line may name, without folders and versions.
+// ScriptExtension is Set.ScriptExtension for one language's interpreters. The last one
+// named runs the file, as in "env -S node --import tsx".
+func ScriptExtension(start []byte, interpreters map[string]string) (extension string) {
+	for _, command := range shebangCommands(start) {
+		extension = cmp.Or(interpreters[command], extension)
+	}
+	return extension
+}
+
+// shebangCommands returns the commands that a shebang line may name, without folders and versions.
 // There can be several, since one may start the next, as in "env -S poetry run python3.12".
-func Interpreters(start []byte) (commands []string) {
+func shebangCommands(start []byte) (commands []string) {
 	line, _, _ := bytes.Cut(bytes.TrimPrefix(start, []byte("\uFEFF")), []byte("\n"))
 	line, isScript := bytes.CutPrefix(line, []byte("#!"))
 	if !isScript {

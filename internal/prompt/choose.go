@@ -187,14 +187,23 @@ func (g *page) showCaller() []*code.Entity {
 	var callers []*code.Entity
 	for _, hit := range hits[:min(len(hits), mostTried)] {
 		e := g.View.Entity(hit)
-		if e.Kind.Callable() && !g.isLeftOut(e) && slices.ContainsFunc(g.Graph.Uses(e), isUse) {
+		if e.Kind.Callable() && !g.isLeftOut(e) && slices.ContainsFunc(g.Graph.Uses(e), isUse) &&
+			g.Graph.Linker(e.File).Selects(e, g.Target) {
 			if callers = append(callers, e); e.End-e.Line < shortLines {
 				callers = callers[len(callers)-1:]
 				break
 			}
 		}
 	}
-	const note = "Calls the target: "
+	note := "Calls the target: "
+	if len(callers) == 0 {
+		for edge := range g.Graph.UsersThroughBases(g.Target) {
+			if edge.From.Kind.Callable() && !g.isLeftOut(edge.From) {
+				callers, note = append(callers, edge.From), "Calls the target through "+edge.To.LocalName()+": "
+				break
+			}
+		}
+	}
 	for _, e := range callers {
 		if e.End-e.Line < shortLines && g.showNoted(e, coded, note) || g.showNoted(e, declared, note+g.lineOfUse(e, name)) {
 			return []*code.Entity{e}

@@ -95,6 +95,8 @@ func extract(filePath string, text []byte) (*extractor, error) {
 		whole = lang.WithoutConflicts(text)
 		layout = readComponent(whole)
 		text, scriptPath = only(whole, layout.scripts), filePath+layout.extension
+	} else if lang.IsScript(filePath) {
+		scriptPath += lang.ScriptExtension(text, interpreters)
 	}
 	root, errors, err := parse(scriptPath, text)
 	if err != nil {

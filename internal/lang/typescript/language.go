@@ -84,9 +84,8 @@ func extractFacts(filePath string, text []byte) (*code.File, error) {
 	return x.File, nil
 }
 
-// isJavaScript holds for a script too. Its path can't tell, and JavaScript's rules are the more lenient and still read types.
 func isJavaScript(filePath string) bool {
-	return lang.IsScript(filePath) || strings.HasSuffix(filePath, "js") || strings.HasSuffix(filePath, ".jsx")
+	return strings.HasSuffix(filePath, "js") || strings.HasSuffix(filePath, ".jsx")
 }
 
 // isUntyped is isJavaScript for a file that has been read, which may be a component.
