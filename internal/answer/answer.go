@@ -13,6 +13,7 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/graph"
 	"featlens/internal/index"
+	"featlens/internal/lang"
 	"featlens/internal/prompt"
 	"featlens/internal/retrieve"
 	"featlens/internal/text"
@@ -169,11 +170,11 @@ func (q *Question) MissingImport(e *code.Entity) string {
 }
 
 // MaskedImport returns the line that the masked file lacks in order to name e.
-// With no target, it is what a new file at the root would lack.
+// With no target, it is what a new file of e's project would lack.
 func (q *Question) MaskedImport(e *code.Entity) string {
 	switch {
 	case q.Masked == nil:
-		return q.Graph.Linker(e.File).Import(code.NewBuilder("unwritten"+path.Ext(e.File.Path), nil).File, e)
+		return q.Graph.Linker(e.File).Import(code.NewBuilder(lang.NoPlace+path.Ext(e.File.Path), nil).File, e)
 	case e.File == q.Masked.File:
 		return ""
 	}

@@ -194,10 +194,21 @@ func (v *View) Workspace(language *lang.Language) *lang.Workspace {
 	}
 	return &lang.Workspace{
 		Name: filepath.Base(v.snapshot.Root), Paths: paths, File: v.File, ProjectFile: v.snapshot.projectFile,
+		Settings:   v.settings,
 		Declaring:  func(name string) []string { return v.declaringPaths(language, name) },
 		Mentioning: func(name string) []string { return v.pathsOf(language, v.Mentioning(name)) },
 		Deriving:   func(name string) []string { return v.pathsOf(language, v.Mentioning(derived+name)) },
 	}
+}
+
+// settings gives a masked file's masked text, since a configuration may be source code.
+func (v *View) settings(path string) []byte {
+	if v.isMasked(path) {
+		return v.maskedText
+	} else if text, isOverlaid := v.snapshot.overlaid[path]; isOverlaid {
+		return text
+	}
+	return source.ReadSettings(v.snapshot.Root, path)
 }
 
 func (v *View) declaringPaths(language *lang.Language, name string) []string {

@@ -90,6 +90,10 @@ type Linker interface {
 	Unresolved(callables ...*code.Entity) []Unknown
 }
 
+// NoPlace, with an extension, is the path of the file that Import gets for a question with no
+// target. A language may take it for a new file at the root.
+const NoPlace = "unwritten_0_"
+
 // Unknown is a name that code uses, and that nothing in sight declares.
 type Unknown struct {
 	// Name is an identifier that is unbound or whose import leads nowhere, or

@@ -17,6 +17,9 @@ type Workspace struct {
 	File func(path string) *code.File
 	// ProjectFile returns the text of a project file, or nil.
 	ProjectFile func(path string) []byte
+	// Settings returns the text of any file that the project's tools read, or nil. It may be
+	// missing from Paths: a configuration can extend a file of any name, or a generated one.
+	Settings func(path string) []byte
 	// Declaring returns the paths of the files that may declare an entity with
 	// that name, sorted. It scans the whole index, so it suits a last resort.
 	Declaring func(name string) []string

@@ -110,21 +110,31 @@ type scope struct {
 }
 
 func rootScope(ctx context.Context, root string) scope {
-	top := workTree(root)
-	var at anchor
-	if below, err := filepath.Rel(top, root); err == nil && below != "." {
-		at.rootInTree = filepath.ToSlash(below) + "/"
-	}
+	top, at := locateRoot(root)
 	s := scope{repository: openRepository(ctx, top, at), vendoring: rootVendoring(top, at.rootInTree)}
 	// The user chose the root, so if the ignore files above it ignore the root itself, none of them applies.
 	var ok bool
 	if s.git, ok = s.repository.excludes(at).withAncestors(top, gitIgnoreFile); !ok {
 		s.git = s.repository.excludes(anchor{})
 	}
-	if s.own, ok = (rules{anchor: at}).withAncestors(top, ownIgnoreFile); !ok {
-		s.own = rules{}
-	}
+	s.own = ownRulesAbove(root)
 	return s
+}
+
+func locateRoot(root string) (top string, at anchor) {
+	top = workTree(root)
+	if below, err := filepath.Rel(top, root); err == nil && below != "." {
+		at.rootInTree = filepath.ToSlash(below) + "/"
+	}
+	return top, at
+}
+
+func ownRulesAbove(root string) rules {
+	top, at := locateRoot(root)
+	if own, ok := (rules{anchor: at}).withAncestors(top, ownIgnoreFile); ok {
+		return own
+	}
+	return rules{}
 }
 
 type walker struct {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // MaxFileSize is the size in bytes of the largest file that is listed or read.
@@ -108,4 +109,28 @@ func cause(err error) error {
 
 func unreadable(err error) error {
 	return fmt.Errorf("unreadable: %w", cause(err))
+}
+
+// ReadSettings returns the text of a file that may not be listed, or nil. Git's ignore rules
+// don't count, since tools generate settings, but .featlensignore does.
+func ReadSettings(root, path string) []byte {
+	raw, err := Read(root, path)
+	if err != nil {
+		return nil
+	}
+	own := ownRulesAbove(root)
+	for dir := ""; ; {
+		patterns, err := readPatterns(root, dir, ownIgnoreFile)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		own = own.with(own.locate(dir), patterns)
+		name, _, isFolder := strings.Cut(path[len(dir):], "/")
+		if own.ignores(dir+name, isFolder) {
+			return nil
+		} else if dir += name + "/"; !isFolder {
+			text, _ := Decode(raw, "")
+			return text
+		}
+	}
 }

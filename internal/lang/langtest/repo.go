@@ -16,6 +16,8 @@ import (
 type Repo struct {
 	Language *lang.Language
 	Name     string
+	// Root is the folder that the repository was read from, if any.
+	Root string
 	// Paths is sorted, and Texts holds the text of each.
 	Paths []string
 	Texts map[string][]byte
@@ -66,7 +68,7 @@ func ReadRepo(t testing.TB, language *lang.Language, dir string) *Repo {
 		}
 	}
 	r := NewRepo(t, language, texts)
-	r.Name = filepath.Base(dir)
+	r.Name, r.Root = filepath.Base(dir), dir
 	return r
 }
 
@@ -89,9 +91,17 @@ func (r *Repo) Linker() lang.Linker {
 		Paths:       r.Paths,
 		File:        func(path string) *code.File { return r.Files[path] },
 		ProjectFile: func(path string) []byte { return r.Texts[path] },
+		Settings:    r.settings,
 		Declaring:   func(name string) []string { return declaring[name] },
 		Mentioning:  func(name string) []string { return mentioning[name] },
 	})
+}
+
+func (r *Repo) settings(path string) []byte {
+	if r.Root == "" {
+		return r.Texts[path]
+	}
+	return source.ReadSettings(r.Root, path)
 }
 
 // Entities yields every entity in path and source order.

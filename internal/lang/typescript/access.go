@@ -55,7 +55,7 @@ func (l *linker) Usable(from, e *code.Entity) bool {
 	case e.File == from.File || e.Is(flagGlobal):
 		return true
 	}
-	if _, exported := l.exportedAs(e.File, e); !exported {
+	if _, exported := l.exportedAs(e.File, e); !exported || e.Kind != code.Type && needsBuild(e.File.Path) && l.runsUnbuilt(from.File) {
 		return false
 	}
 	home := l.foreignPackage(from.File, e)
@@ -63,8 +63,7 @@ func (l *linker) Usable(from, e *code.Entity) bool {
 		return true
 	}
 	if home.Exports != nil {
-		_, module := l.packageSpecifier(from.File, home, e)
-		return module != nil
+		return slices.ContainsFunc(l.entrancesTo(home, e.File.Path), func(way entrance) bool { return l.offers(way.module, e) })
 	}
 	// A package with no entry point is an application, unless this one depends on it.
 	return l.folderModule(home.folder) != "" || l.importsFrom(from.File, home)
@@ -81,7 +80,7 @@ func (l *linker) foreignPackage(file *code.File, e *code.Entity) *manifest {
 // importsFrom reports whether the file's package depends on another.
 func (l *linker) importsFrom(file *code.File, other *manifest) bool {
 	own := l.packageOf(path.Dir(file.Path))
-	return own == nil || own.dependsOn(other.Name)
+	return own == nil || own.dependsOn(other.Name) || !slices.Contains([]string{"", other.Name}, l.installedName(own.folder, other))
 }
 
 // exportedAs returns the name under which a module offers e.
@@ -124,12 +123,12 @@ func (l *linker) Import(file *code.File, e *code.Entity) string {
 	if l.reachesThroughModule(file, e) {
 		return ""
 	}
-	style := l.styleOf(file)
-	specifier, module := l.specifierFor(file, e, style)
-	name, exported := l.exportedAs(module, e)
-	if !exported {
+	if _, exported := l.exportedAs(e.File, e); !exported {
 		return ""
 	}
+	habit := l.habitFor(file, e)
+	specifier, module := l.specifierFor(file, e, habit)
+	name, _ := l.exportedAs(module, e)
 	local := name
 	if name == "default" || name == wholeExport {
 		local = e.Name
@@ -147,7 +146,7 @@ func (l *linker) Import(file *code.File, e *code.Entity) string {
 	if !slices.ContainsFunc(l.export(module, name).entities, asValue.fits) {
 		imported.Flags = importTypeOnly
 	}
-	return style.line(imported)
+	return habit.line(imported)
 }
 
 // reachesThroughModule reports whether the file imports the whole of e's

@@ -62,8 +62,7 @@ func role(base string) lang.Role {
 		return lang.Source
 	case extension != ".json":
 		return lang.Foreign
-	// A workspace's shared compiler settings are commonly a package's base.json.
-	case base == "package.json", base == "base.json", strings.Contains(base, "tsconfig"), strings.Contains(base, "jsconfig"):
+	case base == "package.json", strings.Contains(base, "tsconfig"), strings.Contains(base, "jsconfig"):
 		return lang.Project
 	}
 	return lang.Foreign

@@ -18,48 +18,92 @@ func (l *linker) module(from *code.File, specifier string) *code.File {
 }
 
 func (l *linker) modulePath(from, specifier string) string {
-	key := specifierKey{path.Dir(from), specifier}
-	return l.specifiers.Get(key, func() string { return l.resolve(key.folder, specifier) })
+	return l.resolved(path.Dir(from), specifier).file
+}
+
+// resolution is the path of the file that a specifier means, or "", and the route that leads there.
+type resolution struct {
+	file string
+	// route is the alias's pattern, the package's name, byBaseURL, or "" for a relative specifier.
+	route string
+}
+
+const byBaseURL = "*"
+
+func (l *linker) resolved(folder, specifier string) resolution {
+	return l.specifiers.Get(specifierKey{folder, specifier}, func() resolution { return l.resolve(folder, specifier) })
 }
 
 func isRelative(specifier string) bool {
 	return specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../")
 }
 
-func (l *linker) resolve(folder, specifier string) string {
+func (l *linker) resolve(folder, specifier string) resolution {
 	specifier, _, _ = strings.Cut(specifier, "?")
-	switch {
-	case specifier == "" || strings.HasPrefix(specifier, "node:"):
-		return ""
-	case !isRelative(specifier):
-	case strings.HasSuffix(specifier, "/") || strings.HasSuffix(specifier, "."):
-		return l.folderModule(path.Join(folder, specifier))
-	default:
-		return l.fileOrFolder(path.Join(folder, specifier))
+	if specifier == "" || strings.HasPrefix(specifier, "node:") {
+		return resolution{}
+	} else if isRelative(specifier) {
+		return resolution{file: l.relativeModule(folder, specifier)}
 	}
 	options := l.optionsFor(folder)
-	if pattern, star, ok := bestPattern(options.paths, specifier); ok {
-		for _, target := range options.paths[pattern] {
-			if found := l.fileOrFolder(path.Join(options.pathsRoot(), strings.Replace(target, "*", star, 1))); found != "" {
-				return found
-			}
-		}
+	if found := l.throughPaths(options.paths, specifier); found.file != "" {
+		return found
 	}
 	if options.baseURL != "" {
 		if found := l.fileOrFolder(path.Join(options.baseURL, specifier)); found != "" {
+			return resolution{found, byBaseURL}
+		}
+	}
+	if own := l.packageOf(folder); own != nil && specifier[0] == '#' {
+		if found := l.mapped(own, own.Imports, specifier); found != "" {
+			pattern, _, _ := bestPattern(own.Imports, specifier)
+			return resolution{found, pattern}
+		}
+	} else if found := l.inPackage(folder, specifier); found != "" {
+		return resolution{found, packageName(specifier)}
+	}
+	// The bundler of an outer package may give the same alias another meaning.
+	if pattern, _, _ := bestPattern(options.paths, specifier); pattern != "" && pattern != "*" {
+		return resolution{}
+	}
+	return l.throughPaths(l.aliasesFor(folder), specifier)
+}
+
+// relativeModule also looks in the folders that rootDirs merges with the importer's.
+func (l *linker) relativeModule(folder, specifier string) string {
+	find, name := l.fileOrFolder, path.Join(folder, specifier)
+	if strings.HasSuffix(specifier, "/") || strings.HasSuffix(specifier, ".") {
+		find = l.folderModule
+	}
+	if found := find(name); found != "" {
+		return found
+	}
+	roots, own := l.optionsFor(folder).rootDirs, ""
+	for _, root := range roots {
+		if isWithin(name, root) && len(root) > len(own) {
+			own = root
+		}
+	}
+	for _, root := range roots {
+		if found := find(path.Join(root, relativePath(own, name))); own != "" && found != "" {
 			return found
 		}
 	}
-	if strings.HasPrefix(specifier, "#") {
-		if own := l.packageOf(folder); own != nil {
-			return l.mapped(own, own.Imports, specifier)
-		}
-		return ""
-	}
-	if named, subpath := l.packageNamed(folder, specifier); named != nil {
-		return l.packageModule(named, subpath)
-	}
 	return ""
+}
+
+// pathMap gives the places that each pattern stands for, from the repository's root. A pattern and its places may have a *.
+type pathMap map[string][]string
+
+func (l *linker) throughPaths(paths pathMap, specifier string) resolution {
+	if pattern, star, ok := bestPattern(paths, specifier); ok {
+		for _, target := range paths[pattern] {
+			if found := l.fileOrFolder(path.Clean(strings.Replace(target, "*", star, 1))); found != "" {
+				return resolution{found, pattern}
+			}
+		}
+	}
+	return resolution{}
 }
 
 // bestPattern returns the key that matches most closely, and what its * stands for.

@@ -142,13 +142,12 @@ func (l *linker) judgeImport(from *code.Entity, imported *code.Import) lang.Unkn
 func (l *linker) leadsNowhere(from *code.File, specifier string) bool {
 	folder := path.Dir(from.Path)
 	target := path.Join(folder, specifier)
-	if !isRelative(specifier) {
-		options := l.optionsFor(folder)
+	if options := l.optionsFor(folder); !isRelative(specifier) {
 		pattern, star, found := bestPattern(options.paths, specifier)
 		if !found || !strings.HasSuffix(pattern, "/*") || len(options.paths[pattern]) != 1 {
 			return false
 		}
-		target = path.Join(options.pathsRoot(), strings.Replace(options.paths[pattern][0], "*", star, 1))
+		target = path.Clean(strings.Replace(options.paths[pattern][0], "*", star, 1))
 	}
 	target = strings.TrimSuffix(target, ".js")
 	beside := l.In(path.Dir(target))
