@@ -86,8 +86,8 @@ type Entity struct {
 	Extra ExprID
 	// Refs are the distinct references in a callable's body or a value's
 	// initialiser, in order of appearance. For a class or a module they are those
-	// of the statements that belong to no other entity. Decorators don't count,
-	// and a signature does only with the relation Declares.
+	// of the statements that belong to no other entity. Those in a signature,
+	// a decorator or an annotation, which masking leaves, have the relation Declares.
 	Refs []Ref
 
 	Terms Terms

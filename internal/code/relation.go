@@ -8,7 +8,7 @@ const (
 	Uses     Relation = iota
 	Calls             // also instantiates
 	Defines           // assigns to an attribute or a variable
-	Declares          // names in its signature, as a type or a default
+	Declares          // names in its signature, as a type, a default, a decorator or an annotation
 	Contains
 	Imports
 	Inherits

@@ -62,7 +62,7 @@ func (mining Mining) Mine(ctx context.Context, snapshot *index.Snapshot) ([]Task
 func Resolved(g *graph.Graph, function *code.Entity) []Dependency {
 	var dependencies []Dependency
 	for _, link := range g.Uses(function) {
-		if !link.To.Is(code.Hidden) {
+		if !link.To.Is(code.Hidden) && link.Relation != code.Declares {
 			dependencies = addDependency(dependencies, g, function, link.To)
 		}
 	}

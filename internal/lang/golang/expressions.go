@@ -24,6 +24,9 @@ func (x *extractor) ascend() { x.depth-- }
 func (x *extractor) valueOfType(t code.ExprID) code.ExprID { return x.Derive(opValue, 0, t) }
 
 func (x *extractor) refer(at *ast.Ident, expr code.ExprID, relation code.Relation) code.ExprID {
+	if x.declaring {
+		relation = code.Declares
+	}
 	if x.from != nil {
 		x.Refer(x.from, code.Ref{Expr: expr, Line: x.line(at.Pos()), Relation: relation})
 	}

@@ -18,8 +18,10 @@ type extractor struct {
 	// locals maps each local name in scope to the expression that stands for it.
 	locals resolve.Locals[string, code.ExprID]
 
-	// from receives references. It is nil in signatures, which give none.
+	// from receives references. It is nil where there are none to give.
 	from *code.Entity
+	// declaring is set in a signature or a type.
+	declaring bool
 	// host is the parent for the members of a struct or an interface. It is nil
 	// in functions, where they are no entities.
 	host *code.Entity
@@ -172,6 +174,18 @@ func (x *extractor) function(decl *ast.FuncDecl) {
 	e.Params, e.Type = params, x.resultType(results)
 	x.from = e
 	x.body(decl.Body, self, params, results)
+	x.declare(e, func() {
+		x.parameters(decl.Type.TypeParams)
+		x.typeLiteral(decl.Type)
+	})
+}
+
+// declare gives the entity the references in its signature or its type.
+func (x *extractor) declare(e *code.Entity, read func()) {
+	from, declaring := x.from, x.declaring
+	x.from, x.declaring = e, true
+	read()
+	x.from, x.declaring = from, declaring
 }
 
 // isStub reports whether a body is absent, empty, or only says that it is to come.
@@ -266,7 +280,7 @@ func (x *extractor) namedType(spec *ast.TypeSpec, h heading) {
 	x.from, x.host = nil, nil
 	x.typeParams(defined, spec.TypeParams)
 	x.host = defined
-	defined.Type = x.value(spec.Type)
+	x.declare(defined, func() { defined.Type = x.value(spec.Type) })
 	if ident, ok := spec.Type.(*ast.Ident); ok && defined.Type == 0 && ident.Name != "error" {
 		defined.Type = x.Expr(opBasic, "", 0)
 	}
@@ -303,11 +317,10 @@ func (x *extractor) values(keyword token.Token, spec, source *ast.ValueSpec, h h
 		if e.Type = x.value(value); shared {
 			e.Type = x.Derive(opResult, int32(i), e.Type)
 		}
-		if source.Type != nil {
-			if e.File != nil {
-				x.from = nil
-			}
-			e.Type = x.value(source.Type)
+		if source.Type != nil && e.File != nil {
+			x.declare(e, func() { e.Type = x.value(source.Type) })
+		} else if source.Type != nil {
+			x.value(source.Type)
 		}
 	}
 }
@@ -355,13 +368,16 @@ func (x *extractor) member(host *code.Entity, field *ast.Field, ofInterface bool
 
 	x.host = nil
 	if isMethod && len(members) > 0 {
-		members[0].Params, members[0].Type = x.parameters(signature.Params), x.resultType(x.parameters(signature.Results))
+		x.declare(members[0], func() {
+			members[0].Params, members[0].Type = x.parameters(signature.Params), x.resultType(x.parameters(signature.Results))
+		})
 		return
 	}
+	var t code.ExprID
 	if len(members) > 0 {
 		x.host = members[0]
 	}
-	t := x.value(field.Type)
+	x.declare(cmp.Or(x.host, x.from), func() { t = x.value(field.Type) })
 	for _, e := range members {
 		e.Type = t
 	}

@@ -130,7 +130,11 @@ func (l *linker) Uses(e *code.Entity) []code.Link {
 		}
 		links = append(links, link)
 	}
-	return resolve.Distinct(links)
+	inBody := func(declared code.Link) bool {
+		return declared.Relation == code.Declares &&
+			slices.ContainsFunc(links, func(link code.Link) bool { return link.To == declared.To && link.Relation != code.Declares })
+	}
+	return resolve.Distinct(slices.DeleteFunc(slices.Clone(links), inBody))
 }
 
 // Types implements lang.Linker.
@@ -177,7 +181,7 @@ func (l *linker) Peers(file *code.File) []string {
 
 // Unresolved implements lang.Linker.
 func (l *linker) Unresolved(callables ...*code.Entity) []lang.Unknown {
-	return resolve.Unresolved(l.Workspace, callables, l.judge, opName, opSelect)
+	return resolve.Unresolved(l.Workspace, callables, l.judge)
 }
 
 func (l *linker) judge(from *code.Entity, ref code.Ref) lang.Unknown {

@@ -53,7 +53,8 @@ func TestDamageStaysInItsFunction(t *testing.T) {
 			if err != nil || bytes.Count(masked, []byte("\n")) != bytes.Count(damaged, []byte("\n")) {
 				rt.Fatalf("masking moved lines (%v):\n%s", err, masked)
 			}
-			if e := after.CallableAt(int(target.Line)); e == nil || len(e.Refs) > 0 {
+			inBody := func(ref code.Ref) bool { return ref.Relation != code.Declares }
+			if e := after.CallableAt(int(target.Line)); e == nil || slices.ContainsFunc(e.Refs, inBody) {
 				rt.Fatalf("masking lost the target or left references:\n%s", masked)
 			}
 		}

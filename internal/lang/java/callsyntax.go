@@ -10,6 +10,10 @@ import (
 
 func (x *extractor) call(n syntax.Node, wanted code.ExprID) code.ExprID {
 	name, arguments := n.Field("name"), n.Field("arguments")
+	if name.Text() == patternDot+"uper" || name.Text() == patternDot+"his" { // As bridgeGaps spells them.
+		x.delegate(n)
+		return 0
+	}
 	op, receiver := opCall, x.scope
 	if n.Field("object").Exists() {
 		op, receiver = opInvoke, x.receiver(n, opName)

@@ -191,6 +191,17 @@ func (x *extractor) collect(e *code.Entity, walk func()) {
 	}
 }
 
+// declaring gives the entity the references in its signature and its annotations. They
+// follow those of its body, which say more of what it does.
+func (x *extractor) declaring(e *code.Entity, read func()) {
+	x.collect(e, func() {
+		read()
+		for i := range x.mentions {
+			x.mentions[i].ref.Relation = code.Declares
+		}
+	})
+}
+
 func (x *extractor) refer(at syntax.Node, expr code.ExprID, relation code.Relation) code.ExprID {
 	x.mentions = append(x.mentions, mention{at.Start(), code.Ref{Expr: expr, Line: at.Line(), Relation: relation}})
 	return expr
@@ -233,10 +244,12 @@ func (x *extractor) class(owner *code.Entity, d declaration) {
 	class.Extra = x.typeParameters(n, class.Index)
 	class.Bases = x.supertypes(n)
 	x.scope = x.Expr(opThis, "", class.Index)
+	x.declaring(class, func() { x.annotations(n) })
 	for component := range n.Field("parameters").Children() {
 		name, declared := x.parameter(component)
 		if e := x.add(class, declaration{node: component}, name, code.Attribute, flagPublic|flagFinal|flagComponent); e != nil {
 			e.Type, e.Signature = declared, signature(component, component.End())
+			x.declaring(e, func() { x.parameter(component) })
 		}
 	}
 	x.members(class, n.Field("body"))
@@ -278,6 +291,13 @@ func (x *extractor) callable(owner *code.Entity, d declaration) {
 	}
 	x.result = e.Type
 	x.collect(e, func() { x.visit(body) })
+	x.declaring(e, func() {
+		x.annotations(n)
+		x.typeOf(n.Field("type"))
+		x.bindParameters(parameters)
+		x.typeList(n.OfKind("throws"))
+		x.visit(n.Field("value")) // the default of an annotation's element
+	})
 }
 
 func isStub(body syntax.Node) bool {
@@ -327,6 +347,10 @@ func (x *extractor) fields(owner *code.Entity, d declaration) {
 		e.Signature = lang.OneLine(prefix + " " + signature(declarator, declarator.End()))
 		e.Type = x.withDimensions(element, declarator.Field("dimensions"))
 		x.collect(e, func() { x.value(declarator.Field("value"), e.Type) })
+		x.declaring(e, func() {
+			x.annotations(d.node)
+			x.typeOf(d.node.Field("type"))
+		})
 	}
 }
 
@@ -339,6 +363,7 @@ func (x *extractor) enumConstant(owner *code.Entity, d declaration) {
 	e.Type = x.scope
 	e.Signature = signature(n, max(n.Field("name").End(), n.Field("arguments").End()))
 	x.collect(e, func() { x.instantiate(n, e.Type, 0) })
+	x.declaring(e, func() { x.annotations(n) })
 }
 
 func dottedName(n syntax.Node) string {
@@ -350,7 +375,9 @@ func dottedName(n syntax.Node) string {
 
 func importOf(n syntax.Node) (imported code.Import, ok bool) {
 	name := n.First()
-	if n.OfKind("asterisk").Exists() {
+	if module, isModule := strings.CutPrefix(dottedName(name), "module"+patternDot); isModule {
+		imported = code.Import{Module: strings.TrimLeft(module, patternDot), Name: "*", Flags: importModule}
+	} else if n.OfKind("asterisk").Exists() {
 		imported = code.Import{Module: dottedName(name), Name: "*"}
 	} else {
 		last := name.Field("name").Text()

@@ -55,5 +55,8 @@ const (
 	flagChains    // a generated method that returns its receiver, if anything
 )
 
-// importStatic is the flag of a static code.Import.
-const importStatic = 1
+// The flags of a code.Import.
+const (
+	importStatic = 1 << iota
+	importModule // all the packages of the module that Module names
+)

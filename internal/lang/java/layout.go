@@ -39,6 +39,9 @@ var importSyntax = lang.ImportSyntax{
 }
 
 func importLine(imported code.Import) string {
+	if imported.Flags&importModule != 0 {
+		return "import module " + imported.Module + ";"
+	}
 	if imported.Flags&importStatic != 0 {
 		return "import static " + imported.Module + "." + imported.Name + ";"
 	}
@@ -99,7 +102,7 @@ func packageDeclaration(filePath string, siblings []*code.File, written *code.Fi
 }
 
 func readOutline(_, text string) (o lang.Outline) {
-	root, err := parser().Parse(withoutShebang([]byte(text)))
+	root, _, err := parseValid([]byte(text))
 	if err != nil {
 		return o
 	}

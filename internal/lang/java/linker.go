@@ -108,6 +108,7 @@ func (l *linker) Uses(e *code.Entity) (links []code.Link) {
 		}
 		link := code.Link{To: l.representative(used), Relation: ref.Relation}
 		switch {
+		case link.Relation == code.Declares:
 		case link.To.Kind.Callable():
 			link.Relation = code.Calls
 		case link.To.Kind.IsValue() && link.Relation == code.Calls:

@@ -107,13 +107,31 @@ func (l *linker) importedType(file *code.File, name string, round int) *typ {
 			return t
 		}
 	}
-	if jdkPackage(name) == "java.lang" {
-		return jdkType("java.lang", name)
+	if pkg := jdkPackage(name); pkg == "java.lang" || pkg != "" && importsModuleOf(file, pkg) {
+		return jdkType(pkg, name)
 	}
 	if class := l.auxiliary(file, name); class != nil {
 		return classType(class)
 	}
 	return &typ{form: namespace, name: name}
+}
+
+var otherModules = map[string]string{"java.sql": "java.sql", "java.util.logging": "java.logging", "java.net.http": "java.net.http"}
+
+// importsModuleOf reports whether the file imports the JDK's module that has the package.
+// A file whose methods stand outside any class imports java.base without saying so.
+func importsModuleOf(file *code.File, pkg string) bool {
+	module := "java.base"
+	for prefix, other := range otherModules {
+		if strings.HasPrefix(pkg, prefix) {
+			module = other
+		}
+	}
+	isLoose := func(e *code.Entity) bool { return e.Kind.Callable() }
+	isCompact := len(file.Errors) == 0 && slices.ContainsFunc(file.Module().Children(), isLoose)
+	return isCompact && module == "java.base" || slices.ContainsFunc(file.Imports, func(i code.Import) bool {
+		return i.Flags&importModule != 0 && (i.Module == module || i.Module == "java.se")
+	})
 }
 
 // qualified resolves a dotted name that starts with a package.

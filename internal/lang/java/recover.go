@@ -13,21 +13,15 @@ import (
 // parse returns the tree of the text and the lines that don't parse. A broken
 // text is mended first, without moving any of its strings.
 func parse(text []byte) (root syntax.Node, errorLines []int32, err error) {
-	text = withoutShebang(text)
-	if root, err = parser().Parse(text); err != nil || !root.HasError() {
+	root, respelled, err := parseValid(text)
+	if err != nil || !root.HasError() {
 		return root, nil, err
-	}
-	m := mender{text: slices.Clone(text), code: codeOnly(text)}
-	if m.bridgeGaps() {
-		if root, err = parser().Parse(m.text); err != nil || !root.HasError() {
-			return root, nil, err
-		}
 	}
 	errorLines = root.ErrorLines()
 	// Broken bodies are kept for their references, unless that costs a definition.
-	most := countMembers(root) - 1
+	most, code := countMembers(root)-1, codeOnly(respelled)
 	for _, keepsBodies := range []bool{true, false} {
-		attempt := mender{text: slices.Clone(m.text), code: m.code, keepsBodies: keepsBodies}
+		attempt := mender{text: slices.Clone(respelled), code: code, keepsBodies: keepsBodies}
 		attempt.mendMembers()
 		mended, err := parser().Parse(attempt.text)
 		if members := countMembers(mended); err == nil && members > most {
@@ -228,12 +222,4 @@ func (m *mender) isolate(open, end int) int {
 
 func isNamePart(r rune) bool {
 	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
-}
-
-// withoutShebang turns the "#!" line of a script into a comment of the same length.
-func withoutShebang(text []byte) []byte {
-	if rest, isScript := bytes.CutPrefix(text, []byte("#!")); isScript {
-		return append([]byte("//"), rest...)
-	}
-	return text
 }

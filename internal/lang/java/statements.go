@@ -1,6 +1,7 @@
 package java
 
 import (
+	"bytes"
 	"cmp"
 
 	"featlens/internal/code"
@@ -114,7 +115,7 @@ func (x *extractor) delegate(n syntax.Node) {
 	x.visit(n.Field("object"))
 	x.typeList(n.Field("type_arguments"))
 	class := x.scope
-	if n.Field("constructor").Kind() == "super" {
+	if n.Field("constructor").Kind() == "super" || n.Field("name").Text() == patternDot+"uper" {
 		class = x.Expr(opSuper, "", 0, x.scope)
 	}
 	x.refer(n, x.asWritten(class), code.Calls)
@@ -168,11 +169,15 @@ func (x *extractor) switchOver(n syntax.Node, wanted code.ExprID) (result code.E
 }
 
 func (x *extractor) switchLabel(label syntax.Node, selector code.ExprID) {
+	// A list of patterns was rewritten as that of their classes.
+	listsClasses := !bytes.HasPrefix(x.text[min(label.Start(), len(x.text)):], []byte(label.Text()))
 	for n := range label.Children() {
 		_, isLocal := x.lookUp(n.Text(), asVariable)
 		switch {
 		case n.Kind() == "pattern":
 			x.pattern(n.First(), selector)
+		case n.Kind() == "identifier" && listsClasses:
+			x.typeOf(n)
 		case n.Kind() == "identifier" && !isLocal:
 			if _, ok := x.localMembers[localMember{selector, localName{n.Text(), asVariable}}]; !ok {
 				x.refer(n, x.Expr(opCase, n.Text(), 0, selector, x.scope), code.Uses)

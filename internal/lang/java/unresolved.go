@@ -14,19 +14,7 @@ import (
 
 // Unresolved implements lang.Linker.
 func (l *linker) Unresolved(callables ...*code.Entity) []lang.Unknown {
-	unknowns := resolve.Unresolved(l.workspace, callables, l.judge, opTypeName)
-	// The facts keep a throws clause only as text, so only the JDK's classes are judged.
-	for _, callable := range callables {
-		_, thrown, _ := strings.Cut(callable.Signature, ") throws ")
-		for name := range strings.SplitSeq(thrown, ",") {
-			name = strings.TrimSpace(name)
-			i, listed := slices.BinarySearchFunc(unknowns, name, func(u lang.Unknown, name string) int { return strings.Compare(u.Name, name) })
-			if !listed && jdkPackage(name) != "" && l.typeInFile(callable.File, name, finalRound).is(namespace) {
-				unknowns = slices.Insert(unknowns, i, lang.Unknown{Name: name})
-			}
-		}
-	}
-	return unknowns
+	return resolve.Unresolved(l.workspace, callables, l.judge)
 }
 
 func (l *linker) judge(from *code.Entity, ref code.Ref) lang.Unknown {

@@ -44,7 +44,7 @@ func Compare(t testing.TB, repo *Repo, referenceFile string) Agreement {
 		if from := repo.Files[references.Path].At(references.Location); from != nil {
 			for _, link := range linker.Uses(from) {
 				// To a compiler a unit is a local.
-				if link.To.Kind != code.Module && !link.To.Is(code.Local) {
+				if link.To.Kind != code.Module && !link.To.Is(code.Local) && link.Relation != code.Declares {
 					found[linker.Name(link.To)] = true
 				}
 			}

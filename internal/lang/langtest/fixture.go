@@ -43,7 +43,8 @@ func Fixtures(t *testing.T, language *lang.Language, pattern string, test func(t
 //	QUESTION SUBJECT [OTHER] = ANSWER
 //
 // where a subject is a qualified name, or a path for a file's module. The
-// questions are uses, members, bases, types, params, imports, unresolved (the
+// questions are uses, which body and declares split by where the reference stands,
+// members, bases, types, params, imports, unresolved (the
 // certain names) and doubtful (the others),
 // whose answers are whole lists in any order; and name, kind, lines, signature,
 // doc, usable and import, the last two from SUBJECT to OTHER.
@@ -125,9 +126,11 @@ func (r *Repo) answer(t *testing.T, question []string) (answer string, isList bo
 			}
 		}
 		return sortedList(names), true
-	case "uses":
+	case "uses", "body", "declares":
 		for _, link := range linker.Uses(subject) {
-			entities = append(entities, link.To)
+			if question[0] == "uses" || (question[0] == "declares") == (link.Relation == code.Declares) {
+				entities = append(entities, link.To)
+			}
 		}
 	case "members":
 		entities = linker.Members(subject)

@@ -16,7 +16,24 @@ func (s *scope) typeOf(node syntax.Node) code.ExprID {
 		return 0
 	}
 	reader := typeReader{scope: s, node: node, rest: node.Text()}
-	return reader.union()
+	held, end := reader.union(), 0
+	// The reader passes over a call's arguments, as in Annotated[User, Depends(current_user)].
+	for part := range node.Descendants() {
+		if part.Kind() == "call" && part.Start() >= end {
+			s.expr(part)
+			end = part.End()
+		}
+	}
+	return held
+}
+
+// isAlias reports whether an assignment names a type that is no plain class, such as Optional[User].
+func isAlias(value, annotation syntax.Node) bool {
+	head := value.Field("value").Text()
+	head = head[strings.LastIndexByte(head, '.')+1:]
+	isForm := head == "Annotated" || head == "Optional" || head == "Union" || head == "list" || head == "dict" ||
+		resolve.IsCapitalised(head) && head != strings.ToUpper(head) && isSequenceType(strings.ToLower(head))
+	return value.Kind() == "subscript" && isForm || strings.HasSuffix(annotation.Text(), "TypeAlias")
 }
 
 type typeReader struct {
@@ -74,16 +91,20 @@ func (r *typeReader) single() code.ExprID {
 	}
 	name := r.rest[:end]
 	r.rest = r.rest[end:]
-	if name == "" || name == "None" || name[0] <= '9' {
+	if name == "" || isKeyword(name) || name[0] <= '9' {
 		return 0
 	}
-	// What follows a quote or a parenthesis may be no name, as in Annotated[int, Query(gt=0)].
+	// What follows a quote or a parenthesis may be no name, as in Annotated[int, "seconds"].
 	if text := r.node.Text(); strings.ContainsAny(text[:len(text)-len(r.rest)], `"'(`) {
 		first, _, _ := strings.Cut(name, ".")
 		r.Uncheck(first)
 	}
 	class := r.dotted(r.node, name)
 	simple := strings.ToLower(name[strings.LastIndex(name, ".")+1:])
+	if strings.HasPrefix(r.rest, "(") {
+		r.rest = r.rest[bracketEnd(r.rest):]
+		return 0
+	}
 	if simple == "literal" && r.take('[') {
 		_, r.rest, _ = strings.Cut(r.rest, "]")
 		return r.External()
@@ -107,7 +128,7 @@ func (r *typeReader) generic(name string, class code.ExprID, args []code.ExprID)
 	switch {
 	case name == "optional" || name == "union":
 		return r.Either(args...)
-	case name == "annotated" || name == "classvar" || name == "final" || name == "type":
+	case isWrapper(name):
 		return args[0]
 	case name == "awaitable" || name == "coroutine":
 		return args[len(args)-1]
@@ -120,6 +141,11 @@ func (r *typeReader) generic(name string, class code.ExprID, args []code.ExprID)
 	}
 	return r.Wrap(resolve.OpInstance, class)
 }
+
+var isKeyword = resolve.Words("None and else if in is lambda not or")
+
+// isWrapper knows the generic forms whose values have the type of their first argument. Mapped is SQLAlchemy's.
+var isWrapper = resolve.Words("annotated classvar final type required notrequired readonly mapped")
 
 func isSequenceType(lowerCase string) bool {
 	switch lowerCase {

@@ -29,7 +29,8 @@ type block struct {
 	defined map[string]*code.Entity
 	// assigned are a class's instance attributes. They become entities after its
 	// whole body is read, since a later property may claim the name.
-	assigned []code.Entity
+	assigned       []code.Entity
+	typeParameters []string
 }
 
 func extractFacts(path string, text []byte) (*code.File, error) {
@@ -70,10 +71,11 @@ func (s *scope) define(node syntax.Node) {
 	e := code.Entity{Parent: s.block.entity.Index, Start: node.Line(), End: lastCodeLine(node)}
 	e.Whole.Start = s.spanOf(node).Start
 	var decorators []string
+	var applied []syntax.Node
 	if node.Kind() == "decorated_definition" {
 		for decorator := range node.Children() {
 			if decorator.Kind() == "decorator" {
-				s.quietly(decorator.First())
+				applied = append(applied, decorator.First())
 				name, _, _ := strings.Cut(decorator.First().Text(), "(")
 				decorators = append(decorators, name[strings.LastIndex(name, ".")+1:])
 			}
@@ -93,6 +95,11 @@ func (s *scope) define(node syntax.Node) {
 	} else {
 		s.defineFunction(e, node, decorators)
 	}
+	s.declaring(s.block.defined[e.Name], func() {
+		for _, decorator := range applied {
+			s.expr(decorator)
+		}
+	})
 }
 
 // spanOf returns where a node stands in the file as it is.
@@ -127,16 +134,13 @@ func (s *scope) defineClass(e code.Entity, node syntax.Node) {
 	for base := range node.Field("superclasses").Children() {
 		switch base.Kind() {
 		case "subscript":
-			s.quietly(base)
 			e.Bases = append(e.Bases, s.quietly(base.Field("value")))
 		case "call": // such as with_metaclass(Meta, Base)
-			s.quietly(base)
 			e.Bases = append(e.Bases, s.External())
 			for argument := range base.Field("arguments").Children() {
 				e.Bases = append(e.Bases, s.quietly(argument))
 			}
 		case "keyword_argument":
-			s.quietly(base)
 			e.Flags |= flagOpen
 		default:
 			e.Bases = append(e.Bases, s.quietly(base))
@@ -148,6 +152,14 @@ func (s *scope) defineClass(e code.Entity, node syntax.Node) {
 	class := s.Add(e)
 	s.block.defined[e.Name] = class
 	inner := &block{entity: class, defined: map[string]*code.Entity{}}
+	s.declaring(class, func() {
+		inner.typeParameters = s.typeParameters(node.Field("type_parameters"))
+		for base := range node.Field("superclasses").Children() {
+			if kind := base.Kind(); kind != "identifier" && kind != "attribute" { // A plain base is inherited, and not used.
+				s.expr(base)
+			}
+		}
+	})
 	s.readBlock(node.Field("body"), inner)
 	// The constructor's assignment is the one to show, wherever it stands.
 	for _, inConstructor := range []bool{true, false} {
@@ -188,6 +200,7 @@ func (s *scope) defineFunction(e code.Entity, node syntax.Node, decorators []str
 	inner := s.newScope(function, s.block)
 	documented := docTypes(e.Doc)
 	inner.inSignature = true
+	inner.bindTypeParameters(inner.typeParameters(node.Field("type_parameters")))
 	function.Type = inner.typeOf(node.Field("return_type"))
 	function.Params = inner.parameters(node, receiver, documented)
 	inner.inSignature = false

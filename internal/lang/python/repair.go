@@ -15,14 +15,14 @@ const maxDroppedLines = 6
 // function's body or its own line, and the lines that were broken. Left to
 // itself the parser lets one open bracket swallow the rest of a class.
 func parseTolerantly(text []byte) (root syntax.Node, errorLines []int32, err error) {
-	root, err = pythonGrammar().Parse(text)
+	root, err = parse(text)
 	if err != nil || !root.HasError() {
 		return root, nil, err
 	}
 	errorLines = root.ErrorLines()
 	text = withoutBrokenFunctions(string(lang.WithoutConflicts(text)))
 	for range maxDroppedLines {
-		if root, err = pythonGrammar().Parse(text); err != nil || !root.HasError() {
+		if root, err = parse(text); err != nil || !root.HasError() {
 			break
 		}
 		start := lang.LineOffset(root.Source(), root.ErrorLines()[0])
@@ -93,7 +93,7 @@ func repairedFunction(function string) []byte {
 		prefix = nil
 	}
 	for _, attempt := range attempts {
-		if root, err := pythonGrammar().Parse(slices.Concat(prefix, attempt, []byte("\n"))); err == nil && !root.HasError() {
+		if root, err := parse(slices.Concat(prefix, attempt, []byte("\n"))); err == nil && !root.HasError() {
 			return attempt
 		}
 	}

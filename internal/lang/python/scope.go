@@ -21,7 +21,7 @@ type scope struct {
 	atTop bool
 	// owner receives the references.
 	owner *code.Entity
-	// quiet is set in decorators and base lists, whose references don't count.
+	// quiet is set in base lists, whose references don't count.
 	quiet       bool
 	inSignature bool
 	// guarded is set in a try statement that expects a name to be missing.
@@ -36,7 +36,15 @@ type scope struct {
 }
 
 func (x *extractor) newScope(owner *code.Entity, b *block) *scope {
-	return &scope{extractor: x, block: b, owner: owner, locals: map[string]code.ExprID{}}
+	s := &scope{extractor: x, block: b, owner: owner, locals: map[string]code.ExprID{}}
+	s.bindTypeParameters(b.typeParameters)
+	return s
+}
+
+func (s *scope) bindTypeParameters(names []string) {
+	for _, name := range names {
+		s.locals[name] = 0
+	}
 }
 
 func (s *scope) close() {
@@ -78,7 +86,6 @@ func (s *scope) statements(node syntax.Node) {
 func (s *scope) statement(node syntax.Node) {
 	switch node.Kind() {
 	case "function_definition", "class_definition", "decorated_definition":
-		s.typeParameters(node)
 		if s.atTop {
 			s.define(node)
 		} else {
@@ -97,13 +104,7 @@ func (s *scope) statement(node syntax.Node) {
 	case "assignment":
 		s.assignment(node)
 	case "type_alias_statement":
-		// A generic alias is no entity, so its name and its parameters go unchecked.
-		for part := range node.First().OfKind("generic_type").Descendants() {
-			if part.Kind() == "identifier" {
-				s.Uncheck(part.Text())
-			}
-		}
-		s.bind(node.First().First(), s.expr(node.Last()), node)
+		s.typeAlias(node)
 	case "augmented_assignment":
 		s.expr(node.Field("left"))
 		s.expr(node.Field("right"))
@@ -133,11 +134,48 @@ func (s *scope) statement(node syntax.Node) {
 	}
 }
 
-// typeParameters leaves the T of "class Box[T]" unchecked, since no scope here holds it.
-func (s *scope) typeParameters(definition syntax.Node) {
-	for parameter := range cmp.Or(definition.Field("definition"), definition).Field("type_parameters").Children() {
-		s.Uncheck(parameterName(parameter))
+// typeParameters returns the names in the list of "class Box[T: Bound = Default]", and reads their
+// bounds and defaults. Those are read before the names are bound, so the names go unchecked.
+func (s *scope) typeParameters(list syntax.Node) (names []string) {
+	isDefault := false
+	for item := range list.All() {
+		switch {
+		case !item.IsNamed():
+			isDefault = item.Text() == "="
+		case isDefault:
+			s.typeOf(item)
+		case item.Kind() != "comment":
+			names = append(names, parameterName(item))
+			s.Uncheck(parameterName(item))
+			s.typeOf(item.OfKind("constrained_type").Last())
+		}
 	}
+	return names
+}
+
+// declaring gives the references that read comes across to the entity, as part of its signature.
+func (s *scope) declaring(e *code.Entity, read func()) {
+	owner, inSignature := s.owner, s.inSignature
+	s.owner, s.inSignature = e, true
+	read()
+	s.owner, s.inSignature = owner, inSignature
+}
+
+// typeAlias reads "type Name[T] = value".
+func (s *scope) typeAlias(node syntax.Node) {
+	name, parameters, owner := node.First().First(), syntax.Node{}, s.owner
+	if name.Kind() == "generic_type" {
+		name, parameters = name.First(), name.Last()
+	}
+	s.bind(name, 0, node)
+	if alias := s.block.defined[name.Text()]; s.atTop && alias != nil && alias.Kind.IsValue() {
+		s.owner = alias
+	}
+	outer := maps.Clone(s.locals)
+	s.bindTypeParameters(s.typeParameters(parameters))
+	held := s.Wrap(resolve.OpAlias, s.typeOf(node.Last()))
+	s.owner, s.locals = owner, outer
+	s.bind(name, held, node)
 }
 
 func expectsMissingName(try syntax.Node) bool {
@@ -196,6 +234,7 @@ func (s *scope) nested(node syntax.Node) {
 		return
 	}
 	s.bind(node.Field("name"), s.External(), syntax.Node{})
+	s.bindTypeParameters(s.typeParameters(node.Field("type_parameters")))
 	s.expr(node.Field("superclasses"))
 	s.closure(node, func() { s.statements(node.Field("body")) })
 }
@@ -229,10 +268,7 @@ func parameterName(parameter syntax.Node) string {
 // parameters binds a function's parameters. The first is the receiver, if any.
 func (s *scope) parameters(function syntax.Node, receiver code.ExprID, documented map[string]string) []code.Param {
 	var params []code.Param
-	bound := map[string]code.ExprID{}
-	for parameter := range function.Field("type_parameters").Children() {
-		bound[parameterName(parameter)] = 0
-	}
+	bound := maps.Clone(s.locals)
 	for parameter := range function.Field("parameters").Children() {
 		name := parameterName(parameter)
 		held := s.typeOf(parameter.Field("type"))
@@ -267,8 +303,10 @@ func (s *scope) assignment(node syntax.Node) code.ExprID {
 			s.owner = value
 		}
 	}
-	held := s.expr(right)
-	if declared := s.typeOf(node.Field("type")); declared != 0 {
+	held, annotation := s.expr(right), node.Field("type")
+	if declared := s.typeOf(annotation); isAlias(right, annotation) {
+		held = s.Wrap(resolve.OpAlias, s.typeOf(right))
+	} else if declared != 0 {
 		held = s.Either(declared, held)
 	}
 	s.owner = owner

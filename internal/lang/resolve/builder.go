@@ -24,6 +24,7 @@ const (
 	OpIndex                     // Args[0][N], where N is negative if it isn't known
 	OpEither                    // any of Args
 	OpEntered                   // what Args[0] holds for a block, as in Python's "with"
+	OpAlias                     // another name for the type of which Args[0] is a value
 	OpUntyped                   // a parameter or local called Name, of unknown type
 	OpExternal                  // a value whose type is none of the repository's
 

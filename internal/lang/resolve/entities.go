@@ -18,15 +18,18 @@ func Distinct[T comparable](items []T) []T {
 	})
 }
 
-// OnePerTarget joins the links to each entity, whose relation is settled by merge.
-// It reuses the list.
+// OnePerTarget joins the links to each entity, whose relation is settled by merge, though
+// one in the body always wins over one in the signature. It reuses the list.
 func OnePerTarget(links []code.Link, merge func(earlier, later code.Relation) code.Relation) []code.Link {
 	kept, positions := links[:0], make(map[*code.Entity]int, len(links))
 	for _, link := range links {
-		if i, repeated := positions[link.To]; repeated {
-			kept[i].Relation = merge(kept[i].Relation, link.Relation)
-		} else {
+		switch i, repeated := positions[link.To]; {
+		case !repeated:
 			positions[link.To], kept = len(kept), append(kept, link)
+		case kept[i].Relation == code.Declares:
+			kept[i].Relation = link.Relation
+		case link.Relation != code.Declares:
+			kept[i].Relation = merge(kept[i].Relation, link.Relation)
 		}
 	}
 	return kept

@@ -27,7 +27,7 @@ func (r *Resolver) Uses(e *code.Entity) []code.Link {
 		}
 	}
 	return OnePerTarget(links, func(earlier, later code.Relation) code.Relation {
-		if earlier == code.Uses || earlier == code.Declares {
+		if earlier == code.Uses {
 			return later
 		}
 		return earlier

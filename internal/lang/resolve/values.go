@@ -20,7 +20,7 @@ const (
 	list
 	mapping
 	tuple
-	returning // a built-in method that returns items[0]
+	returning // a built-in method that returns items[0], or an alias of their type
 )
 
 // Value is one thing that an expression may evaluate to.
@@ -115,6 +115,8 @@ func (r *Resolver) compute(file *code.File, expr code.Expr) (values []Value) {
 			items = append(items, r.Eval(file, arg))
 		}
 		return container(tuple, items...)
+	case OpAlias:
+		return container(returning, r.Eval(file, expr.Args[0]))
 	case OpEither:
 		return r.evalAll(file, expr.Args)
 	case OpExternal:
@@ -140,7 +142,7 @@ func (r *Resolver) apply(expr code.Expr, v Value) (values []Value) {
 		return []Value{v}
 	case v.Kind == function && op == OpCall:
 		return r.result(v.Entity, v.receiver)
-	case v.Kind == returning && op == OpCall:
+	case v.Kind == returning && (op == OpCall || op == OpInstance):
 		return v.items[0]
 	case v.Kind == Instance:
 		return r.operator(op, v)

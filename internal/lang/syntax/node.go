@@ -53,6 +53,24 @@ func (n Node) Text() string {
 // Source returns the whole text that was parsed.
 func (n Node) Source() string { return n.tree.text }
 
+// Relined counts the lines of the tree again, after WithSource has put back line ends, and returns n.
+func (n Node) Relined() Node {
+	original := n.tree.text
+	var ends []uint32
+	for at := range len(original) {
+		if original[at] == '\n' {
+			ends = append(ends, uint32(at))
+		}
+	}
+	for i := range n.tree.nodes {
+		node := &n.tree.nodes[i]
+		row, _ := slices.BinarySearch(ends, node.start)
+		endRow, _ := slices.BinarySearch(ends, node.end)
+		node.row, node.endRow = uint32(row), uint32(endRow)
+	}
+	return n
+}
+
 // Start returns the offset of the node's first byte.
 func (n Node) Start() int { return int(n.flat().start) }
 
