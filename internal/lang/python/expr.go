@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -106,7 +107,7 @@ func (s *scope) related(node syntax.Node, relation code.Relation) code.ExprID {
 		if !node.OfKind("from").Exists() {
 			yielded = s.Wrap(resolve.OpList, yielded)
 		}
-		s.results = append(s.results, yielded)
+		s.results, s.yields = append(s.results, yielded), true
 	default:
 		for child := range node.Children() {
 			s.expr(child)
@@ -191,7 +192,8 @@ func (s *scope) call(node syntax.Node) code.ExprID {
 		first, second := s.Wrap(resolve.OpElement, arguments[0]), s.Wrap(resolve.OpElement, arguments[1])
 		return s.Expr(resolve.OpList, "", 0, s.Expr(resolve.OpTuple, "", 0, first, second))
 	}
-	return s.Wrap(resolve.OpCall, callee)
+	call := s.Wrap(resolve.OpCall, callee)
+	return cmp.Or(s.modelCall(node, call, arguments), call)
 }
 
 // comprehension reads the clauses before the element that they bind names for.

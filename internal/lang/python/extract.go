@@ -172,8 +172,10 @@ func (s *scope) defineClass(e code.Entity, node syntax.Node) {
 	}
 }
 
-// flagOpen marks a class that a decorator or a metaclass may give more members.
-const flagOpen = code.FirstLanguageFlag
+const (
+	flagOpen    = code.FirstLanguageFlag << iota // a class that a decorator or a metaclass may give more members
+	flagFixture                                  // a function that is one of pytest's fixtures
+)
 
 func (s *scope) defineFunction(e code.Entity, node syntax.Node, decorators []string) {
 	e.Kind = code.Function
@@ -194,6 +196,9 @@ func (s *scope) defineFunction(e code.Entity, node syntax.Node, decorators []str
 	if isStub(node.Field("body")) {
 		e.Flags |= code.Stub
 	}
+	if slices.Contains(decorators, "fixture") {
+		e.Flags |= flagFixture
+	}
 	function := s.Add(e)
 	s.block.defined[e.Name] = function
 
@@ -208,11 +213,15 @@ func (s *scope) defineFunction(e code.Entity, node syntax.Node, decorators []str
 	if function.Type == 0 {
 		function.Type = s.Either(append(inner.results, s.docType(documented[resultKey]))...)
 	}
+	if function.Is(flagFixture) && inner.yields {
+		function.Type = s.Wrap(resolve.OpElement, function.Type)
+	}
 	inner.close()
 }
 
 func isPropertyDecorator(name string) bool {
-	return strings.HasSuffix(strings.ToLower(name), "property") || name == "setter" || name == "getter" || name == "deleter"
+	return strings.HasSuffix(strings.ToLower(name), "property") ||
+		name == "setter" || name == "getter" || name == "deleter" || name == "declared_attr"
 }
 
 // addValue adds a variable or an attribute, or merges it into an earlier

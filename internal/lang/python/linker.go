@@ -9,8 +9,14 @@ import (
 	"featlens/internal/lang/resolve"
 )
 
-// opDocType is an instance of the class that a docstring calls Name.
-const opDocType = resolve.FirstLanguageOp
+// Python's own operations.
+const (
+	opDocType   = resolve.FirstLanguageOp + iota // an instance of the class that a docstring calls Name
+	opFixture                                    // what pytest passes for the parameter Name of the function at index N
+	opModel                                      // the class that a field calls Name, in a string
+	opModelCall                                  // the call Args[0], which gives N of the model or query Args[1]
+	opReverse                                    // a field gives the model Args[0] the member Name, which is N of the field's own model
+)
 
 // importDotted marks "import a.b", which loads a.b but binds only a.
 const importDotted = resolve.ImportBindsNothing
@@ -18,8 +24,10 @@ const importDotted = resolve.ImportBindsNothing
 type linker struct {
 	*resolve.Resolver
 	*layout
-	names  resolve.Memo[*code.File, string]
-	hinted resolve.Memo[variable, []*code.Entity]
+	names   resolve.Memo[*code.File, string]
+	hinted  resolve.Memo[variable, []*code.Entity]
+	related resolve.Memo[memberName, []resolve.Value]
+	plugins resolve.Memo[string, []*code.Entity]
 }
 
 func link(workspace *lang.Workspace) lang.Linker {
@@ -32,7 +40,9 @@ func link(workspace *lang.Workspace) lang.Linker {
 		Member:      classMember,
 		Guess:       l.guessMember,
 		Constructor: "__init__",
-		Evaluate:    l.documentedType,
+		Evaluate:    l.evaluate,
+		Target:      l.fixtureOf,
+		Select:      l.selectFromModel,
 		Operators: map[uint8]string{
 			resolve.OpCall: "__call__", resolve.OpIndex: "__getitem__", resolve.OpElement: "__iter__", resolve.OpEntered: "__enter__",
 		},
@@ -92,6 +102,21 @@ func classMember(lineage []*code.Entity, name string) *code.Entity {
 		}
 	}
 	return attribute
+}
+
+func (l *linker) evaluate(file *code.File, expr code.Expr) []resolve.Value {
+	switch expr.Op {
+	case opDocType:
+		return l.documentedType(file, expr)
+	case opModel:
+		return l.modelNamed(file, expr.Name)
+	case opModelCall:
+		return l.evaluateModelCall(file, expr)
+	}
+	if fixture := l.fixtureOf(file, expr); fixture != nil {
+		return l.Eval(fixture.File, fixture.Type)
+	}
+	return nil
 }
 
 // documentedType finds the class that a docstring means by a plain or dotted name.

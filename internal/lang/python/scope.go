@@ -33,6 +33,7 @@ type scope struct {
 	early    []string
 	declared []string // by "global"
 	results  []code.ExprID
+	yields   bool
 }
 
 func (x *extractor) newScope(owner *code.Entity, b *block) *scope {
@@ -251,10 +252,10 @@ func (s *scope) closure(node syntax.Node, body func()) {
 			s.locals[name] = s.Either(s.typeOf(parameter.Field("type")), s.Expr(resolve.OpUntyped, name, 0))
 		}
 	}
-	results, atTop := s.results, s.atTop
+	results, yields, atTop := s.results, s.yields, s.atTop
 	s.atTop = false
 	body()
-	s.results, s.atTop = results, atTop
+	s.results, s.yields, s.atTop = results, yields, atTop
 	maps.Copy(s.locals, hidden)
 }
 
@@ -281,6 +282,10 @@ func (s *scope) parameters(function syntax.Node, receiver code.ExprID, documente
 		case receiver != 0:
 			bound[name], receiver = receiver, 0
 			continue
+		case takesFixtures(s.owner) && !parameter.Field("value").Exists():
+			fixture := s.Expr(opFixture, name, s.owner.Index)
+			s.refer(parameter, fixture, code.Declares)
+			held = cmp.Or(held, s.Either(fixture, s.Expr(resolve.OpUntyped, name, 0)))
 		case held == 0:
 			held = s.Either(s.docType(documented[name]), fallback, s.Expr(resolve.OpUntyped, name, 0))
 		}

@@ -60,6 +60,8 @@ func (r *Resolver) targets(file *code.File, expr code.Expr) (targets []*code.Ent
 		for _, object := range objects {
 			targets = append(targets, r.memberOf(object, expr.Name).Entity)
 		}
+	default:
+		targets = append(targets, r.rules.Target(file, expr))
 	}
 	return slices.DeleteFunc(targets, func(e *code.Entity) bool { return e == nil })
 }
@@ -81,6 +83,9 @@ func classesIn(classes []*code.Entity, values []Value, depth int) []*code.Entity
 	for _, v := range values {
 		if v.Kind == Class || v.Kind == Instance {
 			classes = append(classes, v.Entity)
+		}
+		if v.Kind == Query {
+			classes = append(classes, v.Rows, v.Entity)
 		}
 		for _, item := range v.items {
 			if depth < 2 {

@@ -46,6 +46,10 @@ func (r *Resolver) memberOf(object Value, name string) Symbol {
 		return r.Within(Symbol{Entity: object.Entity, Location: object.Location}, name)
 	case Class, Instance:
 		return Symbol{Entity: r.Member(object.Entity, name)}
+	case Query:
+		if object.Entity != nil {
+			return Symbol{Entity: r.Member(object.Entity, name)}
+		}
 	case Super:
 		lineage := r.Lineage(object.Entity)
 		return Symbol{Entity: r.rules.Member(lineage[min(1, len(lineage)):], name)}
@@ -63,7 +67,8 @@ func (r *Resolver) member(file *code.File, expr code.Expr) (values []Value) {
 		if object.items != nil {
 			values = append(values, containerMethod(object.items[0], r.rules.Containers[expr.Name])...)
 		} else {
-			values = merge(values, r.valueOf(r.memberOf(object, expr.Name), object.Entity))
+			declared := r.valueOf(r.memberOf(object, expr.Name), object.Entity)
+			values = merge(values, r.rules.Select(object, expr.Name, declared))
 		}
 	}
 	// An attribute that a subclass sets to None still holds what its base says.

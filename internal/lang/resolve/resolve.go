@@ -43,6 +43,11 @@ type Rules struct {
 	Containers map[string]Yield
 	// Evaluate works out the operations from FirstLanguageOp on.
 	Evaluate func(file *code.File, expr code.Expr) []Value
+	// Target returns the definition that a reference with such an operation names, or nil.
+	Target func(file *code.File, expr code.Expr) *code.Entity
+	// Select may correct what an object's member is, given what its declaration says. A
+	// framework's base class, which is out of sight, gives members of its own.
+	Select func(object Value, name string, declared []Value) []Value
 }
 
 // Resolver answers one query's questions, and remembers what it has worked out.

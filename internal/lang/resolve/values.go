@@ -16,6 +16,7 @@ const (
 	Class
 	Instance
 	Super
+	Query // a database query for Rows, with the methods of Entity. Either may be nil.
 	function
 	list
 	mapping
@@ -28,6 +29,7 @@ type Value struct {
 	Kind     Kind
 	Entity   *code.Entity
 	Location string
+	Rows     *code.Entity
 	// IsSelf marks a method's receiver, which at a call becomes the actual one.
 	IsSelf bool
 	// receiver is the class through which a method was reached.
@@ -78,7 +80,7 @@ func (r *Resolver) evalAll(file *code.File, ids []code.ExprID) (values []Value) 
 func merge(into, more []Value) []Value {
 	for _, v := range more {
 		same := func(have Value) bool {
-			return have.Kind == v.Kind && have.Entity == v.Entity && have.Location == v.Location
+			return have.Kind == v.Kind && have.Entity == v.Entity && have.Location == v.Location && have.Rows == v.Rows
 		}
 		if v.items != nil || !slices.ContainsFunc(into, same) {
 			into = append(into, v)
@@ -88,6 +90,12 @@ func merge(into, more []Value) []Value {
 }
 
 func container(kind Kind, items ...[]Value) []Value { return []Value{{Kind: kind, items: items}} }
+
+// Returning returns a library's function that gives the values.
+func Returning(values []Value) []Value { return container(returning, values) }
+
+// Tuple returns a tuple of the items.
+func Tuple(items ...[]Value) []Value { return container(tuple, items...) }
 
 func (r *Resolver) compute(file *code.File, expr code.Expr) (values []Value) {
 	switch expr.Op {
@@ -144,6 +152,10 @@ func (r *Resolver) apply(expr code.Expr, v Value) (values []Value) {
 		return r.result(v.Entity, v.receiver)
 	case v.Kind == returning && (op == OpCall || op == OpInstance):
 		return v.items[0]
+	case v.Kind == Query && op == OpCall:
+		return []Value{v}
+	case v.Kind == Query && v.Rows != nil:
+		return []Value{{Kind: Instance, Entity: v.Rows}}
 	case v.Kind == Instance:
 		return r.operator(op, v)
 	case v.Kind == tuple && op == OpIndex && expr.N >= 0 && int(expr.N) < len(v.items):
