@@ -104,6 +104,16 @@ type Param struct {
 // Is reports whether the entity has any of the flags.
 func (e *Entity) Is(flags Flags) bool { return e.Flags&flags != 0 }
 
+// BodyRefs counts the references that are not in the signature.
+func (e *Entity) BodyRefs() (count int) {
+	for _, ref := range e.Refs {
+		if ref.Relation != Declares {
+			count++
+		}
+	}
+	return count
+}
+
 // Enclosing returns the entity in whose text this one stands, or nil for a module.
 func (e *Entity) Enclosing() *Entity {
 	if e.Index == 0 {

@@ -87,6 +87,11 @@ func (g *Graph) Uses(e *code.Entity) []code.Link {
 	return links
 }
 
+// BodyUses is Uses without what only the signature names.
+func (g *Graph) BodyUses(e *code.Entity) []code.Link {
+	return slices.DeleteFunc(slices.Clone(g.Uses(e)), func(link code.Link) bool { return link.Relation == code.Declares })
+}
+
 func canonical(entities []*code.Entity) []*code.Entity {
 	distinct := make([]*code.Entity, 0, len(entities))
 	seen := make(map[*code.Entity]bool, len(entities))

@@ -29,6 +29,8 @@ type Traits struct {
 	NeedsClass bool
 	// Overloads is set if callables may share a name, given other parameter types.
 	Overloads bool
+	// TypesRequired is set if every signature must name its types, so that naming one says little of the body.
+	TypesRequired bool
 	// Embeds is set if a type gains the members of its bases without becoming their subtype.
 	Embeds bool
 	// IsStructural reports whether a type is implemented by whatever has its methods. It may be nil.

@@ -162,6 +162,9 @@ func (s *search) expandFromPlace() {
 	s.admitBest(topLevel, ownMembersKept)
 	s.admitBest(nested, closeMembersKept)
 	for _, link := range s.graph.Uses(s.Target) {
+		if link.Relation == code.Declares && s.view.Language(s.Target.File.Path).TypesRequired {
+			continue
+		}
 		if c := s.admit(link.To); c != nil {
 			c.signals[inSignature] = 1
 		}

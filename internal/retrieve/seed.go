@@ -91,7 +91,7 @@ func (s *search) seed(f index.Feature) []*code.Entity {
 	s.features = append(s.features, Feature{ID: id, Description: cmp.Or(description, feature.Describe(members)), Members: members})
 	for _, member := range members {
 		s.addSeed(member)
-		for _, link := range s.graph.Uses(member) {
+		for _, link := range s.graph.BodyUses(member) {
 			s.addSeed(link.To)
 		}
 	}

@@ -25,7 +25,7 @@ func measureEntity(c *candidate) {
 	v[kind], v[hasDoc] = float32(c.Kind), flag(c.Doc != "")
 	v[isPrivate], v[isStatic], v[isConstructor] = flag(c.Is(code.Private)), flag(c.Is(code.Static)), flag(c.Is(code.Constructor))
 	v[isConstant], v[isStub], v[isImplicit] = flag(c.Is(code.Constant)), flag(c.Is(code.Stub)), flag(c.Is(code.Implicit))
-	v[params], v[references] = float32(len(c.Params)), float32(len(c.Refs))
+	v[params], v[references] = float32(len(c.Params)), float32(c.BodyRefs())
 	if c.owner != nil {
 		v[ownerSize], v[isTopLevel] = float32(len(c.owner.Children())), flag(c.owner.Kind == code.Module)
 	}

@@ -89,10 +89,10 @@ func (s *search) measureGivenTypes(finalists []*candidate) {
 
 func (s *search) measureUsesOfPicks(finalists []*candidate) {
 	for _, pick := range firstOf(finalists, likelyPicks) {
-		for _, link := range s.graph.Uses(pick.Entity) {
+		for _, link := range s.graph.BodyUses(pick.Entity) {
 			if used := s.candidateOf[link.To]; used != nil {
 				used.signals[usedByPicks] += pick.preference
-				pick.signals[usesPicks] += used.preference / float32(len(pick.Refs))
+				pick.signals[usesPicks] += used.preference / float32(pick.BodyRefs())
 			}
 		}
 		together := map[*candidate]float32{}

@@ -58,7 +58,7 @@ func (s *search) countVotes() {
 		}
 		var names []string
 		var owners []*code.Entity
-		for _, link := range firstOf(s.graph.Uses(v.Entity), votesPerVoter) {
+		for _, link := range firstOf(s.graph.BodyUses(v.Entity), votesPerVoter) {
 			if name := link.To.Name; !slices.Contains(names, name) {
 				names = append(names, name)
 				entry(s.votesForName, name).add(&shares)

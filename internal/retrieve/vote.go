@@ -66,7 +66,7 @@ func (s *search) enlist(e *code.Entity) *voter {
 	if v == nil {
 		v = &voter{Entity: e}
 		s.voterOf[e] = v
-		if e != s.Target && e.Kind.Callable() && len(e.Refs) > 0 {
+		if e != s.Target && e.Kind.Callable() && e.BodyRefs() > 0 {
 			s.voters = append(s.voters, v)
 		}
 	}

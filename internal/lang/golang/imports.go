@@ -95,7 +95,7 @@ func (l *linker) Imports(file *code.File) []*code.Entity {
 
 // Import implements lang.Linker.
 func (l *linker) Import(file *code.File, e *code.Entity) string {
-	if e.Parent != 0 || e.Receiver != "" || l.samePackage(file, e.File) {
+	if e.Parent != 0 || e.Receiver != "" || l.samePackage(file, e.File) || e.File.Package == "main" && !isExternalTest(file) {
 		return ""
 	}
 	target := l.folderOf(e.File)
@@ -105,6 +105,9 @@ func (l *linker) Import(file *code.File, e *code.Entity) string {
 		}
 	}
 	imp := code.Import{Module: l.importPathFrom(file, target), Local: l.packageName(e.File)}
+	if usual := l.usualName(file, target, e.Name); usual != "" && usual != imp.Local && !l.isTaken(file, usual) {
+		imp.Local, imp.Flags = usual, importNamed
+	}
 	// A taken name gains the names of the folders above, as in gitconfig.
 	for above := path.Dir(imp.Module); l.isTaken(file, imp.Local); above = path.Dir(above) {
 		imp.Local, imp.Flags = cmp.Or(assumedName(above), "x")+imp.Local, importNamed
@@ -113,6 +116,38 @@ func (l *linker) Import(file *code.File, e *code.Entity) string {
 		imp.Flags = importNamed
 	}
 	return "import " + specText(imp)
+}
+
+// usualName returns the alias under which most of the files beside this one import the package, or else
+// most of those that mention its member. It is "" where they use none.
+func (l *linker) usualName(file *code.File, target *folder, member string) string {
+	const witnesses = 20
+	poll := func(paths []string) (usual string, found bool) {
+		votes := map[string]int{}
+		for i := range min(len(paths), witnesses) {
+			other := l.File(paths[i*len(paths)/min(len(paths), witnesses)])
+			if other == nil || other.Path == file.Path {
+				continue
+			}
+			for _, imp := range other.Imports {
+				if imp.Local == "_" || imp.Local == "." || l.imported(other, imp) != target {
+					continue
+				}
+				if imp.Flags&importNamed == 0 {
+					imp.Local = ""
+				}
+				if votes[imp.Local]++; votes[imp.Local] > votes[usual] {
+					usual = imp.Local
+				}
+			}
+		}
+		return usual, len(votes) > 0
+	}
+	usual, found := poll(l.folderOf(file).paths)
+	if !found {
+		usual, _ = poll(l.Mentioning(member))
+	}
+	return usual
 }
 
 func (l *linker) isTaken(file *code.File, name string) bool {

@@ -111,6 +111,10 @@ func (l *linker) importClass(file *code.File, class *code.Entity) string {
 			return ""
 		}
 	}
+	// A generated class is reached through the one that it is made for, and a protected one can't be imported.
+	for class.Is(code.Generated|flagProtected) && class.Parent != 0 {
+		class = class.Enclosing()
+	}
 	for ; class.Index != 0 && class.File.Package != ""; class = class.Enclosing() {
 		isTaken := slices.ContainsFunc(file.Imports, func(i code.Import) bool { return i.Local == class.Name }) ||
 			slices.ContainsFunc(file.Entities[1:], func(e *code.Entity) bool { return e.Name == class.Name && e.Kind.IsType() }) ||

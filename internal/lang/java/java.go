@@ -26,12 +26,13 @@ var Language = &lang.Language{
 		Role:   role,
 		IsTest: isTest,
 
-		Interpreters: map[string]string{"java": ".java", "jbang": ".java"},
-		NeedsClass:   true,
-		Overloads:    true,
-		Layout:       codeLayout,
-		Imports:      importSyntax,
-		Marks:        lang.SlashMarks(" {/*…*/}"),
+		Interpreters:  map[string]string{"java": ".java", "jbang": ".java"},
+		NeedsClass:    true,
+		TypesRequired: true,
+		Overloads:     true,
+		Layout:        codeLayout,
+		Imports:       importSyntax,
+		Marks:         lang.SlashMarks(" {/*…*/}"),
 	},
 }
 

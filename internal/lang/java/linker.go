@@ -13,10 +13,13 @@ import (
 type linker struct {
 	workspace *lang.Workspace
 
-	byClass    map[string][]string
-	packages   resolve.Memo[string, bool]
-	builds     resolve.Memo[string, *build]
-	buildNames map[string][]*build
+	byClass      map[string][]string
+	packages     resolve.Memo[string, bool]
+	builds       resolve.Memo[string, *build]
+	everyBuild   []*build
+	buildNames   resolve.Memo[string, []*build]
+	dependencies resolve.Memo[reachKey, []string]
+	reaches      resolve.Memo[reachKey, reach]
 
 	names       resolve.Memo[nameKey, *typ]
 	members     resolve.Memo[*code.Entity, map[string][]*code.Entity]

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ func (l *linker) Usable(from, e *code.Entity) bool {
 	if strings.HasPrefix(e.Name, "__") && e.Is(code.Private) && e.Parent != 0 && e.Enclosing() != from.Enclosing() {
 		return false
 	}
-	return e.File == from.File || l.specifierOf(from.File, e.File) != ""
+	return e.File == from.File || !e.Is(flagWhenRun) && l.specifierOf(from.File, e.File) != ""
 }
 
 // specifierOf returns how one file can name another in an import, or "". It
@@ -24,13 +25,24 @@ func (l *linker) specifierOf(from, to *code.File) string {
 	if l.fileAt(location) != to.Path {
 		return ""
 	}
-	if name := l.Name(to.Module()); l.locate(from, name) == location {
-		return name
+	// A script finds the modules beside it by their own names, and a package's code by relative ones.
+	beside := path.Base(location)
+	if l.isPackage(path.Dir(from.Path)) && path.Dir(from.Path) == path.Dir(location) {
+		beside = "." + beside
 	}
-	if name := path.Base(location); l.locate(from, name) == location {
-		return name
+	for _, name := range []string{l.Name(to.Module()), beside} {
+		if isModuleName(name) && l.locate(from, name) == location {
+			return name
+		}
 	}
 	return ""
+}
+
+// isModuleName rules out the likes of 0001_initial and run-tests, which no import statement can spell.
+func isModuleName(name string) bool {
+	return !slices.ContainsFunc(strings.Split(strings.TrimPrefix(name, "."), "."), func(part string) bool {
+		return !isIdentifier(part) || isKeyword(part) || strings.Contains(part, "$")
+	})
 }
 
 func (l *linker) Import(file *code.File, e *code.Entity) string {
@@ -49,11 +61,27 @@ func (l *linker) Import(file *code.File, e *code.Entity) string {
 	if e.File == file || specifier == "" || l.CanName(file, e) {
 		return ""
 	}
-	if e.Kind != code.Module {
-		return "from " + specifier + " import " + e.Name
+	name := e.Name
+	if dot := strings.LastIndexByte(specifier, '.'); e.Kind != code.Module {
+		specifier = l.specifierOf(file, l.usualSource(file, e))
+	} else if dot < 0 {
+		return "import " + specifier
+	} else {
+		specifier, name = specifier[:max(dot, 1)], specifier[dot+1:]
 	}
-	if dot := strings.LastIndexByte(specifier, '.'); dot > 0 {
-		return "from " + specifier[:dot] + " import " + specifier[dot+1:]
+	line := "from " + l.asUsual(file, specifier) + " import " + name
+	if !isTaken(file, name) {
+		return line
 	}
-	return "import " + specifier
+	// The name must not hide another that the file uses, so it gains that of its module.
+	prefix := cmp.Or(specifier[strings.LastIndexByte(specifier, '.')+1:], "other")
+	if e.Kind == code.Class {
+		return line + " as " + camelCase(prefix) + name
+	}
+	return line + " as " + prefix + "_" + name
+}
+
+func isTaken(file *code.File, name string) bool {
+	binds := func(imported code.Import) bool { return imported.Local == name && !imported.Unused }
+	return file.Module().Child(name) != nil || slices.ContainsFunc(file.Imports, binds)
 }

@@ -142,8 +142,6 @@ func (r *typeReader) generic(name string, class code.ExprID, args []code.ExprID)
 	return r.Wrap(resolve.OpInstance, class)
 }
 
-var isKeyword = resolve.Words("None and else if in is lambda not or")
-
 // isWrapper knows the generic forms whose values have the type of their first argument. Mapped is SQLAlchemy's.
 var isWrapper = resolve.Words("annotated classvar final type required notrequired readonly mapped")
 

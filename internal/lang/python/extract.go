@@ -21,6 +21,9 @@ type extractor struct {
 	starts []int
 	// used holds the module-level names that some code refers to.
 	used map[string]bool
+	// exported holds the strings in __all__, which has more if computesExports is set.
+	exported        []string
+	computesExports bool
 }
 
 // block is the body of a module or a class, where definitions become entities.
@@ -56,6 +59,8 @@ func extractFacts(path string, text []byte) (*code.File, error) {
 	x.File.Errors = errorLines
 	x.readBlock(root, &block{entity: module, defined: map[string]*code.Entity{}})
 	x.markUnusedImports()
+	x.noteExports()
+	x.noteSetup()
 	return x.File, nil
 }
 
@@ -175,6 +180,7 @@ func (s *scope) defineClass(e code.Entity, node syntax.Node) {
 const (
 	flagOpen    = code.FirstLanguageFlag << iota // a class that a decorator or a metaclass may give more members
 	flagFixture                                  // a function that is one of pytest's fixtures
+	flagWhenRun                                  // defined only when its module runs as a program
 )
 
 func (s *scope) defineFunction(e code.Entity, node syntax.Node, decorators []string) {

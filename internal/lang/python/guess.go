@@ -83,16 +83,13 @@ func (l *linker) classesCalled(file *code.File, variable string) (classes []*cod
 	if len(variable) < minHint {
 		return nil
 	}
-	var name strings.Builder
-	for word := range strings.SplitSeq(variable, "_") {
-		name.WriteString(strings.ToUpper(word[:min(len(word), 1)]) + word[min(len(word), 1):])
-	}
-	if own := l.Global(file, name.String()); own.Entity != nil {
+	name := camelCase(variable)
+	if own := l.Global(file, name); own.Entity != nil {
 		classes = append(classes, own.Entity)
 	} else if !own.External {
 		var beside []*code.Entity
-		for _, other := range l.fewFilesDeclaring(file, name.String()) {
-			class := other.Module().Child(name.String())
+		for _, other := range l.fewFilesDeclaring(file, name) {
+			class := other.Module().Child(name)
 			if classes = append(classes, class); path.Dir(other.Path) == path.Dir(file.Path) {
 				beside = append(beside, class)
 			}
@@ -119,3 +116,11 @@ func objectName(file *code.File, id code.ExprID) string {
 }
 
 func folded(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
+func camelCase(snakeCase string) string {
+	var name strings.Builder
+	for word := range strings.SplitSeq(snakeCase, "_") {
+		name.WriteString(strings.ToUpper(word[:min(len(word), 1)]) + word[min(len(word), 1):])
+	}
+	return name.String()
+}

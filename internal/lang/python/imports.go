@@ -1,6 +1,7 @@
 package python
 
 import (
+	"slices"
 	"strings"
 
 	"featlens/internal/code"
@@ -60,8 +61,20 @@ func (s *scope) importStatement(node syntax.Node) {
 func (s *scope) export(names syntax.Node) {
 	for node := range names.Descendants() {
 		if node.Kind() == "string_content" {
-			s.used[node.Text()] = true
+			s.used[node.Text()], s.exported = true, append(s.exported, node.Text())
 		}
+	}
+	s.computesExports = s.computesExports || names.Kind() != "list" && names.Kind() != "tuple"
+	for item := range names.Children() {
+		s.computesExports = s.computesExports || item.Kind() != "string"
+	}
+}
+
+// noteExports records __all__, if literals alone make it.
+func (x *extractor) noteExports() {
+	isChanged := func(e code.Expr) bool { return e.Op == resolve.OpMember && x.File.Exprs[e.Args[0]].Name == "__all__" }
+	if x.exported != nil && !x.computesExports && !slices.ContainsFunc(x.File.Exprs, isChanged) {
+		x.File.Module().Extra = x.Expr(opExports, " "+strings.Join(x.exported, " ")+" ", 0)
 	}
 }
 

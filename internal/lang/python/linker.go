@@ -15,6 +15,8 @@ const (
 	opFixture                                    // what pytest passes for the parameter Name of the function at index N
 	opModel                                      // the class that a field calls Name, in a string
 	opModelCall                                  // the call Args[0], which gives N of the model or query Args[1]
+	opExports                                    // a module's Extra: Name lists the whole of its __all__, between spaces
+	opSetup                                      // Name is the text of the arguments in a setup.py that say where its packages are
 	opReverse                                    // a field gives the model Args[0] the member Name, which is N of the field's own model
 )
 
@@ -24,10 +26,11 @@ const importDotted = resolve.ImportBindsNothing
 type linker struct {
 	*resolve.Resolver
 	*layout
-	names   resolve.Memo[*code.File, string]
-	hinted  resolve.Memo[variable, []*code.Entity]
-	related resolve.Memo[memberName, []resolve.Value]
-	plugins resolve.Memo[string, []*code.Entity]
+	names     resolve.Memo[*code.File, string]
+	hinted    resolve.Memo[variable, []*code.Entity]
+	related   resolve.Memo[memberName, []resolve.Value]
+	witnessed resolve.Memo[*code.File, [][]*code.File]
+	plugins   resolve.Memo[string, []*code.Entity]
 }
 
 func link(workspace *lang.Workspace) lang.Linker {
@@ -78,6 +81,9 @@ func (l *linker) Members(e *code.Entity) []*code.Entity {
 
 // starExports reports whether "import *" takes the name from the module.
 func starExports(module *code.Entity, name string) bool {
+	if module.Extra != 0 {
+		return strings.Contains(module.File.Exprs[module.Extra].Name, " "+name+" ")
+	}
 	if !strings.HasPrefix(name, "_") {
 		return true
 	}

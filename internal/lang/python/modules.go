@@ -17,6 +17,7 @@ type layout struct {
 	roots    resolve.Memo[string, string]
 	located  resolve.Memo[specifier, string]
 	packages map[string][]string
+	projects resolve.Memo[string, *project]
 }
 
 type specifier struct{ dir, module string }
@@ -64,6 +65,9 @@ func (l *layout) isMarkedRoot(dir string) bool {
 // moduleName returns the import path of a file.
 func (l *layout) moduleName(filePath string) string {
 	location := locationOf(filePath)
+	if name := l.mountedName(location); name != "" {
+		return name
+	}
 	switch root := l.rootOf(path.Dir(filePath)); root {
 	case aboveRoot:
 		location = path.Join(l.Name, location)
@@ -87,6 +91,8 @@ func (l *layout) findRoot(dir string) string {
 		return aboveRoot
 	case dir == "." || !isIdentifier(path.Base(dir)) && !l.isPackage(parent):
 		return dir
+	case !isPackage && l.isDeclaredRoot(dir, ""):
+		return dir
 	case !isPackage && (path.Base(dir) == "src" || l.isMarkedRoot(dir)) && (parent == "." || !l.isPackage(parent)):
 		return dir
 	}
@@ -99,7 +105,8 @@ func (l *layout) findRoot(dir string) string {
 	if root := l.rootInUse(dir, outer); root != "" {
 		return root
 	}
-	if isPackage && path.Base(outer) != "src" {
+	top, _, _ := strings.Cut(strings.TrimPrefix(dir, outer+"/"), "/")
+	if isPackage && path.Base(outer) != "src" && !l.isDeclaredRoot(outer, top) {
 		return parent
 	}
 	return outer
@@ -196,7 +203,7 @@ func (l *layout) search(dir, module string) string {
 			break
 		}
 	}
-	if location := l.firstExisting(candidates...); location != "" {
+	if location := l.firstExisting(append(candidates, l.declaredLocations(dir, module)...)...); location != "" {
 		return location
 	}
 	// A package in another root is meant only if no other root has one of that name.

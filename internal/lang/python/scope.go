@@ -121,13 +121,21 @@ func (s *scope) statement(node syntax.Node) {
 		s.guarded = guarded || expectsMissingName(node)
 		s.statements(node)
 		s.guarded = guarded
+	case "if_statement":
+		before := len(s.File.Entities)
+		s.statements(node)
+		if test := node.Field("condition").Text(); isMainGuard(test) && !node.Field("alternative").Exists() {
+			for _, e := range s.File.Entities[before:] {
+				e.Flags |= flagWhenRun
+			}
+		}
 	case "with_item":
 		s.bindAlias(node.First(), resolve.OpEntered)
 	case "except_clause":
 		s.exceptClause(node)
 	case "case_pattern":
 		s.pattern(node)
-	case "block", "expression_statement", "if_statement", "elif_clause", "else_clause", "while_statement",
+	case "block", "expression_statement", "elif_clause", "else_clause", "while_statement",
 		"finally_clause", "with_statement", "with_clause", "match_statement", "case_clause", "ERROR":
 		s.statements(node)
 	default:
@@ -177,6 +185,10 @@ func (s *scope) typeAlias(node syntax.Node) {
 	held := s.Wrap(resolve.OpAlias, s.typeOf(node.Last()))
 	s.owner, s.locals = owner, outer
 	s.bind(name, held, node)
+}
+
+func isMainGuard(test string) bool {
+	return strings.HasPrefix(test, "__name__") && strings.Contains(test, "==") && strings.HasSuffix(strings.Trim(test, `"'`), "__main__")
 }
 
 func expectsMissingName(try syntax.Node) bool {

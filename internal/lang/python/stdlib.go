@@ -43,3 +43,8 @@ input int isinstance issubclass iter len license list locals long map max memory
 ord pow print property quit range raw_input reduce repr reversed round set setattr slice sorted staticmethod
 str sum super tuple type unichr unicode vars xrange zip
 `)
+
+var isKeyword = resolve.Words(`
+False None True and as assert async await break class continue def del elif else except finally for from global if import in is
+lambda nonlocal not or pass raise return try while with yield
+`)
