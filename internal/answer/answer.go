@@ -151,7 +151,9 @@ func (q *Question) promptImports(importLine func(*code.Entity) string) ([]code.I
 	// The masked facts still have their wildcards, since only a linker can tell whether those are used.
 	file, bare := q.Masked.File, code.NewBuilder(q.Masked.File.Path, nil).File
 	bare.Package, bare.Imports = file.Package, slices.DeleteFunc(slices.Clone(file.Imports), func(imported code.Import) bool {
-		return imported.Name == "*" && !slices.Contains(q.Graph.Imports(file), q.Graph.Linker(file).Binds(file, imported))
+		return imported.Name == "*" && !slices.ContainsFunc(q.Graph.Imports(file), func(used *code.Entity) bool {
+			return used == q.Graph.Linker(file).Binds(file, imported) || q.Graph.Name(used) == imported.Module+"."+used.Name
+		})
 	})
 	return bare.Imports, func(e *code.Entity) string {
 		if line := q.MaskedImport(e); line != "" || e.File == file || len(bare.Imports) == len(file.Imports) {

@@ -44,6 +44,7 @@ const (
 	Hidden                        // takes part in resolution, but is never offered as a dependency
 	Local                         // a function that stands in another's body or in an expression; see units.go
 	Anonymous                     // code has no name for it, so its Name is a Label
+	Markup                        // its text is a component's markup and not code, which only its Signature is
 	// Generated marks a member that a compiler's plug-in adds, such as Lombok's getters. It has a
 	// Signature and the lines of what it is made from, but no Parts, and follows all written entities.
 	Generated

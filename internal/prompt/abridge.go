@@ -35,8 +35,15 @@ func (s *sheet) comment(margin, words string) string {
 
 // write returns the part as it is to be shown, at the margin that it has in its file.
 func (g *page) write(p *part) string {
-	if !p.isOutline() && (p.level >= coded || !slices.ContainsFunc(p.children, isShown)) {
-		return g.writeAlone(p, p.level) + g.writeListed(p, p.marginAt(p.Start), false)
+	hasShown := p.level < coded && slices.ContainsFunc(p.children, isShown)
+	if !p.isOutline() && (!hasShown || p.frame() == code.Span{}) {
+		written := g.writeAlone(p, p.level)
+		for _, child := range p.children {
+			if hasShown && isShown(child) {
+				written += child.placed(g.write(child), p.firstMargin(p.Span))
+			}
+		}
+		return written + g.writeListed(p, p.marginAt(p.Start), false)
 	}
 	inside, margin := p.frame(), ""
 	if p.parent != nil {
@@ -63,7 +70,7 @@ func (g *page) write(p *part) string {
 		written := ""
 		switch at = child.End; {
 		case isShown(child):
-			written = reindent(g.write(child), p.marginAt(child.Start), margin)
+			written = child.placed(g.write(child), margin)
 			if previous != "" && (strings.Count(previous, "\n") > 2 || strings.Count(written, "\n") > 2 || child == g.targetPart()) {
 				out.WriteString("\n")
 			}
@@ -77,7 +84,9 @@ func (g *page) write(p *part) string {
 		out.WriteString(written + p.endOfConstants(child, margin))
 	}
 	passTo(inside.End)
-	if !p.hasBraces() && p.parent != nil && out.Len() == 0 {
+	// A block that is made by indentation needs a statement.
+	content := sheet{language: p.language, source: out.String()}
+	if !p.hasBraces() && p.parent != nil && content.codeIn(code.Span{End: out.Len()}, "") == out.Len() {
 		out.WriteString(margin + strings.TrimSpace(p.language.Marks.Elided) + "\n")
 		isPartial = isPartial && len(p.listed) > 0
 	}
@@ -147,10 +156,12 @@ func (g *page) writeAlone(p *part, level detail) string {
 	}
 	lead, start := g.lead(p, level)
 	margin, body, doc, written := p.marginAt(p.Start), p.body(), p.docstring(), ""
-	isShort := p.End-start <= shortValue
+	isShort := p.size() <= shortValue
 	switch inside := p.brackets(); {
-	case p.entity == g.Target || g.holdsTarget(p) && (level >= coded || isShort):
+	case p == g.targetPart() || g.holdsTarget(p) && (level >= coded || isShort):
 		written = g.withTarget(p, start)
+	case p.entity != nil && p.entity.Is(code.Markup) && level < coded:
+		written = Safe(p.entity.Signature)
 	case p.isCallable() && body.End > body.Start+1 && (level < coded || level == coded && doc.End > 0 && p.entity.Is(code.Stub)):
 		written = strings.TrimRight(p.cut(start, body.Start), " \t\n") + p.language.Marks.Elided + p.cut(body.End, p.End)
 	case level == coded && doc.End > 0:
@@ -183,21 +194,25 @@ func (g *page) holdsTarget(p *part) bool {
 }
 
 // withTarget returns the part with a comment for the target's body. The masked text has as many
-// blank lines there as the body had lines.
+// blank lines as the body and the documentation had lines.
 func (g *page) withTarget(p *part, start int) string {
 	body, margin := g.Target.Body, p.marginAt(g.Target.Whole.Start)
 	if body.End == 0 {
 		return p.cut(start, p.End)
 	}
-	inner := margin + p.language.Layout.Indent
-	if outer := g.targetPart().parent; outer.parent != nil {
-		inner = margin + cmp.Or(strings.TrimPrefix(margin, p.marginAt(outer.Start)), p.language.Layout.Indent)
+	step := p.language.Layout.Indent
+	if outer := g.targetPart().parent; outer.parent != nil && margin == outer.firstMargin(outer.frame()) {
+		step = strings.TrimPrefix(margin, p.marginAt(outer.Start))
+	}
+	inner, above := margin+step, ""
+	if own := g.targetPart(); own != p && strings.TrimSpace(own.before()) == "" {
+		above, start = strings.TrimRight(p.cut(start, own.Start), " \t\n")+"\n"+margin, own.Start
 	}
 	stub := " {\n" + p.comment(inner, "Write this.") + margin + "}"
 	if !p.hasBraces() {
 		stub = "\n" + inner + strings.TrimSpace(p.language.Marks.Elided) + "  " + strings.TrimSpace(p.comment("", "Write this."))
 	}
-	return strings.TrimRight(p.cut(start, body.Start), " \t\n") + stub + p.cut(body.End, p.End)
+	return above + strings.TrimRight(p.cut(start, body.Start), " \t\n") + stub + p.cut(body.End, p.End)
 }
 
 // writeListed returns the comments that mention members which have no text in the prompt.
@@ -234,15 +249,16 @@ func (g *page) writeListed(p *part, margin string, isPartial bool) (written stri
 	return written
 }
 
-// reindent moves each line that starts with one margin to another.
-func reindent(lines, from, to string) string {
-	if from == to {
-		return lines
-	}
+// placed moves a part's text to a margin, and makes a comment of it if it can't stand alone there.
+func (p *part) placed(written, margin string) string {
 	var out strings.Builder
-	for line := range strings.Lines(lines) {
-		if rest, found := strings.CutPrefix(line, from); found && line != "\n" {
-			line = to + rest
+	own, standsAlone := p.marginAt(p.Start), p.standsAlone()
+	for line := range strings.Lines(written) {
+		switch rest, found := strings.CutPrefix(line, own); {
+		case !standsAlone && !strings.HasPrefix(rest, p.language.Marks.Comment):
+			line = p.comment(margin, strings.TrimSuffix(rest, "\n"))
+		case found && line != "\n":
+			line = margin + rest
 		}
 		out.WriteString(line)
 	}

@@ -38,7 +38,8 @@ func (g *page) choose() {
 	caller := g.showCaller()
 	g.showExamples()
 	g.allow(15, g.Budget/12)
-	g.showAll(picks, summarised, coded)
+	g.showAll(picks, summarised)
+	g.showAll(picks[:len(slices.DeleteFunc(slices.Clone(g.Items), func(item Item) bool { return item.Weak }))], coded)
 	g.allow(27, g.Budget/8)
 	g.showAround(near)
 	g.allow(8, g.Budget)
@@ -187,8 +188,8 @@ func (g *page) showCaller() []*code.Entity {
 	var callers []*code.Entity
 	for _, hit := range hits[:min(len(hits), mostTried)] {
 		e := g.View.Entity(hit)
-		if e.Kind.Callable() && !g.isLeftOut(e) && slices.ContainsFunc(g.Graph.Uses(e), isUse) &&
-			g.Graph.Linker(e.File).Selects(e, g.Target) {
+		mayCall := e.Kind != code.Module && !e.Kind.IsType() && !g.isLeftOut(e) && !e.Overlaps(g.Target)
+		if mayCall && slices.ContainsFunc(g.Graph.Uses(e), isUse) && g.Graph.Linker(e.File).Selects(e, g.Target) {
 			if callers = append(callers, e); e.End-e.Line < shortLines {
 				callers = callers[len(callers)-1:]
 				break
@@ -219,7 +220,7 @@ func (g *page) lineOfUse(e *code.Entity, name string) string {
 	if p == nil || i < 0 {
 		return ""
 	}
-	start := min(max(lang.LineOffset(p.source, e.Refs[i].Line), p.Start), p.End)
+	start := min(max(p.lineStart(e.Refs[i].Line), p.Start), p.End)
 	return text.Clip(strings.TrimSpace(p.cut(start, min(lang.LineEnd(p.source, start), p.End))), shortValue)
 }
 

@@ -8,8 +8,7 @@ import (
 	"featlens/internal/lang"
 )
 
-// overloads returns the definitions that share e's name: those that take as many arguments as the examples
-// pass, or else the first few.
+// overloads returns the definitions that share e's name: those that the examples and the items call, or else the first few.
 func (g *page) overloads(e *code.Entity, level detail) []*code.Entity {
 	const few = 3
 	if level == named || !e.Kind.Callable() && !g.View.Language(e.File.Path).Overloads || e.Index == 0 || g.room() <= 0 {
@@ -24,20 +23,36 @@ func (g *page) overloads(e *code.Entity, level detail) []*code.Entity {
 			all = append(all, other)
 		}
 	}
-	var counts []int
-	for _, example := range g.Examples {
-		if p := g.sheet(example.File).parts[example.Index]; p != nil && len(all) > 1 {
-			counts = append(counts, argumentCounts(p.source[max(p.body().Start, p.Start):p.End], e.Name)...)
+	var called []*code.Entity
+	for _, user := range slices.Concat(g.Examples, g.picks()) {
+		if len(all) > 1 && user.Canonical() != e.Canonical() {
+			called = append(called, g.calledBy(user, all)...)
 		}
 	}
-	called := slices.DeleteFunc(slices.Clone(all), func(other *code.Entity) bool {
-		return !other.Kind.Callable() || !slices.Contains(counts, len(other.Params))
-	})
 	if len(called) == 0 {
 		called = append(all[:min(len(all), few)], e)
 	}
+	// Where only one of them has a body, the others are its declarations.
+	if !g.View.Language(e.File.Path).Overloads && !slices.Contains(called, e) {
+		called = append(called, e)
+	}
 	g.overloaded[e] = called
 	return called
+}
+
+// calledBy returns the overloads that a function calls. Where its linker can't tell, the number of arguments does.
+func (g *page) calledBy(user *code.Entity, overloads []*code.Entity) []*code.Entity {
+	isUse := func(link code.Link) bool { return link.To == overloads[0].Canonical() }
+	if !user.Kind.Callable() || user.Body.End == 0 || !slices.ContainsFunc(g.Graph.Uses(user), isUse) {
+		return nil
+	}
+	selected := slices.DeleteFunc(slices.Clone(overloads), func(e *code.Entity) bool { return !g.Graph.Linker(user.File).Selects(user, e) })
+	p := g.sheet(user.File).parts[user.Index]
+	if len(selected) < len(overloads) || p == nil {
+		return selected
+	}
+	counts := argumentCounts(p.source[p.body().Start:p.End], overloads[0].Name)
+	return slices.DeleteFunc(selected, func(e *code.Entity) bool { return !slices.Contains(counts, len(e.Params)) })
 }
 
 // argumentCounts returns how many arguments each call of the name passes.

@@ -12,9 +12,10 @@ import (
 
 // sheet is a file, divided into parts by how the spans of its entities contain each other.
 type sheet struct {
-	file     *code.File
-	language *lang.Language
-	source   string
+	file       *code.File
+	language   *lang.Language
+	source     string
+	lineStarts []int
 	// parts is indexed like the file's entities, and is nil for one that has no text of its own.
 	parts []*part
 	// imports are the file's own, and needs those that the target's file lacks in order to use this one.
@@ -33,6 +34,7 @@ type part struct {
 	// inside is where the children can be taken out one by one, or the zero Span. It is set by frame.
 	inside   code.Span
 	isFramed bool
+	bytes    int
 	hider    func(start, end int) string
 
 	// level is how much is shown, and cost the tokens that this takes without the children.
@@ -43,14 +45,17 @@ type part struct {
 	listed []*code.Entity
 }
 
-func newSheet(file *code.File, language *lang.Language, source []byte) *sheet {
+// newSheet divides a file's text. Masked is the body that the text lacks, or the zero Span.
+func newSheet(file *code.File, language *lang.Language, source []byte, masked code.Span) *sheet {
 	s := &sheet{file: file, language: language, source: string(lang.WithoutConflicts(source)), parts: make([]*part, len(file.Entities))}
-	s.parts[0] = &part{sheet: s, Span: code.Span{End: len(s.source)}, entity: file.Module()}
-	starts := []int{0}
+	s.parts[0], s.lineStarts = &part{sheet: s, Span: code.Span{End: len(s.source)}, entity: file.Module()}, []int{0}
 	for line := range strings.Lines(s.source) {
-		starts = append(starts, starts[len(starts)-1]+len(line))
+		s.lineStarts = append(s.lineStarts, s.lineStarts[len(s.lineStarts)-1]+len(line))
 	}
-	lineStart := func(line int32) int { return starts[min(int(max(line, 1)), len(starts))-1] }
+	// A masked body ends with a brace at the left edge, where it would seem to close the code around it.
+	if strings.HasSuffix(s.source[:masked.End], "\n}") {
+		s.source = s.source[:masked.End-2] + " " + s.source[masked.End-1:]
+	}
 	var all []*part
 	bySpan := map[code.Span]*part{}
 	add := func(span code.Span, e *code.Entity) *part {
@@ -66,10 +71,11 @@ func newSheet(file *code.File, language *lang.Language, source []byte) *sheet {
 		if span.Start >= span.End || span.End > len(s.source) {
 			continue
 		}
-		if start := lineStart(e.Start); span.Start < start && start < span.End {
+		if start := s.lineStart(e.Start); span.Start < start && start < span.End {
 			add(span, nil)
-			span = code.Span{Start: start + len(lang.Indentation(s.source[start:])), End: min(span.End, lineStart(e.End+1)-1)}
-		} else if e.Parent == 0 && s.hasBraces() && s.marginAt(span.Start) != "" && !wrapper.Contains(span) {
+			span = code.Span{Start: start + len(lang.Indentation(s.source[start:])), End: min(span.End, s.lineStart(e.End+1)-1)}
+		} else if e.Parent == 0 && s.marginAt(span.Start) != "" && !wrapper.Contains(span) &&
+			!(&part{sheet: s, Span: span, entity: e}).isStatement() {
 			if wrapper = s.wrapperOf(span); (&part{sheet: s, Span: wrapper}).brackets().Contains(span) {
 				add(wrapper, nil)
 			}
@@ -98,6 +104,10 @@ func (s *sheet) wrapperOf(span code.Span) code.Span {
 		end = lang.LineEnd(s.source, end+1)
 	}
 	return code.Span{Start: start, End: lang.LineEnd(s.source, min(end+1, len(s.source)))}
+}
+
+func (s *sheet) lineStart(line int32) int {
+	return s.lineStarts[min(int(max(line, 1)), len(s.lineStarts))-1]
 }
 
 func (s *sheet) marginAt(offset int) string {
@@ -138,6 +148,17 @@ func (s *sheet) codeIn(span code.Span, passed string) int {
 
 func (p *part) codeStart() int { return p.codeIn(p.Span, "") }
 
+// size counts the bytes of the code without its documentation. White space doesn't count, since a
+// masked body has as much of it as it had lines.
+func (p *part) size() int {
+	if p.bytes == 0 {
+		for word := range strings.FieldsSeq(p.source[max(p.codeStart(), p.docstring().End):p.End]) {
+			p.bytes += len(word) + 1
+		}
+	}
+	return p.bytes
+}
+
 // docstring returns the documentation that stands in the body, or the zero Span.
 func (p *part) docstring() (doc code.Span) {
 	if p.entity != nil && len(p.entity.Docs) > 0 && p.body().Contains(p.entity.Docs[0]) {
@@ -177,6 +198,9 @@ func (p *part) brackets() code.Span {
 	if opener < 0 || closer >= p.End || p.source[closer] != ")]}"[opener] {
 		return code.Span{}
 	}
+	if strings.Contains(")]}", p.source[start:start+1]) || strings.Contains("([{", p.source[p.End-1:p.End]) {
+		return code.Span{} // As in "} else {".
+	}
 	for line := range strings.Lines(p.source[first+1 : last]) {
 		// A line such as "}, {" or "}).then({" closes the bracket early.
 		if trimmed := strings.TrimSpace(line); lang.Indentation(line) == p.marginAt(start) && strings.IndexAny(trimmed, ")]}") == 0 {
@@ -206,22 +230,32 @@ func (p *part) separator() string {
 
 // standsAlone reports whether the part is valid in its parent's frame without the code around it.
 func (p *part) standsAlone() bool {
-	outer := p.parent
-	if !outer.frame().Contains(p.Span) {
+	switch outer := p.parent; {
+	case !outer.frame().Contains(p.Span):
 		return false
-	}
-	isFirstOnLine := !strings.ContainsAny(p.source[lang.LineStart(p.source, p.Start):p.Start], "([{,")
-	switch {
 	case outer.parent != nil && outer.body().End == 0:
 		// It must be an item of this list, and not of one within it.
-		return !strings.ContainsAny(p.source[lang.LineStart(p.source, p.Start):p.Start], "([{") &&
-			p.marginAt(p.Start) == outer.firstMargin(outer.frame())
-	case outer.parent != nil && !outer.isCallable() || !p.hasBraces():
+		return !strings.ContainsAny(p.before(), "([{") && p.marginAt(p.Start) == outer.firstMargin(outer.frame())
+	case outer.parent != nil && !outer.isCallable():
 		return true
 	}
-	// Among statements it must be one, and not an argument or the method of an object.
-	isItem := p.separator() == "," || p.marginAt(p.Start) != "" && strings.HasSuffix(strings.TrimRight(p.source[:p.Start], " \t\n"), ",")
-	return isFirstOnLine && !isItem && (p.entity == nil || p.entity.Kind != code.Method || p.entity.Receiver != "")
+	return p.isStatement()
+}
+
+// before returns what stands before the part on its line.
+func (p *part) before() string { return p.source[lang.LineStart(p.source, p.Start):p.Start] }
+
+// isStatement tells a statement from an argument, the member of an object, and an attribute such as onClick={() => {…}}.
+func (p *part) isStatement() bool {
+	e, above := p.entity, strings.TrimRight(p.source[:p.Start], " \t\n")
+	if e == nil || !p.hasBraces() {
+		return true
+	}
+	isItem := strings.ContainsAny(p.before(), "([{,") || p.separator() == "," ||
+		p.marginAt(p.Start) != "" && strings.ContainsAny(above[max(len(above)-1, 0):], "([,")
+	isMember := e.Receiver == "" && (e.Kind == code.Method || e.Kind == code.Property)
+	isAttribute := p.body().End > 0 && strings.HasPrefix(p.source[p.body().End:p.End], "}")
+	return !isItem && !isMember && !isAttribute && !e.Is(code.Markup)
 }
 
 // cut returns a piece of the part with its secrets hidden. They are sought in the whole of the outermost

@@ -38,29 +38,31 @@ func (g *page) sheet(file *code.File) *sheet {
 		if g.View.Snapshot().Has(file.Path) {
 			source = g.View.Text(file.Path)
 		}
-		g.sheets[file] = newSheet(file, g.View.Language(file.Path), source)
+		var masked code.Span
+		if g.Target != nil && g.Target.File == file {
+			masked = g.Target.Body
+		}
+		g.sheets[file] = newSheet(file, g.View.Language(file.Path), source, masked)
 		g.order = append(g.order, g.sheets[file])
 	}
 	return g.sheets[file]
 }
 
-// locate returns the part that shows an entity, and the least detail at which it does. That is an
-// outer part for one that can't stand alone, such as a field of a type that is written on one line.
+// locate returns the part that shows an entity, and the least detail at which it does. That is a short outer
+// part for one that can't stand alone, such as a field of a type that is written on one line.
 func (g *page) locate(e *code.Entity) (host *part, least detail) {
+	const longestHost = 600
 	own := g.sheet(e.File).parts[e.Index]
 	host, least = own, declared
 	for p := own; p != nil && p.parent != nil; p = p.parent {
-		if outer := p.parent; !p.standsAlone() {
-			if outer.parent == nil {
-				return nil, omitted
-			}
+		outer := p.parent
+		switch {
+		case p.standsAlone():
+		case outer.body().End > 0 && !outer.body().Contains(p.Span),
+			!outer.isOutline() && !outer.isCallable() && outer.size() <= shortValue:
+			host, least = outer, declared
+		case !outer.isOutline() && outer.size() <= longestHost && !g.holdsTarget(p):
 			host, least = outer, coded
-			isInHeader := outer.body().End > 0 && !outer.body().Contains(p.Span)
-			if isInHeader || !outer.isOutline() && !outer.isCallable() && outer.End-outer.codeStart() <= shortValue {
-				least = declared
-			} else if outer.isOutline() {
-				return nil, omitted
-			}
 		}
 	}
 	return host, least
@@ -99,8 +101,8 @@ func (g *page) raise(p *part, level detail, extra int) bool {
 		return true
 	}
 	// Few tokens are this long, and measuring a large text is slow.
-	const longestToken = 12
-	if level >= coded && ((p.End-max(p.codeStart(), p.docstring().End))/longestToken > g.room()+p.totalCost() || p.holdsData()) {
+	const longestToken = 8
+	if level >= coded && (p.size()/longestToken > g.room()+p.totalCost() || p.holdsData()) {
 		return false
 	}
 	type change struct {
@@ -111,9 +113,9 @@ func (g *page) raise(p *part, level detail, extra int) bool {
 	var changes []change
 	total := 0
 	for outer := p; outer != nil && (outer == p || !isShown(outer)); outer, level = outer.parent, declared {
-		written := g.writeAlone(outer, level)
-		if outer.parent == nil {
-			written = g.heading(outer.sheet) + Fenced(g.View.Snapshot().Fence(outer.file.Path), outer.entity.Signature)
+		written := g.heading(outer.sheet) + Fenced(outer.language.Name, outer.file.Module().Signature)
+		if outer.parent != nil {
+			written = outer.placed(g.writeAlone(outer, level), outer.marginAt(outer.Start))
 		}
 		cost := g.counter.tokens(written)
 		if total += cost - outer.cost; level >= coded {
@@ -153,11 +155,9 @@ func (g *page) show(e *code.Entity, level detail) bool {
 	if level == named {
 		return g.isVisible(e) || g.mention(e, named)
 	}
-	// An entity doesn't bring in a long text only because it stands in it.
-	const longestHost = 600
 	host, least := g.locate(e)
-	if host == nil || least == coded && host.End-host.Start > longestHost {
-		return g.isVisible(e) || level <= summarised && g.mention(e, declared)
+	if host == nil {
+		return e.Signature != "" && g.mention(e, declared)
 	}
 	if host != g.sheet(e.File).parts[e.Index] {
 		level = least
@@ -172,7 +172,7 @@ func (g *page) show(e *code.Entity, level detail) bool {
 // mention names an entity, or gives its signature, in a comment of its owner.
 func (g *page) mention(e *code.Entity, level detail) bool {
 	before := g.mentions[e]
-	if before >= level || e.Name == "" && level == named {
+	if before >= level || e.Is(code.Anonymous) && level == named {
 		return before >= level
 	}
 	var host *part

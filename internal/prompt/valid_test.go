@@ -2,6 +2,7 @@ package prompt_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -28,6 +29,10 @@ func syntaxErrors(found *answer.Answer) (blocks int, faults []string) {
 		}
 		blocks++
 		language := found.View.Language(path)
+		// Of a component, only the script is shown.
+		if extension := filepath.Ext(path); extension == ".vue" || extension == ".svelte" {
+			path += ".ts"
+		}
 		file, err := language.Extract(path, []byte(block+"\n"))
 		if err != nil {
 			faults = append(faults, fmt.Sprintf("%s: %v", path, err))

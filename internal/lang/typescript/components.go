@@ -117,7 +117,7 @@ func (x *extractor) declareComponent(value, statement node) {
 		x.self = x.declareAs(x.File.Module(), name, statement.Line(), statement, valueKind(value, false), flagUnscoped|flagComponent)
 		x.defineValue(x.self, node{}, value, 0)
 	} else {
-		x.self = x.Add(code.Entity{Name: name, Kind: code.Variable, Flags: code.Constant | flagUnscoped | flagComponent})
+		x.self = x.Add(code.Entity{Name: name, Kind: code.Variable, Flags: code.Constant | code.Markup | flagUnscoped | flagComponent})
 		x.self.Signature = "declare const " + name + ": Component" + x.properties()
 		if x.javaScript {
 			x.self.Signature = "let " + name + x.properties()
