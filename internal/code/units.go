@@ -22,6 +22,10 @@ func (e *Entity) Overlaps(other *Entity) bool {
 		e.Is(Local) && other.Kind != Module && !other.Kind.IsType() && other.Holds(e)
 }
 
+// IsWrapper reports whether e stands for a function that only holds other code, as a suite of tests does.
+// Such an entity is a Type with no members of its own.
+func (e *Entity) IsWrapper() bool { return e.Kind == Type && e.Is(Anonymous) }
+
 // IsInScopeOf reports whether the body of from can name the unit e.
 func (e *Entity) IsInScopeOf(from *Entity) bool {
 	return e.File == from.File && from.Whole != Span{} && e.Scope.Contains(from.Whole)

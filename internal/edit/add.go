@@ -113,13 +113,17 @@ func (d *Draft) beside(e *code.Entity, definitions []Definition, step string) []
 	if text == "" {
 		return nil
 	}
-	for e.Parent != 0 && !e.Enclosing().Is(code.Anonymous) || e.Parent != 0 && e.Enclosing().Kind.Callable() {
+	// A wrapper can hold them, unless the language has its definitions at the top level alone.
+	for e.Parent != 0 && (!e.Enclosing().IsWrapper() || s.Language.Layout.OrderFree) {
 		e = e.Enclosing()
 	}
 	if room := s.roomAround(e); room != s.all() {
 		return []edit{s.above(e, room, d.render(definitions, false, s.margin(room), step))}
 	}
 	if s.Language.Layout.OrderFree {
+		if e.Is(code.Local | code.Anonymous) {
+			return []edit{s.atEnd([]string{text})} // Its statement may go on.
+		}
 		return []edit{insertion(s.afterComment(e.Whole.End), gap+text)}
 	}
 	for _, later := range slices.Backward(s.File.Module().Children()) {

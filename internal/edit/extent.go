@@ -14,7 +14,8 @@ import (
 // error the indentation must agree with the parser.
 func (s *Source) CheckExtent(e *code.Entity) error {
 	problems := s.Problems()
-	isBroken := len(problems) > 0 && !s.parsesAlone(e)
+	// A half-typed unit parses well once it has taken the closing brace of the function around it.
+	isBroken := len(problems) > 0 && (e.Is(code.Local) || !s.parsesAlone(e))
 	// A string that was left open ends at the next quote, and the error shows only after that.
 	mayBeQuoted := isBroken || len(problems) > 0 && problems[0].Line <= s.nextDefinitionLine(e)
 	doubtful, found := s.doubtfulLine(e, isBroken, mayBeQuoted)
@@ -32,8 +33,8 @@ func (s *Source) CheckExtent(e *code.Entity) error {
 // parsesAlone reports whether a definition is free of syntax errors. The lines of a file's
 // errors can't tell, since a parser may blame the start of all that it gave up on, or the end.
 func (s *Source) parsesAlone(e *code.Entity) bool {
-	// A callback's header is no code on its own, as "onClick={() =>" isn't.
-	if e.Is(code.Anonymous) && s.isBlock(e) {
+	// A unit's header may be no code on its own, as "onClick={() =>" isn't.
+	if e.Is(code.Local) && s.isBlock(e) {
 		alone, err := s.framed(s.Language.Layout.Statements, s.slice(e.Body))
 		return err == nil && len(alone.Problems()) == 0
 	}
@@ -57,6 +58,10 @@ func (s *Source) nextDefinitionLine(e *code.Entity) int32 {
 // put on different sides of the entity's end.
 func (s *Source) doubtfulLine(e *code.Entity, isBroken, mayBeQuoted bool) (offset int, found bool) {
 	header, margin := lang.LineOffset(s.Text, e.Line), lang.Width(s.indentOf(e))
+	// An unclosed callback runs into its call's other arguments, as in "useEffect(() => { load(, [id])".
+	if body := s.slice(e.Body); isBroken && (e.Is(code.Local) && s.isBlock(e) && !strings.HasSuffix(body, "}") || strings.HasPrefix(body, ",")) {
+		return e.Body.End - 1, true
+	}
 	if isBroken && s.isBlock(e) && closesEarly(s.Text[e.Body.Start:min(lang.LineEnd(s.Text, e.Body.Start), e.Body.End)]) {
 		return e.Body.Start, true
 	}

@@ -248,7 +248,7 @@ func (d *Draft) readInPlace(written *Source) *reply {
 	if d.Target == nil || d.isIndented() || !Words(written.code)[d.Target.Name] && !d.startsLikeCallback(written) {
 		return nil
 	}
-	placed, err := d.with(edit{d.Target.Whole, written.Text})
+	placed, err := d.with(edit{d.Target.Whole, strings.TrimSuffix(written.Text, ",")})
 	if err != nil || len(placed.Problems()) > len(d.Problems()) {
 		return nil
 	}

@@ -40,10 +40,10 @@ func (d *Draft) chooseCallback(s *Source) *code.Entity {
 
 func lastWord(callee string) string { return callee[strings.LastIndexByte(callee, '.')+1:] }
 
-// readCallback reads a reply that is the anonymous target's function alone, as "(req, res) => {…}" is, or the
+// readCallback reads a reply that is a unit's function alone, as "(req, res) => {…}" is, or the
 // whole call in a language where no statement can stand outside a function. It returns nil for other code.
 func (d *Draft) readCallback(written *Source) *reply {
-	if d.Target == nil || !d.Target.Is(code.Anonymous) {
+	if d.Target == nil || !d.Target.Is(code.Local) || d.isIndented() {
 		return nil
 	}
 	if r, err := d.readStatements(lang.FrameName + `("_", ` + strings.TrimRight(written.Text, whiteSpace+";,") + `)`); err == nil {

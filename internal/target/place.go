@@ -100,7 +100,8 @@ func (p *Place) findLine(line int) error {
 		return nil
 	}
 	for _, e := range p.File.Entities {
-		if e.Kind.IsType() && !e.Is(code.Generated) && int(e.Start) <= line && line <= int(e.End) {
+		canHold := e.Kind.IsType() && !e.Is(code.Generated) && !(e.IsWrapper() && p.Language.MethodsApart)
+		if canHold && int(e.Start) <= line && line <= int(e.End) {
 			p.Owner = e
 		}
 	}
@@ -147,7 +148,7 @@ func (p *Place) findName(view *index.View, name string) error {
 // isNested reports whether a function stands so deep that its author knows it by its last name alone:
 // in another function, in a wrapper, or in a section of an object such as a component's methods.
 func isNested(e *code.Entity) bool {
-	return e.Is(code.Local) || e.Enclosing().Is(code.Anonymous) || e.Enclosing().Kind == code.Attribute
+	return e.Is(code.Local) || e.Enclosing().IsWrapper() || e.Enclosing().Kind == code.Attribute
 }
 
 // findType looks in the file, and then beside it for a type whose methods may

@@ -174,7 +174,9 @@ func (x *extractor) index(operand ast.Expr, indices []ast.Expr, relation code.Re
 }
 
 func (x *extractor) call(e *ast.CallExpr) code.ExprID {
-	callee, args := x.summarise(e.Fun, code.Calls), x.valuesOf(e.Args)
+	callee := x.summarise(e.Fun, code.Calls)
+	x.declareCallback(e)
+	args := x.valuesOf(e.Args)
 	if ident, ok := e.Fun.(*ast.Ident); ok && len(args) > 0 && !x.isBound(ident.Name) && !x.topLevel[ident.Name] {
 		switch ident.Name {
 		case "make":
@@ -221,7 +223,10 @@ func (x *extractor) literal(e *ast.CompositeLit, t code.ExprID) code.ExprID {
 			} else {
 				x.element(pair.Key, opRange, t)
 			}
-			element = pair.Value
+			// The rows of a table, which name no type, hold data and not handlers.
+			if element = pair.Value; e.Type != nil {
+				x.declareField(pair)
+			}
 		}
 		x.element(element, opElement, t)
 	}
@@ -251,11 +256,14 @@ func (x *extractor) element(expr ast.Expr, op uint8, container code.ExprID) {
 }
 
 func (x *extractor) closure(e *ast.FuncLit) code.ExprID {
-	host := x.host
+	host, from := x.host, x.from
 	x.host = nil
 	params, results := x.parameters(e.Type.Params), x.parameters(e.Type.Results)
+	if unit := x.units[e]; unit != nil {
+		x.from, unit.Params, unit.Type = unit, params, x.resultType(results)
+	}
 	x.body(e.Body, params, results)
-	x.host = host
+	x.host, x.from = host, from
 	return x.valueOfType(x.funcType(params, results))
 }
 

@@ -32,6 +32,9 @@ type extractor struct {
 	// foreignNames are the exported names that the file uses and doesn't declare.
 	foreignNames map[string]bool
 
+	// units holds the entity of each function literal that has one.
+	units map[*ast.FuncLit]*code.Entity
+
 	depth   int
 	tooDeep bool
 }
@@ -52,6 +55,7 @@ func extract(path string, text []byte) (*extractor, error) {
 	x := &extractor{
 		Builder: code.NewBuilder(path, text), tree: t,
 		topLevel: map[string]bool{}, imported: map[string]bool{}, qualifiers: map[string]bool{}, foreignNames: map[string]bool{},
+		units: map[*ast.FuncLit]*code.Entity{},
 	}
 	x.header()
 	for _, decl := range t.decls {
