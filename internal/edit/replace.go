@@ -82,6 +82,9 @@ func (d *Draft) bodyEdit(r *reply, step string) edit {
 		// A comment between return and its value would end the statement.
 		value := code.Span{Start: written.End - len(strings.TrimLeft(r.code[written.Start:written.End], whiteSpace)), End: written.End}
 		lines = inner + "return " + strings.TrimLeft(r.moved(value, level{r.indentAt(value.Start), inner}, step), " \t") + ";"
+		if comments := strings.TrimSpace(r.Text[written.Start:value.Start]); comments != "" {
+			lines = r.moved(code.Span{Start: written.Start, End: value.Start}, level{margin, inner}, step) + "\n" + lines
+		}
 	}
 	onHeader := ""
 	for _, note := range slices.Backward(d.notes(target)) {

@@ -188,7 +188,7 @@ func (f realFunction) rewrite(t *testing.T, emptied *edit.Source, isBare bool) (
 	task.draft.Source, task.draft.Target = emptied, emptied.Twin(f.Entity)
 	g, err := task.Read(t.Context(), "``````\n"+reply+"\n``````")
 	squeezed := func(code string) string {
-		return strings.TrimSuffix(strings.TrimPrefix(strings.Join(strings.Fields(code), ""), "return"), ";")
+		return strings.TrimSuffix(strings.ReplaceAll(strings.Join(strings.Fields(code), ""), "return", ""), ";")
 	}
 	if err == nil && g.Fault() == "" && squeezed(g.Body) != squeezed(body) {
 		return nil, fmt.Errorf("its body came back as:\n%s", g.Body)

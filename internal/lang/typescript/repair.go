@@ -96,7 +96,7 @@ func (r *repairer) definitions(tokens []node, column int, frame lang.Frame) {
 	for len(tokens) > 0 && r.attempts > 0 {
 		length := 1 + slices.IndexFunc(tokens[1:], func(token node) bool {
 			first := r.text[token.Start()]
-			return r.column(token) == column && (lang.IsWordByte(first) || first == '@' || first == '#')
+			return r.column(token) == column && (lang.IsWordByte(first) || strings.IndexByte("@#[*", first) >= 0)
 		})
 		if length == 0 {
 			length = len(tokens)
