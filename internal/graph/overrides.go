@@ -42,7 +42,8 @@ func (g *Graph) namesakes(e *code.Entity) (found []*code.Entity) {
 	workspace := g.repository.Workspace(language)
 	for _, path := range workspace.Declaring(e.Name) {
 		for _, other := range workspace.File(path).Entities {
-			if other.Name == e.Name && isMember(other) && (language.Overloads || other.Canonical() == other) && g.Owner(other) != g.Owner(e) {
+			isNamesake := other.Name == e.Name && isMember(other) && g.Owner(other) != g.Owner(e)
+			if isNamesake && (language.Overloads || other.Canonical() == other) {
 				found = append(found, other)
 			}
 		}

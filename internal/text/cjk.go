@@ -100,12 +100,13 @@ func yieldPieces(text []rune, yield func(string) bool) bool {
 
 // koreanEndings are the particles, and the forms of "do" and "become", that hardly any noun
 // ends in, the longer first. Any other ending costs only one pair that matches nothing.
-const koreanEndings = "했습니다 합니다 됩니다 입니다 습니다 에서는 에서 에게 으로 부터 까지 한다 하다 된다 하고 하는 하여 하면 해서 하기 되는 되면 을 를 은 는"
+const koreanEndings = "했습니다 합니다 됩니다 입니다 습니다 에서는 에서 에게 으로 부터 까지 " +
+	"한다 하다 된다 하고 하는 하여 하면 해서 하기 되는 되면 을 를 은 는"
 
 func withoutEnding(word []rune) []rune {
 	spelled := string(word)
 	// After a Latin word, as in "token이", a particle is a run of its own.
-	if len(word) == 1 && strings.Contains("이가의에로와과도", spelled) {
+	if len(word) == 1 && strings.ContainsRune("이가의에로와과도", word[0]) {
 		return nil
 	}
 	for ending := range strings.SplitSeq(koreanEndings, " ") {

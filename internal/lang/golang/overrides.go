@@ -22,7 +22,8 @@ func (l *linker) Overrides(member, base *code.Entity) bool {
 	ownTypes, theirTypes := append(l.ParamTypes(member), l.Types(member)...), append(l.ParamTypes(base), l.Types(base)...)
 	// An alias or a type parameter may stand for any spelling.
 	isAlias := func(t *code.Entity) bool { return t.Is(flagAlias) }
-	if l.Owner(member).Is(flagGeneric) || l.Owner(base).Is(flagGeneric) || slices.ContainsFunc(slices.Concat(ownTypes, theirTypes), isAlias) {
+	isGeneric := l.Owner(member).Is(flagGeneric) || l.Owner(base).Is(flagGeneric)
+	if isGeneric || slices.ContainsFunc(slices.Concat(ownTypes, theirTypes), isAlias) {
 		return len(own) == len(theirs)
 	}
 	return slices.Equal(own, theirs) && slices.Equal(ownTypes, theirTypes)
