@@ -126,3 +126,18 @@ func TestScriptsAreReadAndWrittenByTheirShebang(t *testing.T) {
 		mustContain(t, r.run("features"), "other")
 	}
 }
+
+func TestAScriptImportsAsItsInterpreterNeeds(t *testing.T) {
+	t.Parallel()
+	const esm, commonJS = "export function half(n) { return n / 2 }\n", "exports.half = function (n) { return n / 2 }\n"
+	for _, c := range []struct{ interpreter, manifest, module, text, want string }{
+		{"node", `{}`, "lib/sums.js", commonJS, `{ half } = require("../lib/sums")`},
+		{"node", `{"type": "module"}`, "lib/sums.js", esm, `import { half } from "../lib/sums.js"`},
+		{"deno", `{}`, "lib/sums.ts", esm, `import { half } from "../lib/sums.ts"`},
+		{"python3", `{}`, "lib/sums.py", "def half(n): return n / 2\n", "from lib.sums import half"},
+	} {
+		r := newRepo(t, "-- package.json --\n"+c.manifest+"\n-- bin/tool --\n#!/usr/bin/env "+c.interpreter+"\n")
+		r.write(c.module, c.text)
+		mustContain(t, strings.ReplaceAll(r.run("context", "bin/tool::quarter", "-r", "Take half of half."), "'", `"`), c.want)
+	}
+}

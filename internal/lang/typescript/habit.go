@@ -17,7 +17,9 @@ type habit struct {
 	folder string
 	// needsExtension is set if Node's rules for ES modules apply, unless a bundler steps in.
 	needsExtension bool
-	seen           []sighting
+	// namesSources is set if specifiers end as the files do, unless the imports in sight say otherwise.
+	namesSources bool
+	seen         []sighting
 }
 
 // sighting is an import of one of the repository's modules.
@@ -61,6 +63,12 @@ func (l *linker) habitOf(file *code.File) *habit {
 	if extension == ".cjs" || extension == ".js" && !isModule && own != nil {
 		h.flags = importRequire
 	}
+	// Node takes a script for CommonJS unless its package says otherwise. Deno needs a module's own
+	// extension, which the other runners of TypeScript accept.
+	if lang.IsScript(file.Path) && isUntyped(file) {
+		h.needsExtension, h.flags = isModule, importRequire*uint8(number(!isModule))
+	}
+	h.namesSources = lang.IsScript(file.Path) && !isUntyped(file)
 	hasStyle := l.observe(h, file, ownWeight, false)
 	// The neighbours are few, so that a query loads little more than it has already.
 	const enoughImports, mostFiles = 12, 16
@@ -173,7 +181,9 @@ func (h *habit) extension(route string) string {
 		}
 	}
 	best := ""
-	if h.needsExtension && (!h.javaScript || votes[""] == 0) {
+	if h.namesSources && votes[""] == 0 {
+		best = ".ts"
+	} else if h.needsExtension && (!h.javaScript || votes[""] == 0) {
 		best, votes[""] = ".js", 0
 	}
 	for _, extension := range []string{".js", ".ts"} {
