@@ -49,11 +49,11 @@ def sleep_shop(): pass
 -- app/_vendor/vendor.txt --
 -- app/_vendor/nap.py --
 def sleep_pinned(): pass
--- lambda/doze-1.dist-info/RECORD --
+-- worker/doze-1.dist-info/RECORD --
 doze/__init__.py,,
--- lambda/doze/__init__.py --
+-- worker/doze/__init__.py --
 def sleep_installed(): pass
--- lambda/handler.py --
+-- worker/handler.py --
 def sleep_handler(): pass
 -- native/a.rs --
 -- native/b.rs --
