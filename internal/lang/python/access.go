@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
 )
 
 func (l *linker) Usable(from, e *code.Entity) bool {
@@ -24,6 +25,9 @@ func (l *linker) specifierOf(from, to *code.File) string {
 	location := locationOf(to.Path)
 	if l.fileAt(location) != to.Path {
 		return ""
+	}
+	if name := l.Name(to.Module()); strings.HasPrefix(from.Path, lang.NoPlace) && isModuleName(name) {
+		return name // The code will stand in the module's own project, wherever that is.
 	}
 	// A script finds the modules beside it by their own names, and a package's code by relative ones.
 	beside := path.Base(location)

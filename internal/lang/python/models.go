@@ -157,7 +157,9 @@ func (l *linker) selectFromModel(object resolve.Value, name string, declared []r
 	switch {
 	case object.Kind == resolve.Class && (member == nil && isManager(name) || member != nil && name == "objects" && member.Kind.IsValue()):
 		if holdsModels(class.File.Path) || len(declared) == 0 {
-			return l.rowsOf(class, givesRows)
+			query := l.rowsOf(class, givesRows)
+			query[0].IsSelf = object.IsSelf
+			return query
 		}
 	case member != nil:
 		isHeld := object.Kind == resolve.Class && member.Kind.IsValue() && len(declared) == 1 && declared[0].Kind != resolve.Class
@@ -182,7 +184,7 @@ func isQueryClass(class *code.Entity) bool {
 func (l *linker) selectFromQuery(query resolve.Value, name string, declared []resolve.Value) []resolve.Value {
 	var row []resolve.Value
 	if query.Rows != nil {
-		row = l.rowsOf(query.Rows, givesRow)
+		row = []resolve.Value{{Kind: resolve.Instance, Entity: query.Rows, IsSelf: query.IsSelf}}
 	}
 	switch {
 	case keepsRows(name):

@@ -249,7 +249,14 @@ func (s *scope) nested(node syntax.Node) {
 	s.bind(node.Field("name"), s.External(), syntax.Node{})
 	s.bindTypeParameters(s.typeParameters(node.Field("type_parameters")))
 	s.expr(node.Field("superclasses"))
-	s.closure(node, func() { s.statements(node.Field("body")) })
+	s.closure(node, func() {
+		s.results = nil
+		s.statements(node.Field("body"))
+		// A factory hands out such a function, and its callers get what that returns.
+		if result := s.Wrap(resolve.OpAlias, s.Either(s.results...)); result != 0 && node.Kind() == "function_definition" {
+			s.locals[node.Field("name").Text()] = result
+		}
+	})
 }
 
 // closure reads a nested body, whose parameters hide locals only within it.

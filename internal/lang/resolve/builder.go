@@ -24,7 +24,7 @@ const (
 	OpIndex                     // Args[0][N], where N is negative if it isn't known
 	OpEither                    // any of Args
 	OpEntered                   // what Args[0] holds for a block, as in Python's "with"
-	OpAlias                     // another name for the type of which Args[0] is a value
+	OpAlias                     // an alias of the type of Args[0], or a function with no entity that returns it
 	OpUntyped                   // a parameter or local called Name, of unknown type
 	OpExternal                  // a value whose type is none of the repository's
 

@@ -155,7 +155,7 @@ func (r *Resolver) apply(expr code.Expr, v Value) (values []Value) {
 	case v.Kind == Query && op == OpCall:
 		return []Value{v}
 	case v.Kind == Query && v.Rows != nil:
-		return []Value{{Kind: Instance, Entity: v.Rows}}
+		return []Value{{Kind: Instance, Entity: v.Rows, IsSelf: v.IsSelf}}
 	case v.Kind == Instance:
 		return r.operator(op, v)
 	case v.Kind == tuple && op == OpIndex && expr.N >= 0 && int(expr.N) < len(v.items):
@@ -198,7 +198,9 @@ func (r *Resolver) result(e, receiver *code.Entity) []Value {
 	}
 	values = slices.Clone(values)
 	for i := range values {
-		if values[i].IsSelf {
+		if values[i].IsSelf && values[i].Kind == Query {
+			values[i].Rows = receiver
+		} else if values[i].IsSelf {
 			values[i].Entity = receiver
 		}
 	}
