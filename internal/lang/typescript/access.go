@@ -58,6 +58,14 @@ func (l *linker) Usable(from, e *code.Entity) bool {
 	if _, exported := l.exportedAs(e.File, e); !exported || e.Kind != code.Type && needsBuild(e.File.Path) && l.runsUnbuilt(from.File) {
 		return false
 	}
+	// The compiler refuses a relative import that leaves its rootDir.
+	root := l.optionsFor(path.Dir(from.File.Path)).rootDir
+	if root != "" && isWithin(from.File.Path, root) && !isWithin(e.File.Path, root) && !isDeclarationFile(e.File.Path) {
+		habit := l.habitFor(from.File, e)
+		if specifier, _ := l.specifierFor(from.File, e, habit); isRelative(specifier) && !habit.leaves(root) {
+			return false
+		}
+	}
 	home := l.foreignPackage(from.File, e)
 	if home == nil || home.folder == "." || strings.HasPrefix(from.File.Path, home.folder+"/") {
 		return true

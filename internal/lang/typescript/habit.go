@@ -96,6 +96,11 @@ func (h *habit) knowsFarImports() bool {
 	return slices.ContainsFunc(h.seen, func(s sighting) bool { return s.distance > 1 })
 }
 
+// leaves reports whether a relative import goes out of the folder.
+func (h *habit) leaves(folder string) bool {
+	return slices.ContainsFunc(h.seen, func(s sighting) bool { return s.route == "" && !isWithin(s.file, folder) })
+}
+
 // observe notes a file's imports, and takes the style of its first if there is none yet. It reports whether there is one now.
 func (l *linker) observe(h *habit, file *code.File, weight int, hasStyle bool) bool {
 	folder, previous := path.Dir(file.Path), ""

@@ -2,7 +2,7 @@
 // "" if the line resolves and binds a definition of the file `home`, and otherwise the complaint.
 //
 // The project needn't be installed or built: the packages of its workspace are linked as its package manager
-// would link them, and a package's missing output stands for its sources.
+// would link them, a package's sources stand for its missing output, and for its published version if that is a dependency.
 "use strict";
 
 const fs = require("node:fs");
@@ -33,7 +33,7 @@ for (const [folder, manifest] of manifests) {
     const [, place] = version.match(/^(?:file:|link:|portal:|workspace:(?=\.))(.*)/) ?? [];
     const [, alias = name] = version.match(/^workspace:(.+)@/) ?? [];
     const named = () => [...manifests].find(([, other]) => other.name === alias)?.[0];
-    link(name, place ? path.resolve(folder, place) : version.startsWith("workspace:") && named());
+    link(name, place ? path.resolve(folder, place) : named());
   }
 }
 
@@ -113,9 +113,19 @@ function judge(options, numbers) {
     const probe = program.getSourceFile(probeOf(i));
     // A complaint with no file is about the standard library, which is left out.
     const fault = [...program.getSyntacticDiagnostics(probe), ...program.getSemanticDiagnostics(probe)].find((d) => d.file);
+    if (fault?.code === noSuchExport && isPropertyOfModule(checker, probe)) continue;
     verdicts[i] = fault ? ts.flattenDiagnosticMessageText(fault.messageText, " ") : misses(checker, probe, lines[i]);
   }
   sources.clear();
+}
+
+const noSuchExport = 2305;
+
+// The compiler takes `const { a } = require("b")` for an import, and overlooks the methods of `module.exports = { a() {} }`.
+function isPropertyOfModule(checker, probe) {
+  const { name, initializer } = probe.statements[0].declarationList?.declarations[0] ?? {};
+  const [element] = name?.elements ?? [];
+  return element && checker.getTypeAtLocation(initializer).getProperty((element.propertyName ?? element.name).text);
 }
 
 function misses(checker, probe, { file, text, home }) {

@@ -29,7 +29,9 @@ func Lines(t *testing.T, repo *langtest.Repo, count int, wanted func(path string
 	t.Helper()
 	var functions []*code.Entity
 	for e := range repo.Entities {
-		if e.Kind.Callable() && !e.Is(code.Hidden|code.Stub) && wanted(e.File.Path) && !repo.Language.IsTest(e.File.Path) {
+		// A checked-in bundle would supply most of the targets.
+		isWritten := len(repo.Texts[e.File.Path]) < 200_000 && !repo.Language.IsTest(e.File.Path)
+		if e.Kind.Callable() && !e.Is(code.Hidden|code.Stub) && isWritten && wanted(e.File.Path) {
 			functions = append(functions, e)
 		}
 	}
