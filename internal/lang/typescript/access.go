@@ -147,14 +147,24 @@ func (l *linker) Import(file *code.File, e *code.Entity) string {
 	if imported := l.table(file).imports[local]; imported != nil && l.means(l.imported(file, imported, nil), e) && !l.lacksValue(file, e) {
 		return ""
 	}
-	if other, taken := l.lookUpInFile(file.Module(), local, asAnything, nil); taken && !l.means(other, e) {
-		local = identifierFor(withoutExtension(e.File.Path) + "-" + local + ".ts")
+	// An object's key, which module.exports makes an export, may be no valid name for a variable.
+	other, taken := l.lookUpInFile(file.Module(), local, asAnything, nil)
+	if taken && !l.means(other, e) || isReserved(local) || !isIdentifier(local) {
+		local = identifierFor(withoutExtension(e.File.Path) + "-" + strings.ReplaceAll(local, "/", "-") + ".ts")
 	}
 	imported := code.Import{Module: specifier, Name: name, Local: local}
 	if !slices.ContainsFunc(l.export(module, name).entities, asValue.fits) {
 		imported.Flags = importTypeOnly
 	}
 	return habit.line(imported)
+}
+
+var isReserved = resolve.Words(`await break case catch class const continue debugger default delete do else enum export extends false
+	finally for function if implements import in instanceof interface let new null package private protected public return static
+	super switch this throw true try typeof var void while with yield`)
+
+func isIdentifier(name string) bool {
+	return name != "" && lang.SkipWord(name, 0) == len(name) && (name[0] < '0' || name[0] > '9')
 }
 
 // reachesThroughModule reports whether the file imports the whole of e's

@@ -50,6 +50,9 @@ func isNamed(imported code.Import) bool {
 }
 
 func specifierText(imported code.Import, requires bool) string {
+	if !isIdentifier(imported.Name) {
+		imported.Name = strconv.Quote(imported.Name)
+	}
 	switch {
 	case imported.Name == imported.Local:
 		return imported.Name
