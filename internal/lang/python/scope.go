@@ -34,6 +34,8 @@ type scope struct {
 	declared []string // by "global"
 	results  []code.ExprID
 	yields   bool
+	// units are the nested functions that are entities.
+	units []*code.Entity
 }
 
 func (x *extractor) newScope(owner *code.Entity, b *block) *scope {
@@ -57,8 +59,11 @@ func (s *scope) close() {
 			s.used[name] = true
 		}
 	}
-	if misread {
-		s.owner.Refs = slices.DeleteFunc(s.owner.Refs, func(ref code.Ref) bool {
+	if !misread {
+		return
+	}
+	for _, e := range append(s.units, s.owner) {
+		e.Refs = slices.DeleteFunc(e.Refs, func(ref code.Ref) bool {
 			expr := s.File.Exprs[ref.Expr]
 			_, isLocal := s.locals[expr.Name]
 			return expr.Op == resolve.OpGlobal && isLocal && ref.Relation != code.Declares
@@ -243,7 +248,9 @@ func (s *scope) pattern(node syntax.Node) {
 // nested reads a definition inside a function as part of that function.
 func (s *scope) nested(node syntax.Node) {
 	if node.Kind() == "decorated_definition" {
-		s.statements(node)
+		if !s.handler(node) {
+			s.statements(node)
+		}
 		return
 	}
 	s.bind(node.Field("name"), s.External(), syntax.Node{})
