@@ -22,6 +22,9 @@ func (e *Entity) Overlaps(other *Entity) bool {
 		e.Is(Local) && other.Kind != Module && !other.Kind.IsType() && other.Holds(e)
 }
 
+// IsNested reports whether e is a unit within another function, whose references include its own.
+func (e *Entity) IsNested() bool { return e.Is(Local) && e.Enclosing().Kind.Callable() }
+
 // IsWrapper reports whether e stands for a function that only holds other code, as a suite of tests does.
 // Such an entity is a Type with no members of its own.
 func (e *Entity) IsWrapper() bool { return e.Kind == Type && e.Is(Anonymous) }

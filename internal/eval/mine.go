@@ -47,7 +47,8 @@ func (mining Mining) Mine(ctx context.Context, snapshot *index.Snapshot) ([]Task
 			if !e.Kind.Callable() || e.Is(code.Stub) || !isDocumented && !mining.Undocumented || e.File.CallableAt(int(e.Line)) != e {
 				continue
 			}
-			if dependencies := dependenciesOf(e); len(dependencies) > 0 {
+			// A nested function's answer is part of the outer one's, and would count twice.
+			if dependencies := dependenciesOf(e); len(dependencies) > 0 && !e.IsNested() {
 				tasks = append(tasks, Task{
 					Name: g.Name(e), Path: path, Line: int(e.Line), Requirement: text.Clip(e.Doc, answer.MaxRequirement/2),
 					Dependencies: dependencies, IsMethod: e.Kind != code.Function,

@@ -123,10 +123,8 @@ func (s *search) examples(picked []*code.Entity) []*code.Entity {
 		return shown*(0.2+v.likeness()) + flag(isOverload)
 	}
 	usable := slices.DeleteFunc(slices.Clone(s.voters), func(v *voter) bool {
-		// A function's example shows its units, and the function around the target is no example for it.
-		isShown := v.Is(code.Local) && v.Enclosing().Kind.Callable() && v.Enclosing().End-v.Enclosing().Start < maxExampleLines &&
-			!v.Is(code.Anonymous) && (s.Target == nil || !v.Enclosing().Holds(s.Target))
-		return isShown || s.Target != nil && v.Overlaps(s.Target) || v.End-v.Start >= maxExampleLines || worth(v) == 0 || slices.Contains(picked, v.Entity)
+		isAround := s.Target != nil && v.Overlaps(s.Target)
+		return isAround || v.End-v.Start >= maxExampleLines || worth(v) == 0 || slices.Contains(picked, v.Entity)
 	})
 	var examples []*code.Entity
 	for _, v := range bestOf(usable, maxExamples, worth) {

@@ -61,7 +61,17 @@ func (v *voter) likeness() float32 {
 	return v.weights[textChannel] + v.weights[meaningChannel] + v.weights[nameChannel] + 0.3*v.weights[signatureChannel]
 }
 
+// votesApart reports whether a function has a vote of its own. A nested one leaves it to the function around it,
+// unless the target stands there too, or it is a callback such as a route and the target may be another.
+func (s *search) votesApart(e *code.Entity) bool {
+	mayBeCallback := s.Target == nil || s.Target.Signature == "" || s.Target.Is(code.Local)
+	return !e.IsNested() || e.Is(code.Anonymous) && mayBeCallback || s.Target != nil && e.Enclosing().Holds(s.Target)
+}
+
 func (s *search) enlist(e *code.Entity) *voter {
+	for !s.votesApart(e) {
+		e = e.Enclosing()
+	}
 	v := s.voterOf[e]
 	if v == nil {
 		v = &voter{Entity: e}
@@ -111,7 +121,7 @@ func (s *search) enlistVoters() {
 // enlistNeighbours enlists the functions of the target's file, nearest first.
 func (s *search) enlistNeighbours() {
 	callables := slices.DeleteFunc(slices.Clone(s.Target.File.Entities), func(e *code.Entity) bool {
-		return !e.Kind.Callable() || e.Is(code.Generated)
+		return !e.Kind.Callable() || e.Is(code.Generated) || !s.votesApart(e)
 	})
 	own := slices.Index(callables, s.Target)
 	// A function that isn't written yet is put at the end of its file, so its position says nothing.

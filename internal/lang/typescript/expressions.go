@@ -178,7 +178,7 @@ func (x *extractor) reference(n node, relation code.Relation) code.ExprID {
 // entityName returns the expression for a dotted name, and records no reference.
 func (x *extractor) entityName(n node) code.ExprID {
 	defer x.restore(x.frame)
-	x.owner = nil
+	x.owner, x.declaring = nil, nil
 	return x.reference(n, code.Uses)
 }
 

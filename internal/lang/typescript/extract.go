@@ -70,8 +70,9 @@ type definition struct {
 // frame is the part of the extractor's state that follows the nesting.
 type frame struct {
 	scope *scope
-	// owner receives the references. It is nil in an entity's signature.
-	owner *code.Entity
+	// owner receives the references. It is nil outside bodies, where those of a decorator, a default
+	// argument or a type alias go to declaring, with the relation Declares.
+	owner, declaring *code.Entity
 	// holder receives the members of literals. It is nil in a function.
 	holder    *code.Entity
 	namespace *code.Entity
@@ -169,7 +170,7 @@ func (x *extractor) declaration(n, outer node, flags code.Flags) *code.Entity {
 		e := x.declare(x.namespace, n.Field("name"), outer, code.Type, flags|flagAlias)
 		e.Signature = x.signature(outer, outer.End())
 		defer x.restore(x.enter())
-		x.owner = nil
+		x.owner, x.declaring = nil, e
 		e.Extra = x.typeParameters(n.Field("type_parameters"))
 		x.holder = e
 		e.Type = x.typeOf(n.Field("value"))

@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
 	"featlens/internal/code"
@@ -59,7 +61,7 @@ func (x *extractor) defineClass(e *code.Entity, n node) {
 	e.Signature, e.Body = x.signature(at.statement, max(body.Start(), at.statement.Start())), body.Span()
 	defer x.restore(x.enter())
 	x.owner, x.holder = nil, nil
-	x.decorators(n)
+	x.decorate(e, n.Children())
 	static := x.Expr(opEntity, e.Name, e.Index)
 	if name := n.Field("name").Text(); name != "" && (name != e.Name || e.Is(flagUnscoped)) {
 		x.bind(name, static)
@@ -85,14 +87,10 @@ func (x *extractor) defineClass(e *code.Entity, n node) {
 			x.declared[key] = e
 		}
 	}
-	var decorator node
+	var decorators []node
 	for member := range body.Children() {
 		if member.Kind() == "decorator" {
-			x.owner = nil
-			x.value(member.First(), 0)
-			if !decorator.Exists() {
-				decorator = member
-			}
+			decorators = append(decorators, member)
 			continue
 		}
 		x.owner, x.class = e, e
@@ -100,13 +98,15 @@ func (x *extractor) defineClass(e *code.Entity, n node) {
 		if has(member, "static") {
 			x.this, x.super, x.class = static, superclass, nil
 		}
-		if decorator.Exists() {
-			x.moveComment(decorator, member)
+		if len(decorators) > 0 {
+			x.moveComment(decorators[0], member)
 		}
-		if added := x.member(e, member, 0, 0); added != nil && decorator.Exists() {
-			added.Start, added.Whole.Start = min(added.Start, decorator.Line()), min(added.Whole.Start, decorator.Start())
+		added := x.member(e, member, 0, 0)
+		if added != nil && len(decorators) > 0 {
+			added.Start, added.Whole.Start = min(added.Start, decorators[0].Line()), min(added.Whole.Start, decorators[0].Start())
 		}
-		decorator = node{}
+		x.decorate(added, slices.Values(decorators))
+		decorators = nil
 	}
 }
 
@@ -124,15 +124,15 @@ func (x *extractor) heritage(class node, doc comment) (superclass, instance code
 	return superclass, x.first(x.tagType(doc, "extends"), x.tagType(doc, "augments"), instance)
 }
 
-func (x *extractor) decorators(n node) {
-	for child := range n.Children() {
-		if child.Kind() == "decorator" {
-			owner := x.owner
-			if x.function == nil {
-				x.owner = nil
-			}
-			x.value(child.First(), 0)
-			x.owner = owner
+// decorate gives an entity the references in the decorators among the nodes. In a function they are that one's.
+func (x *extractor) decorate(e *code.Entity, nodes iter.Seq[node]) {
+	defer x.restore(x.frame)
+	if x.holder = nil; x.function == nil {
+		x.owner, x.declaring = nil, e
+	}
+	for n := range nodes {
+		if n.Kind() == "decorator" {
+			x.value(n.First(), 0)
 		}
 	}
 }
@@ -159,9 +159,9 @@ func (x *extractor) member(parent *code.Entity, n node, flags code.Flags, expect
 			name = n.Field("key")
 		}
 		x.computedKey(name)
-		x.decorators(n)
 		value := n.Field("value")
 		e := x.declare(parent, name, n, valueKind(value, true), flags)
+		x.decorate(e, n.Children())
 		x.defineValue(e, n.Field("type"), value, expected)
 		return e
 	case "shorthand_property_identifier":
@@ -355,7 +355,7 @@ func (x *extractor) localMember(n, key node, expected code.ExprID) code.ExprID {
 func (x *extractor) localClass(n node) code.ExprID {
 	defer x.restore(x.enter())
 	x.holder, x.class = nil, nil
-	x.decorators(n)
+	x.decorate(nil, n.Children())
 	x.bind(n.Field("name").Text(), 0)
 	x.typeParameters(n.Field("type_parameters"))
 	superclass, inherited := x.heritage(n, comment{})

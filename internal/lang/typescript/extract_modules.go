@@ -55,7 +55,8 @@ func (x *extractor) importStatement(n node) {
 
 func (x *extractor) exportStatement(n node) {
 	x.isModule = x.isModule || x.namespace.Index == 0
-	x.decorators(n)
+	first := len(x.File.Entities)
+	defer func() { x.decorate(cmp.Or(x.File.Entities[first:]...), n.Children()) }()
 	source, declaration := n.Field("source"), n.Field("declaration")
 	switch {
 	case declaration.Exists() && has(n, "default"):

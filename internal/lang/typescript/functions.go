@@ -89,6 +89,10 @@ func (x *extractor) bindThis(n node, e *code.Entity, expected code.ExprID) {
 // parameters binds a function's parameters and adds their types to args.
 func (x *extractor) parameters(n node, expected code.ExprID, doc comment, args *[]code.ExprID) (params []code.Param, required int32) {
 	documented := x.parametersIn(doc, x.typeTags(doc))
+	declaring := x.declaring
+	if x.defining.function == n {
+		declaring = x.defining.entity
+	}
 	add := func(parameter, pattern node) {
 		annotation, initial := parameter.Field("type"), parameter.Field("value")
 		declared := x.typeOf(annotation)
@@ -96,7 +100,7 @@ func (x *extractor) parameters(n node, expected code.ExprID, doc comment, args *
 			x.this, x.class, (*args)[functionThis] = declared, nil, declared
 			return
 		}
-		x.decorators(parameter)
+		x.decorate(declaring, parameter.Children())
 		position, name := len(params), pattern.Text()
 		isRest := pattern.Kind() == "rest_pattern"
 		if isRest {
@@ -112,6 +116,8 @@ func (x *extractor) parameters(n node, expected code.ExprID, doc comment, args *
 				value = x.builtin("Array", value)
 			}
 		}
+		defer func(outer *code.Entity) { x.declaring = outer }(x.declaring)
+		x.declaring = declaring
 		if fallback := x.value(initial, value); declared == 0 && !annotation.Exists() {
 			value, declared = x.first(value, fallback), fallback
 		}

@@ -152,16 +152,21 @@ func (l *linker) Bases(class *code.Entity) []*code.Entity {
 
 func (l *linker) Uses(e *code.Entity) []code.Link {
 	l.newQuestion()
-	var links []code.Link
+	var links, declared []code.Link
+	inBody := map[*code.Entity]bool{}
 	for _, ref := range e.Refs {
 		l.steps = 0
 		var targets entitySet
 		targets.add(l.targets(place{file: e.File, expr: ref.Expr})...)
 		for _, to := range targets {
-			links = append(links, code.Link{To: to, Relation: ref.Relation})
+			if link := (code.Link{To: to, Relation: ref.Relation}); ref.Relation == code.Declares {
+				declared = append(declared, link)
+			} else {
+				links, inBody[to] = append(links, link), true
+			}
 		}
 	}
-	return resolve.Distinct(links)
+	return resolve.Distinct(append(links, slices.DeleteFunc(declared, func(link code.Link) bool { return inBody[link.To] })...))
 }
 
 // targets returns the definitions that a reference may mean.

@@ -154,6 +154,8 @@ func (x *extractor) qualifier(name string) code.ExprID {
 func (x *extractor) refer(line int32, expr code.ExprID, relation code.Relation) code.ExprID {
 	if x.owner != nil {
 		x.Refer(x.owner, code.Ref{Expr: expr, Line: line, Relation: relation})
+	} else if x.declaring != nil {
+		x.Refer(x.declaring, code.Ref{Expr: expr, Line: line, Relation: code.Declares})
 	}
 	return expr
 }

@@ -302,6 +302,9 @@ func (x *extractor) patternPart(part node, object code.ExprID, bind func(name no
 		if key.Kind() == "computed_property_name" {
 			return 0
 		}
+		if x.owner == nil { // Of a parameter's pattern, only the defaults are references.
+			return x.memberOf(object, nameOf(key))
+		}
 		return x.refer(key.Line(), x.memberOf(object, nameOf(key)), code.Uses)
 	}
 	switch part.Kind() {
