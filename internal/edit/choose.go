@@ -165,7 +165,8 @@ func (d *Draft) checkSignature(r *reply) error {
 			return fmt.Errorf("the code changes the parameter %s; keep the signature %s", name, d.Target.Signature)
 		}
 	}
-	if changes := d.Language.Layout.ChangesContract; changes != nil && !d.Target.Is(code.Local) && changes(d.Target.Signature, r.function.Signature) {
+	changes := d.Language.Layout.ChangesContract
+	if changes != nil && !d.Target.Is(code.Local) && changes(d.Target.Signature, r.function.Signature) {
 		return fmt.Errorf("the code changes what the function returns or throws; keep the signature %s", d.Target.Signature)
 	}
 	return nil

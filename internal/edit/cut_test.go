@@ -26,7 +26,8 @@ type realFunction struct {
 func realFunctions(t *testing.T, sample string, repos ...*langtest.Repo) (functions []realFunction) {
 	for _, repo := range repos {
 		for e := range repo.Entities {
-			isReal := e.Kind.Callable() && !e.Is(code.Stub) && len(e.File.Errors) == 0 && (!e.Is(code.Local) || e.File.CallableAt(int(e.Line)) == e)
+			isReal := e.Kind.Callable() && !e.Is(code.Stub) && len(e.File.Errors) == 0
+			isReal = isReal && (!e.Is(code.Local) || e.File.CallableAt(int(e.Line)) == e)
 			// A file is parsed many times for each cut.
 			if text := repo.Texts[e.File.Path]; isReal && filepath.Ext(e.File.Path) == filepath.Ext(sample) && len(text) < 60_000 {
 				functions = append(functions, realFunction{e, string(text)})

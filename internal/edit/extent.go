@@ -59,7 +59,8 @@ func (s *Source) nextDefinitionLine(e *code.Entity) int32 {
 func (s *Source) doubtfulLine(e *code.Entity, isBroken, mayBeQuoted bool) (offset int, found bool) {
 	header, margin := lang.LineOffset(s.Text, e.Line), lang.Width(s.indentOf(e))
 	// An unclosed callback runs into its call's other arguments, as in "useEffect(() => { load(, [id])".
-	if body := s.slice(e.Body); isBroken && (e.Is(code.Local) && s.isBlock(e) && !strings.HasSuffix(body, "}") || strings.HasPrefix(body, ",")) {
+	isUnclosed := e.Is(code.Local) && s.isBlock(e) && !strings.HasSuffix(s.slice(e.Body), "}")
+	if isBroken && (isUnclosed || strings.HasPrefix(s.slice(e.Body), ",")) {
 		return e.Body.End - 1, true
 	}
 	if isBroken && s.isBlock(e) && closesEarly(s.Text[e.Body.Start:min(lang.LineEnd(s.Text, e.Body.Start), e.Body.End)]) {

@@ -104,7 +104,8 @@ func (s *Source) above(e *code.Entity, room code.Span, definitions []string) edi
 	text, margin := strings.Join(definitions, s.Language.Layout.Gap), s.margin(room)
 	for at := lang.LineStart(s.Text, e.Whole.Start); at > room.Start; at = lang.LineStart(s.Text, at-1) {
 		_, isContinued := s.continued[at]
-		if start := at + len(margin); !isContinued && s.indentAt(at) == margin && (start == e.Whole.Start || lang.IsWordByte(s.code[start])) {
+		start := at + len(margin)
+		if !isContinued && s.indentAt(at) == margin && (start == e.Whole.Start || lang.IsWordByte(s.code[start])) {
 			return insertion(s.aboveComments(at), text+s.Language.Layout.Gap)
 		}
 	}

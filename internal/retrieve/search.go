@@ -111,7 +111,8 @@ func (s *search) canOffer(e *code.Entity) bool {
 		return true
 	}
 	isOwnModule := e == s.Target.File.Module()
-	return !isOwnModule && e != s.Target.Canonical() && !(e.Kind.Callable() && e.Overlaps(s.Target)) && s.graph.Linker(e.File).Usable(s.Target, e)
+	isAround := e.Kind.Callable() && e.Overlaps(s.Target)
+	return !isOwnModule && !isAround && e != s.Target.Canonical() && s.graph.Linker(e.File).Usable(s.Target, e)
 }
 
 // sortByScore orders the candidates best first, and equal ones by place.

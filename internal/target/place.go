@@ -100,7 +100,7 @@ func (p *Place) findLine(line int) error {
 		return nil
 	}
 	for _, e := range p.File.Entities {
-		canHold := e.Kind.IsType() && !e.Is(code.Generated) && !(e.IsWrapper() && p.Language.MethodsApart)
+		canHold := e.Kind.IsType() && !e.Is(code.Generated) && (!e.IsWrapper() || !p.Language.MethodsApart)
 		if canHold && int(e.Start) <= line && line <= int(e.End) {
 			p.Owner = e
 		}
@@ -112,11 +112,12 @@ func (p *Place) findName(view *index.View, name string) error {
 	var exact, bySuffix []*code.Entity
 	main := p.Language.MainClass(p.File)
 	for _, e := range p.File.Entities[1:] {
+		needsNoOwner := e.Enclosing() == main || isNested(e)
 		switch local := e.LocalName(); {
 		case e.Canonical() != e, e.Is(code.Generated): // To name a generated method is to write one in its place.
 		case local == name:
 			exact = append(exact, e)
-		case e.Kind.Callable() && strings.HasSuffix(local, "."+name) && (strings.Contains(name, ".") || e.Enclosing() == main || isNested(e)):
+		case e.Kind.Callable() && strings.HasSuffix(local, "."+name) && (strings.Contains(name, ".") || needsNoOwner):
 			bySuffix = append(bySuffix, e)
 		}
 	}

@@ -104,8 +104,9 @@ func extract(filePath string, text []byte) (*extractor, error) {
 		return nil, err
 	}
 	x := &extractor{
-		Builder: code.NewBuilder(filePath, text), root: root, text: string(lang.WithoutConflicts(text)), javaScript: isJavaScript(scriptPath),
-		comments: map[int]node{}, mentioned: map[string]bool{}, declared: map[scopedName]*code.Entity{},
+		Builder: code.NewBuilder(filePath, text), root: root, text: string(lang.WithoutConflicts(text)),
+		javaScript: isJavaScript(scriptPath),
+		comments:   map[int]node{}, mentioned: map[string]bool{}, declared: map[scopedName]*code.Entity{},
 		sites: map[*code.Entity]site{}, importedBy: map[int]node{}, guards: map[node]code.ExprID{}, values: map[node]code.ExprID{},
 		units: map[node]*code.Entity{}, instances: map[node]code.ExprID{}, component: layout,
 	}

@@ -113,8 +113,8 @@ func (x *extractor) exportValue(value, statement node, exported string, flags ui
 	if exported == wholeExport {
 		name = "exports"
 	}
-	if defined := cmp.Or(functionIn(inner), inner); defined.Field("name").Exists() && (isFunctionValue(defined) || defined.Kind() == "class") {
-		own := defined.Field("name")
+	defined := cmp.Or(functionIn(inner), inner)
+	if own := defined.Field("name"); own.Exists() && (isFunctionValue(defined) || defined.Kind() == "class") {
 		name, line = own.Text(), own.Line()
 	}
 	x.addImport(node{}, statement, name, exported, flags|importExport)

@@ -157,7 +157,8 @@ func (x *extractor) declareStray(function node) {
 	isLoose := x.function == nil && x.owner == x.namespace && x.performed.Span().Contains(function.Span())
 	callee := x.performed.Field("function")
 	if isLoose && hasBlock(function) && callee.Exists() && lastName(callee) != "forEach" {
-		x.declareUnit(code.Label(calleeName(callee), titleOf(x.performed)), function.Line(), function, function, code.Function, code.Anonymous)
+		label := code.Label(calleeName(callee), titleOf(x.performed))
+		x.declareUnit(label, function.Line(), function, function, code.Function, code.Anonymous)
 	}
 }
 

@@ -24,7 +24,8 @@ func (x *extractor) declareWrapper(statement node) bool {
 	x.wrapping = function
 	x.value(call, 0)
 	const flags = flagNamespace | code.Anonymous | code.Hidden | code.Stub
-	e, body := x.declareAs(x.namespace, x.Distinguish(x.namespace, name), statement.Line(), statement, code.Type, flags), function.Field("body")
+	body := function.Field("body")
+	e := x.declareAs(x.namespace, x.Distinguish(x.namespace, name), statement.Line(), statement, code.Type, flags)
 	e.Signature, e.Body = x.signature(statement, body.Start()), body.Span()
 	if isFunctionValue(unwrap(call.Field("function"))) {
 		e.Signature = "(" + x.signature(function, body.Start())
