@@ -30,7 +30,7 @@ func (g *page) overloads(e *code.Entity, level detail) []*code.Entity {
 		}
 	}
 	if len(called) == 0 {
-		called = append(all[:min(len(all), few)], e)
+		called = slices.Concat(all[:min(len(all), few)], []*code.Entity{e})
 	}
 	// Where only one of them has a body, the others are its declarations.
 	if !g.View.Language(e.File.Path).Overloads && !slices.Contains(called, e) {

@@ -146,7 +146,13 @@ func (s *sheet) codeIn(span code.Span, passed string) int {
 	}
 }
 
-func (p *part) codeStart() int { return p.codeIn(p.Span, "") }
+// codeStart passes over the documentation, unless there is nothing else, as for a type that a comment declares.
+func (p *part) codeStart() int {
+	if start := p.codeIn(p.Span, ""); start < p.End {
+		return start
+	}
+	return p.Start
+}
 
 // size counts the bytes of the code without its documentation. White space doesn't count, since a
 // masked body has as much of it as it had lines.
@@ -198,7 +204,7 @@ func (p *part) brackets() code.Span {
 	if opener < 0 || closer >= p.End || p.source[closer] != ")]}"[opener] {
 		return code.Span{}
 	}
-	if strings.Contains(")]}", p.source[start:start+1]) || strings.Contains("([{", p.source[p.End-1:p.End]) {
+	if strings.ContainsAny(p.source[start:start+1], ")]}") || strings.ContainsAny(p.source[p.End-1:p.End], "([{") {
 		return code.Span{} // As in "} else {".
 	}
 	for line := range strings.Lines(p.source[first+1 : last]) {

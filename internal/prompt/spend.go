@@ -193,7 +193,7 @@ func (g *page) mention(e *code.Entity, level detail) bool {
 	listed := host.listed
 	return g.raise(host, declared, cost) && g.buy(cost, func() {
 		if g.mentions[e] = level; before == omitted {
-			host.listed = append(listed, e)
+			host.listed = append(host.listed, e)
 		}
 	}, func() { g.mentions[e], host.listed = before, listed })
 }
