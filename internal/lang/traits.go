@@ -120,7 +120,7 @@ type ImportSyntax struct {
 	TypeOnly uint8
 	// PassedOn is the flag of an import that only exports a name, and binds none.
 	PassedOn uint8
-	// Lists is set if Line can take several names from a module, as the Name and the Local "a, b".
+	// Lists is set if "a, b" can stand in place of the one name in a line that takes it from a module.
 	Lists bool
 	// UnusedFail is set if an import that nothing uses is an error.
 	UnusedFail bool

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
 	"featlens/internal/text"
 )
 
@@ -32,7 +33,12 @@ func (g *page) importLines(imports []code.Import) (lines []string) {
 		}
 	}
 	for _, imported := range merged {
-		lines = append(lines, text.HideSecrets(syntax.Line(home.file, home.source, imported)))
+		// A list takes the place of one name, since Line would quote it as a name that is no identifier.
+		names := imported.Name
+		if strings.Contains(names, ", ") {
+			imported.Name, imported.Local = lang.FrameName, lang.FrameName
+		}
+		lines = append(lines, text.HideSecrets(strings.Replace(syntax.Line(home.file, home.source, imported), lang.FrameName, names, 1)))
 	}
 	return lines
 }
