@@ -21,6 +21,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/mod/modfile"
+
 	"featlens/internal/lang"
 	"featlens/internal/lang/golang"
 	"featlens/internal/lang/java"
@@ -114,17 +116,14 @@ func askGo(t *testing.T, repo *langtest.Repo, lines []offered.Line) []string {
 		for _, i := range numbers {
 			probe += "import _ " + strconv.Quote(importPath(i)) + "\n"
 		}
-		overlay, _ := json.Marshal(map[string]any{
-			"Replace": map[string]string{filepath.Join(repo.Root, dir, "probe.go"): write(t, filepath.Join(scratch, "probe.go"), probe)},
-		})
+		replaced := localModules(t, repo, scratch)
+		replaced[filepath.Join(repo.Root, dir, "probe.go")] = write(t, filepath.Join(scratch, "probe.go"), probe)
+		overlay, _ := json.Marshal(map[string]any{"Replace": replaced})
 		module := dir
 		for module != "." && repo.Texts[path.Join(module, "go.mod")] == nil {
 			module = path.Dir(module)
 		}
-		// With no requirements, nothing is downloaded and no later toolchain is asked for.
-		goMod := regexp.MustCompile(`(?m)^module .*`).Find(repo.Texts[path.Join(module, "go.mod")])
-		command := exec.CommandContext(t.Context(), "go", "list", "-e", "-deps", "-json=ImportPath,Dir,Error,DepsErrors",
-			"-modfile", write(t, filepath.Join(scratch, "go.mod"), string(goMod)+"\ngo 1.22\n"), "-mod=readonly",
+		command := exec.CommandContext(t.Context(), "go", "list", "-e", "-deps", "-json=ImportPath,Dir,Error,DepsErrors", "-mod=readonly",
 			"-overlay", write(t, filepath.Join(scratch, "overlay.json"), string(overlay)), filepath.Join(repo.Root, dir))
 		command.Dir, command.Stderr = filepath.Join(repo.Root, module), os.Stderr
 		command.Env = append(os.Environ(), "GOPROXY=off", "GOWORK=off", "GOTOOLCHAIN=local")
@@ -159,6 +158,27 @@ func askGo(t *testing.T, repo *langtest.Repo, lines []offered.Line) []string {
 		}
 	}
 	return verdicts
+}
+
+// localModules returns an overlay in which each go.mod requires only the modules that it replaces
+// with folders, so that nothing is downloaded and no later toolchain is asked for.
+func localModules(t *testing.T, repo *langtest.Repo, scratch string) map[string]string {
+	replaced := map[string]string{}
+	for _, name := range repo.Paths {
+		if path.Base(name) != "go.mod" {
+			continue
+		}
+		text := "module " + modfile.ModulePath(repo.Texts[name]) + "\ngo 1.22\n"
+		if file, err := modfile.Parse(name, repo.Texts[name], nil); err == nil {
+			for _, r := range file.Replace {
+				if modfile.IsDirectoryPath(r.New.Path) {
+					text += fmt.Sprintf("require %s v0.0.0\nreplace %[1]s => %s\n", r.Old.Path, r.New.Path)
+				}
+			}
+		}
+		replaced[filepath.Join(repo.Root, name)] = write(t, filepath.Join(scratch, name), text)
+	}
+	return replaced
 }
 
 var goRefusal = regexp.MustCompile(`import cycle|use of internal package|is a program`)

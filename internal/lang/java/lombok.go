@@ -388,7 +388,8 @@ func (c *lombokClass) addFieldNames() {
 		marks := f.node.OfKind("modifiers").Text()
 		isIncluded := s["onlyExplicitlyIncluded"] != "true" && !f.origin.Is(code.Static) && !strings.Contains(marks, "transient")
 		if strings.Contains(marks, "Constants.Include") || isIncluded && !strings.Contains(marks, "Constants.Exclude") {
-			e := code.Entity{Name: f.name, Kind: code.Attribute, Flags: code.Constant, Type: constant.expr, Signature: constant.text + " " + f.name}
+			e := code.Entity{Name: f.name, Kind: code.Attribute, Flags: code.Constant, Type: constant.expr}
+			e.Signature = constant.text + " " + f.name
 			c.generate(holder, f.origin, "public static final", e)
 		}
 	}

@@ -35,11 +35,25 @@ func (l *linker) specifierOf(from, to *code.File) string {
 		beside = "." + beside
 	}
 	for _, name := range []string{l.Name(to.Module()), beside} {
-		if isModuleName(name) && l.locate(from, name) == location {
+		if isModuleName(name) && l.locate(from, name) == location && !l.isShadowed(from, name, location) {
 			return name
 		}
 	}
 	return ""
+}
+
+// isShadowed reports whether the first part of a module's name may mean another package to the
+// file. Python looks no further than the first that it finds, unless all are namespace packages.
+func (l *linker) isShadowed(from *code.File, name, location string) bool {
+	top := topPackage(name)
+	own, found := path.Join(location, strings.Repeat("../", strings.Count(name, "."))), l.locate(from, top)
+	if top == "" || found == own || l.mountedName(location) != "" || l.fileAt(own) == "" && (found == "" || l.fileAt(found) == "") {
+		return false
+	}
+	// Of several in other projects, the file's imports tell which one is installed.
+	return found != "" || !slices.ContainsFunc(from.Imports, func(imported code.Import) bool {
+		return topPackage(imported.Module) == top && strings.HasPrefix(l.locate(from, imported.Module), own+"/")
+	})
 }
 
 // isModuleName rules out the likes of 0001_initial and run-tests, which no import statement can spell.

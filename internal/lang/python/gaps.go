@@ -36,7 +36,8 @@ func respell(source string, s statement, respelled []byte) {
 	if len(words) > 0 && words[0] == "async" {
 		words = words[1:]
 	}
-	inTypeParameters := len(words) > 2 && slices.Contains([]string{"def", "class", "type"}, words[0]) && isIdentifier(words[1]) && words[2] == "["
+	isGeneric := len(words) > 2 && isIdentifier(words[1]) && words[2] == "["
+	inTypeParameters := isGeneric && slices.Contains([]string{"def", "class", "type"}, words[0])
 	depth, lastEnd, inAnnotation := 0, start, false
 	for at := start; at < end; at = skipToken(source, at) {
 		c := source[at]

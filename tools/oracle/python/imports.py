@@ -19,19 +19,25 @@ PROJECT = Path(sys.argv[1]).resolve()
 @functools.cache
 def installed() -> list[Path]:
     """Returns the folders that are on the path once every package of the project is installed."""
-    homes = sorted({PROJECT, *(marker.parent for name in MARKERS for marker in PROJECT.rglob(name))})
+    homes = sorted(
+        {PROJECT, *(marker.parent for name in MARKERS for marker in PROJECT.rglob(name))}
+    )
     return [root for home in homes for root in (home / "src", home) if root.is_dir()]
 
 
 def search_path(file: Path) -> list[Path]:
-    """Puts first the file's own project, and the folder from which its top package or the script itself runs."""
-    packages = [folder for folder in file.parents if (folder / "__init__.py").exists() and PROJECT in folder.parents]
+    """Puts first the file's own project, and the folder of its top package or of the script."""
+    packages = [
+        folder
+        for folder in file.parents
+        if (folder / "__init__.py").exists() and PROJECT in folder.parents
+    ]
     own = [root for root in reversed(installed()) if root in file.parents]
     return [*own, packages[-1].parent if packages else file.parent, *installed()]
 
 
 def find(parts: list[str], folders: list[Path]) -> tuple[Path | None, list[Path]]:
-    """Returns a module's source, which a namespace package lacks, and the folders of its submodules."""
+    """Returns a module's source, which a namespace package lacks, and its submodules' folders."""
     source = folders[0] / "__init__.py" if folders else None
     for part in parts:
         spec = PathFinder.find_spec(part, [str(folder) for folder in folders])
@@ -40,7 +46,9 @@ def find(parts: list[str], folders: list[Path]) -> tuple[Path | None, list[Path]
         source = Path(spec.origin) if spec.origin else None
         # A namespace package's own list asks sys.modules for its parent, which was never imported.
         is_package = spec.submodule_search_locations is not None
-        folders = [source.parent] if source and is_package else [f / part for f in folders if is_package]
+        folders = (
+            [source.parent] if source and is_package else [f / part for f in folders if is_package]
+        )
     return source if source and source.exists() else None, folders
 
 
@@ -57,11 +65,15 @@ def module_of(file: Path, statement: ast.ImportFrom) -> tuple[Path | None, list[
 def run_on_import(node: ast.AST) -> Iterator[ast.AST]:
     for child in ast.iter_child_nodes(node):
         test = ast.unparse(child.test) if isinstance(child, ast.If) else ""
-        if isinstance(child, ast.If) and (test.endswith("TYPE_CHECKING") or test == "__name__ == '__main__'"):
+        if isinstance(child, ast.If) and (
+            test.endswith("TYPE_CHECKING") or test == "__name__ == '__main__'"
+        ):
             yield from run_on_import(ast.Module(child.orelse, []))
             continue
         yield child
-        if not isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda):
+        if not isinstance(
+            child, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda
+        ):
             yield from run_on_import(child)
 
 
@@ -81,14 +93,22 @@ def is_exported(source: Path, name: str) -> bool:
     return any(name in ast.literal_eval(value) for value in lists)
 
 
-def origins(module: tuple[Path | None, list[Path]], name: str, seen: set[tuple[Path, str]]) -> Iterator[Path | None]:
+def origins(
+    module: tuple[Path | None, list[Path]], name: str, seen: set[tuple[Path, str]]
+) -> Iterator[Path | None]:
     """Yields each file that may define what the module has under the name."""
     source, folders = module
     if source and (source, name) not in seen:
         seen.add((source, name))
         for node in nodes_of(source):
-            is_stored = isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id == name
-            if is_stored or isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) and node.name == name:
+            is_stored = (
+                isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id == name
+            )
+            if (
+                is_stored
+                or isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+                and node.name == name
+            ):
                 yield source
             elif isinstance(node, ast.ImportFrom):
                 yield from passed_on(source, node, name, seen)
@@ -96,7 +116,9 @@ def origins(module: tuple[Path | None, list[Path]], name: str, seen: set[tuple[P
         yield find([name], folders)[0]
 
 
-def passed_on(source: Path, node: ast.ImportFrom, name: str, seen: set[tuple[Path, str]]) -> Iterator[Path | None]:
+def passed_on(
+    source: Path, node: ast.ImportFrom, name: str, seen: set[tuple[Path, str]]
+) -> Iterator[Path | None]:
     for alias in node.names:
         if (alias.asname or alias.name) not in (name, "*"):
             continue
@@ -126,7 +148,10 @@ def judge(file: Path, text: str, home: Path) -> str:
 
 def main() -> None:
     lines = json.load(sys.stdin)
-    json.dump([judge(PROJECT / line["file"], line["text"], PROJECT / line["home"]) for line in lines], sys.stdout)
+    json.dump(
+        [judge(PROJECT / line["file"], line["text"], PROJECT / line["home"]) for line in lines],
+        sys.stdout,
+    )
 
 
 if __name__ == "__main__":
