@@ -90,8 +90,9 @@ func TestTerminalNeverActsOnAFilesName(t *testing.T) {
 
 func TestTerminalMermaidHasEveryEntityAndRelation(t *testing.T) {
 	r := newShop(t)
-	r.write("shop/"+oddlyNamedFile, "def _refund_(): return 1\n")
-	args := []string{shopTarget, "-r", "Refund the order with _refund_.", "-n", "200"}
+	// No other file could import this one.
+	r.write("shop/"+oddlyNamedFile, "def _refund_(): return 1\nclass Checkout: ...\n")
+	args := []string{"shop/" + oddlyNamedFile + "::Checkout.refund", "-r", "Refund the order with _refund_.", "-n", "200"}
 	answer, chart := r.context(args...), r.run(append([]string{"context", "--format", "mermaid"}, args...)...)
 	names := entityNames(answer)
 	if len(answer.Relations) == 0 || !strings.HasPrefix(chart, "flowchart LR\n") {

@@ -111,6 +111,22 @@ func TestViewGraphByKeyboard(t *testing.T) {
 	b.mustBeLegible()
 }
 
+func TestViewGraphMarksWeakPicks(t *testing.T) {
+	r, b := newShop(t), newBrowser(t)
+	weak := 0
+	for _, e := range r.context(shopTarget, "-n", "30").Entities {
+		if e.Weak {
+			weak++
+		}
+	}
+	b.view(r, shopTarget, "-n", "30")
+	b.mustCount(".node.weak", weak)
+	mustContain(t, b.text("#panel"), "Code to reuse", "Unlikely to be needed")
+	mustOmit(t, b.text("#panel"), nothingFits)
+	b.view(r, "-r", "Compute the orbital period of a satellite from its altitude.")
+	mustContain(t, b.text("#panel"), nothingFits)
+}
+
 func TestViewGraphOfEveryKindOfRequest(t *testing.T) {
 	r, b := newShop(t), newBrowser(t)
 	for _, args := range [][]string{

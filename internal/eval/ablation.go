@@ -20,11 +20,12 @@ const (
 	WithoutExpansion  Ablation = "expansion"
 	WithoutPageRank   Ablation = "pagerank"
 	WithoutRanker     Ablation = "ranker"
+	WithoutDiversity  Ablation = "diversity"
 )
 
 // Ablations lists every ablation.
 func Ablations() []Ablation {
-	return []Ablation{WithoutFeatures, WithoutEmbeddings, WithoutExpansion, WithoutPageRank, WithoutRanker}
+	return []Ablation{WithoutFeatures, WithoutEmbeddings, WithoutExpansion, WithoutPageRank, WithoutRanker, WithoutDiversity}
 }
 
 // removed holds the steps that an ablation takes out, and the groups of signals that are then never set.
@@ -33,6 +34,7 @@ var removed = map[Ablation]struct{ steps, groups []string }{
 	// Features are clustered by their embeddings, so they go too.
 	WithoutEmbeddings: {[]string{"seed", "embed"}, []string{"feature", "meaning"}},
 	WithoutExpansion:  {steps: []string{"expand"}},
+	WithoutDiversity:  {steps: []string{"diversify"}},
 	WithoutPageRank:   {[]string{"pagerank"}, []string{"pagerank"}},
 }
 

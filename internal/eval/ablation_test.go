@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"featlens/internal/answer"
+	"featlens/internal/forest"
 	"featlens/internal/retrieve"
 )
 
@@ -78,8 +80,11 @@ func TestEachAblationTakesOutItsPart(t *testing.T) {
 			t.Errorf("without %s, training drops %v and not %s", a, names, gone)
 		}
 	}
+	isByHand := func(row []float32) bool {
+		return math.Abs(float64(forest.Sigmoid(row[signalNamed("finalOdds")])-handFinal()([][]float32{row})[0])) < 1e-5
+	}
 	byHand := rank(WithoutRanker)
-	if best := byHand.Picks[0]; best.Score != handFinal()(byHand.Signals)[0] || best.Score == whole.Picks[0].Score {
+	if best := byHand.Picks[0]; !isByHand(byHand.Signals[0]) || best.Score == whole.Picks[0].Score {
 		t.Errorf("without the ranker the best score is %v, and %v with it", best.Score, whole.Picks[0].Score)
 	}
 }

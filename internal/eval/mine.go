@@ -13,8 +13,11 @@ import (
 	"featlens/internal/text"
 )
 
-// minDocWords leaves out comments such as "Constructor." and "{@inheritDoc}".
-const minDocWords = 4
+// IsDocumented leaves out comments such as "Constructor." and "{@inheritDoc}".
+func IsDocumented(doc string) bool {
+	const minWords = 4
+	return text.CountWords(text.Summary(doc)) >= minWords
+}
 
 // Mining turns a repository into a benchmark: a documented function's doc is the
 // requirement, and what its body refers to is the answer.
@@ -42,7 +45,7 @@ func (mining Mining) Mine(ctx context.Context, snapshot *index.Snapshot) ([]Task
 	var tasks []Task
 	for _, path := range slices.DeleteFunc(snapshot.Paths(), func(path string) bool { return !view.InScope(path) }) {
 		for _, e := range view.File(path).Entities {
-			isDocumented := text.CountWords(text.Summary(e.Doc)) >= minDocWords
+			isDocumented := IsDocumented(e.Doc)
 			// A target is given by its line, so a function must have one to itself.
 			if !e.Kind.Callable() || e.Is(code.Stub) || !isDocumented && !mining.Undocumented || e.File.CallableAt(int(e.Line)) != e {
 				continue

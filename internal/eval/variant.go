@@ -29,8 +29,10 @@ func ParseVariant(name string, defaults answer.Request) (Variant, error) {
 			v.Limit = number
 		case key == "budget" && number > 0:
 			v.Budget = number
+		case setting == "file-is-open":
+			v.FileIsOpen = true
 		default:
-			return v, usage.Errorf("unknown setting %q in %q; a method can take +limit=N and +budget=N", setting, name)
+			return v, usage.Errorf("unknown setting %q in %q; a method can take +limit=N, +budget=N and +file-is-open", setting, name)
 		}
 	}
 	if v.Method == "" {

@@ -13,6 +13,8 @@ type Query struct {
 	Terms []code.Term
 	// Rarity is each term's inverse document frequency.
 	Rarity []float32
+	// Counts holds how many entities have each term.
+	Counts []int
 
 	view   *View
 	boosts []float32
@@ -28,16 +30,16 @@ type Query struct {
 func (v *View) Query(terms []code.Term, boosts []float32) *Query {
 	q := &Query{Terms: terms, Rarity: make([]float32, len(terms)), view: v, boosts: boosts}
 	q.lists, q.averageLength = make([]postings, 0, len(terms)*len(v.parts)), float32(v.terms+1)/float32(v.entities+1)
-	counts := make([]int, len(terms))
+	q.Counts = make([]int, len(terms))
 	for i := range v.parts {
 		p := &v.parts[i]
 		for t, term := range terms {
 			list := p.shard.terms.find(term)
 			q.lists = append(q.lists, list)
-			counts[t] += p.count(list)
+			q.Counts[t] += p.count(list)
 		}
 	}
-	for t, count := range counts {
+	for t, count := range q.Counts {
 		q.Rarity[t] = float32(math.Log(1 + (float64(v.entities-count)+0.5)/(float64(count)+0.5)))
 	}
 	return q

@@ -124,7 +124,8 @@ func (s *search) examples(picked []*code.Entity) []*code.Entity {
 	}
 	usable := slices.DeleteFunc(slices.Clone(s.voters), func(v *voter) bool {
 		isAround := s.Target != nil && v.Overlaps(s.Target)
-		return isAround || v.End-v.Start >= maxExampleLines || worth(v) == 0 || slices.Contains(picked, v.Entity)
+		return isAround || v.End-v.Start >= maxExampleLines ||
+			worth(v) == 0 || slices.Contains(picked, v.Entity)
 	})
 	var examples []*code.Entity
 	for _, v := range bestOf(usable, maxExamples, worth) {

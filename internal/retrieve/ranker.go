@@ -2,6 +2,7 @@ package retrieve
 
 import (
 	_ "embed" // for the models
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"sync"
@@ -17,6 +18,10 @@ type Ranker struct {
 	Pairs *embed.Table
 	// First scores the pool and Final the finalists. They give each row of Signals a number from 0 to 1.
 	First, Final func(rows [][]float32) []float32
+	// Related gives the chance that the requirement is about this repository.
+	Related func(rows [][]float32) []float32
+	// Calibration turns a final score's log-odds into those of being used, for each taskForm.
+	Calibration [4]struct{ Slope, Offset float32 }
 }
 
 // Step is one pass over the pool. Steps with the same job have the same name.
@@ -51,6 +56,8 @@ var steps = []Step{
 	{"measure", (*search).measureWithPicks},
 	{"pagerank", (*search).measurePageRank},
 	{"decide", (*search).decide},
+	{"diversify", (*search).diversify},
+	{"calibrate", (*search).calibrate},
 }
 
 // Finalists is how many candidates the final model scores, and likelyPicks how many
@@ -64,18 +71,25 @@ var (
 	firstData []byte
 	//go:embed models/final.bin
 	finalData []byte
+	//go:embed models/related.bin
+	relatedData []byte
+	//go:embed models/calibration.bin
+	calibrationData []byte
 )
 
 // BuiltIn returns the ranker that the binary embeds. Its Steps must not be changed in place.
 var BuiltIn = sync.OnceValue(func() Ranker {
 	r := Ranker{Steps: steps}
-	if err := errors.Join(r.Load("pairs", pairsData), r.Load("first", firstData), r.Load("final", finalData)); err != nil {
+	err := errors.Join(r.Load("pairs", pairsData), r.Load("first", firstData), r.Load("final", finalData),
+		r.Load("related", relatedData), r.Load("calibration", calibrationData))
+	if err != nil {
 		panic(err)
 	}
 	return r
 })
 
-// Load replaces the model "pairs", "first" or "final". After an error the ranker can't be used.
+// Load replaces the model "pairs", "first", "final", "related" or "calibration".
+// After an error the ranker can't be used.
 func (r *Ranker) Load(model string, data []byte) (err error) {
 	var trees *forest.Forest
 	switch model {
@@ -85,8 +99,15 @@ func (r *Ranker) Load(model string, data []byte) (err error) {
 		trees, err = forest.Parse(data, model, EarlySignals())
 		r.First = trees.Probabilities
 	case "final":
-		trees, err = forest.Parse(data, model, Signals())
+		trees, err = forest.Parse(data, model, FinalSignals())
 		r.Final = trees.Probabilities
+	case "related":
+		trees, err = forest.Parse(data, model, Signals().In("requirement"))
+		r.Related = trees.Probabilities
+	case "calibration":
+		if size, _ := binary.Decode(data, binary.LittleEndian, &r.Calibration); size == 0 || size != len(data) {
+			err = errors.New("a calibration must be a slope and an offset for each form, as little-endian float32")
+		}
 	default:
 		err = fmt.Errorf("a ranker has no model %q", model)
 	}

@@ -57,6 +57,8 @@ func TestAModelThatDoesNotMatchFailsToLoad(t *testing.T) {
 		{"first", renamed(firstData, "FLF2 first", "FLF1"), "not a forest in the format FLF2"},
 		{"first", nil, "not a forest"},
 		{"pairs", firstData, "not a table"},
+		{"calibration", calibrationData[4:], "a slope and an offset"},
+		{"related", finalData, `trained as the model "final", not "related"`},
 		{"second", firstData, `no model "second"`},
 	} {
 		ranker := BuiltIn()

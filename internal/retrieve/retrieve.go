@@ -64,9 +64,6 @@ type Pick struct {
 	Why  []string
 }
 
-// weakScore is the score below which a pick is weak.
-const weakScore = 0.1
-
 // Feature is a feature that seeded the task.
 type Feature struct {
 	ID, Description string
@@ -130,7 +127,7 @@ func (s *search) result() *Result {
 		if name := s.graph.Name(c.Entity); !named[name] {
 			named[name] = true
 			picked = append(picked, c.Entity)
-			result.Picks = append(result.Picks, Pick{c.Entity, c.score, cmp.Or(s.Method, Default) == Default && c.score < weakScore, s.reasons(c)})
+			result.Picks = append(result.Picks, Pick{c.Entity, c.score, c.isWeak, s.reasons(c)})
 		}
 	}
 	result.Edges = s.graph.Among(picked)

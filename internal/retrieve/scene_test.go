@@ -28,6 +28,8 @@ type scene struct {
 	files, target, requirement string
 	// preferences replaces the first model if it is set. Other candidates then get 0.
 	preferences map[string]float32
+	// isFinal makes the preferences the final scores too.
+	isFinal bool
 	// tolerance is for values that are found by iteration.
 	tolerance float64
 	want      func(r repo) []expected
@@ -82,14 +84,16 @@ func (r repo) entity(name string) *code.Entity {
 	return r.entities[name]
 }
 
-// rank returns each candidate's signals by its name.
-func (r repo) rank(sc scene) map[string][]float32 {
-	task, ranker := Task{Requirement: sc.requirement, Limit: 15}, BuiltIn()
+func (r repo) retrieve(sc scene, limit int) *Result {
+	task, ranker := Task{Requirement: sc.requirement, Limit: limit}, BuiltIn()
 	if sc.target != "" {
 		task.Target = r.entity(sc.target)
 	}
 	ranker.Steps = slices.Clone(ranker.Steps)
 	for i, step := range ranker.Steps {
+		if step.Name == "decide" && sc.isFinal {
+			ranker.Steps[i].run = func(*search) {}
+		}
 		if step.Name == "prefer" && sc.preferences != nil {
 			ranker.Steps[i].run = func(s *search) {
 				for _, c := range s.pool {
@@ -105,7 +109,12 @@ func (r repo) rank(sc scene) map[string][]float32 {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	rows := map[string][]float32{}
+	return result
+}
+
+// rank returns each candidate's signals by its name.
+func (r repo) rank(sc scene) map[string][]float32 {
+	result, rows := r.retrieve(sc, 15), map[string][]float32{}
 	for i, e := range result.Pool {
 		rows[r.graph.Name(e)] = result.Signals[i]
 	}

@@ -63,6 +63,8 @@ type candidate struct {
 	// preference is the first model's score and score the latest, both from 0 to 1.
 	preference, score float32
 	clauseCosines     [maxClauses]float32
+	// isWeak is set if it is unlikely to be used.
+	isWeak bool
 	// users are the voters that refer to it.
 	users []*voter
 	// broughtBy is the likely pick that brought it into the pool, if one did.

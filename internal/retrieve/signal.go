@@ -7,11 +7,14 @@ import "featlens/internal/forest"
 // get a new name. docs/ranking.md explains the words that the definitions use.
 var signals forest.Catalog
 
-// Signals returns all that is measured of a finalist, which the final model may use.
+// Signals returns all that is measured of a finalist.
 func Signals() forest.Catalog { return signals }
 
+// FinalSignals returns the signals that are measured before the final model scores, and so may feed it.
+func FinalSignals() forest.Catalog { return signals.Except("outcome", "requirement") }
+
 // EarlySignals returns the signals that don't need the first model's scores, and so may feed it.
-func EarlySignals() forest.Catalog { return signals.Except("standing", "picks", "pagerank") }
+func EarlySignals() forest.Catalog { return FinalSignals().Except("standing", "picks", "pagerank") }
 
 // measure sets the early signals of the candidates that have no score yet.
 func (s *search) measure() {

@@ -451,6 +451,40 @@ def run(): ...
 		}
 	},
 }, {
+	name: "a habit", target: "job.run", requirement: "Do it.", isFinal: true, files: `
+-- job.py --
+LOCK = 1
+KEY = 2
+DOOR = 3
+def enter():
+    return LOCK + DOOR
+def leave():
+    return LOCK + KEY
+def run(): ...
+`,
+	preferences: map[string]float32{"job.LOCK": 0.8, "job.KEY": 0.6},
+	want: func(repo) []expected {
+		// The scores are a unit vector. Without DOOR, enter has one use.
+		enter, leave := 0.5*math.Pow(0.8/math.Sqrt(1+1), 3), 0.5*math.Pow(1.4/math.Sqrt(1+2), 3)
+		return []expected{{habit, "job.DOOR", enter / (0.02 + enter + leave)}, {finalOdds, "job.LOCK", math.Log(0.8 / 0.2)}}
+	},
+}, {
+	name: "the requirement", target: "farm.feed", isFinal: true, requirement: "Feed tomatoes grain, 斑马.\n:param goat: Bleats.", files: `
+-- farm.py --
+def stack_grain(): ...
+def feed(): ...
+`,
+	preferences: map[string]float32{"farm.stack_grain": 0.5},
+	want: func(r repo) []expected {
+		const first = "farm.stack_grain"
+		return []expected{
+			{unknownWeight, first, weight("feed tomatoes")}, {topicality, first, (weight("grain") - r.rarity("grain")) / 3},
+			{matchWeight, first, weight("grain")}, {matchShare, first, part("grain", "feed tomatoes grain")},
+			{namedScore, first, 0.5 * part("grain", "stack grain")},
+			{matchMeaning, first, cosine(feature.Vector(r.entity(first)), vectorOf("feed tomatoes grain"))},
+		}
+	},
+}, {
 	name: "PageRank", target: "walk.run", requirement: "Do it.", tolerance: 0.02, files: `
 -- walk.py --
 class Path:

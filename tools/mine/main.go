@@ -1,13 +1,14 @@
 // Command mine turns projects into training data for tools/train.
 //
 //	mine pairs OUT PROJECT...
-//	mine first|final OUT MODELS TASKS PROJECT...
+//	mine first|final|last OUT MODELS TASKS PROJECT...
 //	mine parts
 //
 // pairs writes each task's keys and its dependencies'. first and final run the
 // real retrieval on about TASKS tasks a project, and write the signals of the pool
-// or of the finalists; each language's projects share a folder. parts prints the
-// signals that each ablation drops.
+// or of the finalists; each language's projects share a folder. last does as final
+// does for the models that follow the final forest, in the projects that it never
+// saw. parts prints the signals that each ablation drops.
 //
 // Projects fall into two folds by name. A project is ranked with the models in
 // MODELS/fold0 or MODELS/fold1, whose vectors never saw it; otherwise the forests
@@ -25,6 +26,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -56,18 +58,23 @@ func run(args []string) error {
 		return nil
 	case len(args) > 2 && args[0] == "pairs":
 		return export(args[1], "", args[2:], minePairs)
-	case len(args) > 4 && (args[0] == "first" || args[0] == "final"):
+	case len(args) > 4 && slices.Contains([]string{"first", "final", "last"}, args[0]):
 		tasks, err := strconv.Atoi(args[3])
 		if err != nil {
 			return err
 		}
-		miner, err := newSignalMiner(args[2], tasks, args[0] == "final")
+		miner, err := newSignalMiner(args[2], tasks, args[0])
+		dirs := args[4:]
+		if err == nil && miner.isLast {
+			dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !project{name: filepath.Base(dir)}.isHeldOut() })
+			miner.docs, err = eachProject(dirs, someDocs)
+		}
 		if err != nil {
 			return err
 		}
-		return export(args[1], miner.header(), args[4:], miner.mine)
+		return export(args[1], miner.header(), dirs, miner.mine)
 	}
-	return errors.New("usage: mine pairs OUT PROJECT... | mine first|final OUT MODELS TASKS PROJECT... | mine parts")
+	return errors.New("usage: mine pairs OUT PROJECT... | mine first|final|last OUT MODELS TASKS PROJECT... | mine parts")
 }
 
 // project is a training project, indexed.
@@ -86,14 +93,14 @@ func (p project) isHeldOut() bool { return text.Hash(p.name)>>12%8 == 0 }
 
 func warn(message string) { log.Print(message) }
 
-// export mines the projects in parallel and writes their data in order.
-func export(path, header string, dirs []string, mine func(context.Context, project) ([]byte, error)) error {
+// eachProject mines the projects in parallel.
+func eachProject[T any](dirs []string, mine func(context.Context, project) (T, error)) ([]T, error) {
 	beside, most := map[string]int{}, 0
 	for _, dir := range dirs {
 		beside[filepath.Dir(dir)]++
 		most = max(most, beside[filepath.Dir(dir)])
 	}
-	mined := make([][]byte, len(dirs))
+	mined := make([]T, len(dirs))
 	workers, ctx := errgroup.WithContext(context.Background())
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for number, dir := range dirs {
@@ -117,7 +124,13 @@ func export(path, header string, dirs []string, mine func(context.Context, proje
 			return nil
 		})
 	}
-	if err := workers.Wait(); err != nil {
+	return mined, workers.Wait()
+}
+
+// export writes the projects' data in order.
+func export(path, header string, dirs []string, mine func(context.Context, project) ([]byte, error)) error {
+	mined, err := eachProject(dirs, mine)
+	if err != nil {
 		return err
 	}
 	file, err := os.Create(path)

@@ -26,14 +26,17 @@ import (
 type signalMiner struct {
 	rankers [2]retrieve.Ranker
 	tasks   int
-	isFinal bool
+	// isFinal is set for the final forest and for the last models, and isLast for the latter alone.
+	isFinal, isLast bool
+	// docs holds some doc comments of each project, for the last models.
+	docs    [][]string
 	signals forest.Catalog
 	// seed gives the two forests different requirements for the same function.
 	seed uint64
 }
 
 // The columns that precede the signals.
-const aboutColumns = "project task heldOut language form detailed dependencies crossFile weight label"
+const aboutColumns = "project task heldOut language form detailed stray dependencies crossFile weight label"
 
 const (
 	// Wrong candidates below the hardest are sampled, and weighted to make up for it.
@@ -43,11 +46,14 @@ const (
 	maxFileLines = 3000
 )
 
-func newSignalMiner(modelsDir string, tasks int, isFinal bool) (*signalMiner, error) {
-	m := &signalMiner{tasks: tasks, isFinal: isFinal, signals: retrieve.EarlySignals(), seed: 129}
+func newSignalMiner(modelsDir string, tasks int, stage string) (*signalMiner, error) {
+	m := &signalMiner{tasks: tasks, isFinal: stage != "first", isLast: stage == "last", signals: retrieve.EarlySignals(), seed: 129}
 	models := []string{"pairs"}
-	if isFinal {
-		m.signals, m.seed, models = slices.Clone(retrieve.Signals()), 157, append(models, "first")
+	if m.isFinal {
+		m.signals, m.seed, models = retrieve.FinalSignals(), 157, append(models, "first")
+	}
+	if m.isLast {
+		m.signals, m.seed, models = slices.Clone(retrieve.Signals()), 173, append(models, "final")
 	}
 	// LightGBM samples columns by number, so moving a definition would otherwise change the forests.
 	slices.SortFunc(m.signals, func(a, b forest.Definition) int { return strings.Compare(a.Name, b.Name) })
@@ -71,6 +77,33 @@ func chooseForm(random *rand.Rand, task eval.Task) eval.Form {
 		return form
 	}
 	return eval.Full
+}
+
+// someDocs returns a fixed sample of a project's doc comments.
+func someDocs(_ context.Context, p project) (docs []string, err error) {
+	const files = 12
+	view, paths := p.View(index.Scope{}), p.Paths()
+	for i := 0; i < len(paths); i += 1 + len(paths)/files {
+		if !view.InScope(paths[i]) {
+			continue
+		}
+		for _, e := range view.File(paths[i]).Entities {
+			if e.Kind.Callable() && eval.IsDocumented(e.Doc) {
+				docs = append(docs, text.Clip(e.Doc, answer.MaxRequirement/2))
+			}
+		}
+	}
+	return docs, view.Err()
+}
+
+// strayRequirement returns a doc comment of another project.
+func (m *signalMiner) strayRequirement(random *rand.Rand, p project) string {
+	for range 100 {
+		if other := random.IntN(len(m.docs)); other != p.number && len(m.docs[other]) > 0 {
+			return m.docs[other][random.IntN(len(m.docs[other]))]
+		}
+	}
+	return ""
 }
 
 func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
@@ -106,7 +139,10 @@ func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
 		} else if isDetailed {
 			task.Requirement = detailed(random, g, function, task.Requirement, view.Text(task.Path))
 		}
-		form := chooseForm(random, task)
+		form, isStray := chooseForm(random, task), m.isLast && random.IntN(7) == 0
+		if isStray {
+			task.Requirement = m.strayRequirement(random, p)
+		}
 		q, err := form.Question(ctx, p.Snapshot, task, answer.Request{})
 		if usage.Is(err) {
 			continue
@@ -123,10 +159,10 @@ func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
 		language := slices.Index(p.Languages, view.Language(task.Path))
 		about := []float32{
 			float32(p.number), float32(number), oneIf(p.isHeldOut()), float32(language),
-			float32(slices.Index(eval.Forms(), form)), oneIf(isDetailed), float32(len(task.Dependencies)),
+			float32(slices.Index(eval.Forms(), form)), oneIf(isDetailed && !isStray), oneIf(isStray), float32(len(task.Dependencies)),
 		}
 		for rank, candidate := range result.Pool {
-			if m.isFinal && rank == retrieve.Finalists {
+			if m.isFinal && rank == retrieve.Finalists || m.isLast && rank == answer.DefaultLimit {
 				break
 			}
 			isUsed, weight := used[q.Graph.Name(candidate)], float32(1)

@@ -3,7 +3,7 @@
 #
 #   run.sh [STEP...]
 #
-# With no step it runs corpus, meaning, pairs, first and final, in that order. The step "ablations"
+# With no step it runs corpus, meaning, pairs, first, final and last, in that order. The step "ablations"
 # trains forests that lack one part's signals, for "featlens eval --without PART --models DIR".
 # NEVER names a file of projects that must not be among the packages.
 set -euo pipefail
@@ -19,6 +19,7 @@ mkdir -p "$out"
 # The tasks that each forest takes from a project.
 first_tasks=55
 final_tasks=90
+last_tasks=130
 
 # It is built once for all the steps that follow "meaning", so that they share their indexes.
 mine() {
@@ -51,6 +52,12 @@ final() {
 	"$python" tools/train/forest.py final "$out/final.rows" "$built_in/final.bin" --check internal/retrieve/testdata/lightgbm.json
 }
 
+last() {
+	for folder in "$out"/fold[01]; do cp "$built_in"/{first,final}.bin "$folder"; done
+	mine last "$out/last.rows" "$out" $last_tasks "$work"/train/*/*
+	"$python" tools/train/last.py "$out/last.rows" "$built_in"
+}
+
 ablations() {
 	mine parts >"$out/parts.txt"
 	while read -r part signals; do
@@ -63,10 +70,10 @@ ablations() {
 	done <"$out/parts.txt"
 }
 
-[[ $# -gt 0 ]] || set -- corpus meaning pairs first final
+[[ $# -gt 0 ]] || set -- corpus meaning pairs first final last
 for step; do
-	[[ $step =~ ^(corpus|meaning|pairs|first|final|ablations)$ ]] || {
-		echo "unknown step $step; choose from corpus, meaning, pairs, first, final and ablations" >&2
+	[[ $step =~ ^(corpus|meaning|pairs|first|final|last|ablations)$ ]] || {
+		echo "unknown step $step; choose from corpus, meaning, pairs, first, final, last and ablations" >&2
 		exit 2
 	}
 	"$step"
