@@ -79,7 +79,7 @@ func countLines(repo *langtest.Repo, lines *share) {
 	for filePath, file := range repo.Files {
 		text := slices.Clone(repo.Texts[filePath])
 		outline := repo.Language.Outline(filePath, string(text))
-		ignored := append(outline.Comments, code.Span{End: outline.Head})
+		ignored := append([]code.Span{{End: outline.Head}}, outline.Comments...)
 		for _, statement := range outline.Imports {
 			ignored = append(ignored, statement.Span)
 		}
