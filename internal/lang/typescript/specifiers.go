@@ -114,7 +114,7 @@ func bestPattern[V any](patterns map[string]V, specifier string) (best, star str
 	longest := -1
 	for pattern := range patterns {
 		prefix, suffix, wild := strings.Cut(pattern, "*")
-		if !wild || len(prefix)+len(suffix) > len(specifier) || !strings.HasPrefix(specifier, prefix) || !strings.HasSuffix(specifier, suffix) {
+		if !wild || !strings.HasPrefix(specifier, prefix) || !strings.HasSuffix(specifier[len(prefix):], suffix) {
 			continue
 		}
 		if len(prefix) > longest || len(prefix) == longest && pattern > best {

@@ -25,7 +25,7 @@ func (l *linker) specifierFor(file *code.File, e *code.Entity, h *habit) (string
 	modules := l.modulesFor(file, e, h)
 	for _, module := range modules {
 		for _, imported := range file.Imports {
-			if imported.Flags&(importComment|importExport) == 0 && l.modulePath(file.Path, imported.Module) == module && l.offers(module, e) {
+			if isWritten(imported) && l.modulePath(file.Path, imported.Module) == module && l.offers(module, e) {
 				return imported.Module, l.File(module)
 			}
 		}

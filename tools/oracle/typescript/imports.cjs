@@ -32,8 +32,9 @@ for (const [folder, manifest] of manifests) {
   for (const [name, version] of Object.entries(dependencies(manifest))) {
     const [, place] = version.match(/^(?:file:|link:|portal:|workspace:(?=\.))(.*)/) ?? [];
     const [, alias = name] = version.match(/^workspace:(.+)@/) ?? [];
-    const named = () => [...manifests].find(([, other]) => other.name === alias)?.[0];
-    link(name, place ? path.resolve(folder, place) : named());
+    // Templates and fixtures that share a package's name lie deeper than it does.
+    const named = [...manifests.keys()].filter((other) => manifests.get(other).name === alias).sort((a, b) => a.length - b.length);
+    link(name, place ? path.resolve(folder, place) : named[0]);
   }
 }
 
@@ -87,8 +88,10 @@ function optionsFor(file) {
   const all = [nearest, ...(nearest?.projectReferences ?? []).map((r) => project(ts.resolveProjectReferencePath(r)))].filter(Boolean);
   const beside = folders.find(fs.existsSync);
   const { options } = all.find((p) => p.fileNames.some((name) => path.dirname(name) === beside)) ?? nearest ?? {};
+  // A published package comes without its configuration.
+  if (!options) return { module: ts.ModuleKind.Preserve, allowImportingTsExtensions: true };
   // A base that isn't installed may be what sets the kind of module.
-  return options?.module || options?.moduleResolution ? options : { ...options, module: ts.ModuleKind.Preserve };
+  return options.module || options.moduleResolution ? options : { ...options, module: ts.ModuleKind.Preserve };
 }
 
 const verdicts = lines.map(() => "");
