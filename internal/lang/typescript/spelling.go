@@ -214,7 +214,8 @@ func (l *linker) packageSpellings(file *code.File, module string, h *habit) (all
 	}
 	name := ""
 	switch {
-	case slices.ContainsFunc(h.seen, func(s sighting) bool { return s.route == home.Name }) && home.Name != "":
+	// A root package that is imported by name is its own published version, which has other paths.
+	case home.Name != "" && home.folder != "." && slices.ContainsFunc(h.seen, func(s sighting) bool { return s.route == home.Name }):
 		name = home.Name
 	case !isNoPlace(file):
 		name = l.installedName(h.folder, home)
