@@ -284,7 +284,10 @@ func (l *linker) subpathsTo(m *manifest, table map[string]any, module string) (s
 		}
 		// The shortest comes first: with "./dist/*.js", src/a.ts is "./a" and not "./src/a".
 		for _, candidate := range slices.Backward(candidates) {
-			if l.mapped(m, table, candidate) == module {
+			// As with "./internal/*": null.
+			if pattern, _, _ := bestPattern(table, candidate); table[pattern] == nil {
+				break
+			} else if l.mapped(m, table, candidate) == module {
 				subpaths = append(subpaths, candidate)
 				break
 			}

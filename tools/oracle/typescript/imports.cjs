@@ -48,7 +48,8 @@ function real(name) {
 
 function readFile(name) {
   const text = ts.sys.readFile(real(name));
-  if (path.basename(name) !== "package.json") return text;
+  // A type from a package that isn't installed would hide what module.exports holds.
+  if (path.basename(name) !== "package.json") return text?.replace(/@type .*?(?=\s*\*\/\s*module\.exports =)/, "");
   const home = real(path.dirname(name));
   return text?.replace(/"(?:\.\/)?(dist|build|lib)\/(?:esm\/|cjs\/|types\/)?([^"]*?)(?:\.d)?\.[cm]?[jt]s"/g, (whole, output, stem) => {
     // A bundle is named after its package, and is made from the index.
@@ -100,7 +101,9 @@ const sources = new Map();
 // judge compiles each line as a file of its own, beside the one that it was offered to.
 function judge(options, numbers) {
   const probeOf = (i) => path.join(root, lines[i].file.replace(/[^/]*?(\.\w+)$/, `probe${i}$1`));
-  const probes = new Map(numbers.map((i) => [probeOf(i), `${lines[i].text}\n`]));
+  // A comment alone would make a script, whose names clash with those of the other probes.
+  const asModule = (text) => (text.startsWith("/**") ? `${text}\nexport {};\n` : `${text}\n`);
+  const probes = new Map(numbers.map((i) => [probeOf(i), asModule(lines[i].text)]));
   options = { ...options, allowJs: true, checkJs: true, noLib: true, noEmit: true, types: [], jsx: ts.JsxEmit.Preserve };
   Object.assign(options, { composite: false, noUnusedLocals: false, noImplicitAny: false, maxNodeModuleJsDepth: 9 });
   const host = { ...ts.createCompilerHost(options), ...system, useCaseSensitiveFileNames: () => true };
