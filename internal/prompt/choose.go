@@ -162,6 +162,9 @@ func (g *page) showExamples() {
 	for _, e := range g.Examples {
 		if !g.isLeftOut(e) && g.showNoted(e, coded, "Similar to the target:") {
 			g.needImportsOf(e)
+			if n := len(g.similar); !slices.Contains(g.similar, e) {
+				g.buy(g.counter.tokens(g.writeSimilar(e)), func() { g.similar = append(g.similar, e) }, func() { g.similar = g.similar[:n] })
+			}
 		}
 	}
 }

@@ -56,6 +56,8 @@ type page struct {
 	mentions                 map[*code.Entity]detail
 	overloaded               map[*code.Entity][]*code.Entity
 	hasRanking, hasRelations bool
+	// similar are the examples whose code is shown.
+	similar []*code.Entity
 
 	counter counter
 	// used estimates the tokens so far. They may grow up to limit, by at most dearest at a time.
@@ -128,6 +130,12 @@ func (g *page) writeAll() string {
 	}
 	if others.Len() > 0 {
 		home.WriteString(reuseHeading + others.String())
+	}
+	if len(g.similar) > 0 {
+		home.WriteString("\n# Similar functions\n\n")
+	}
+	for _, e := range g.similar {
+		home.WriteString(g.writeSimilar(e))
 	}
 	if g.hasRelations {
 		home.WriteString(g.writeRelations())
@@ -212,6 +220,11 @@ func (g *page) writeRanking() (written string) {
 		written += "\nUnlikely to be needed: " + strings.Join(unlikely, ", ") + ".\n"
 	}
 	return written
+}
+
+// writeSimilar points to an example, whose code stands in its file.
+func (g *page) writeSimilar(e *code.Entity) string {
+	return "- " + g.label(e) + ", above in " + Inline(Safe(e.File.Path)) + "\n"
 }
 
 // writeRelations leaves out containment, which the layout shows.
