@@ -149,7 +149,8 @@ func (a *attempt) report(g *Generation) {
 	g.Body = a.now.Body(a.now.Function)
 	g.Flaws = append(append(g.Flaws, a.flaws...), check.Flaws(a.draft.Source, a.now.Spliced)...)
 	for _, name := range a.now.unknown {
-		if name.Certain {
+		// Code that the file has already, to the byte, invents nothing.
+		if name.Certain && g.Diff != "" {
 			g.Invented = append(g.Invented, name.Name)
 		}
 	}
