@@ -66,8 +66,8 @@ export function pay(card: Card) {}
 		if len(requests) != 2 {
 			t.Fatalf("%s took %d requests", target, len(requests))
 		}
-		mustOmit(t, string(requests[0].Body), c.shows...)
-		mustContain(t, string(requests[1].Body), c.shows...)
-		mustOmit(t, string(requests[1].Body), "Namesake", "hidden")
+		mustOmit(t, requests[0].Body, c.shows...)
+		mustContain(t, requests[1].Body, c.shows...)
+		mustOmit(t, requests[1].Body, "Namesake", "hidden")
 	}
 }

@@ -90,7 +90,7 @@ type Linker interface {
 	Unresolved(callables ...*code.Entity) []Unknown
 }
 
-// NoPlace, with an extension, is the path of the file that Import gets for a question with no
+// NoPlace is the path, less its extension, of the file that Import gets for a question with no
 // target. A language may take it for a new file at the root.
 const NoPlace = "unwritten_0_"
 
