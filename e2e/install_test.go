@@ -35,7 +35,7 @@ func mustRunTheExample(t *testing.T, program, dir string) {
 	if out.code != 0 || out.stderr != "" {
 		t.Fatalf("the example exited with %d:\n%s", out.code, out.stderr)
 	}
-	mustContain(t, out.stdout, "def refund(self, order: Order)", "class Order\n", "def _require(")
+	mustContain(t, out.stdout, "def refund(self, order: Order)", "class Order:\n", "def _require(")
 }
 
 func TestInstallFromAReleaseArchive(t *testing.T) {
