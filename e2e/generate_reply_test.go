@@ -262,6 +262,18 @@ func TestCodeKnownToBeWrongIsShownButNotWritten(t *testing.T) {
 	}
 }
 
+func TestABodyThatIsThereAlreadyInventsNothing(t *testing.T) {
+	t.Parallel()
+	const body = "        undo_payment(order)\n"
+	r := newShop(t)
+	server := r.withModel(refundReply(body))
+	r.write(checkoutFile, strings.Replace(r.read(checkoutFile), refundStub, body, 1))
+	if g := r.generation(shopTarget); len(g.Invented) > 0 || g.Diff != "" {
+		t.Errorf("got %+v", g)
+	}
+	mustAsk(t, server, 1)
+}
+
 func TestAStubsCommentsReachTheModelAndStay(t *testing.T) {
 	t.Parallel()
 	const note = "        # Billing wants the charge reversed first.\n"

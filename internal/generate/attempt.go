@@ -150,7 +150,7 @@ func (a *attempt) report(g *Generation) {
 	g.Flaws = append(append(g.Flaws, a.flaws...), check.Flaws(a.draft.Source, a.now.Spliced)...)
 	for _, name := range a.now.unknown {
 		// Code that the file has already, to the byte, invents nothing.
-		if name.Certain && g.Diff != "" {
+		if name.Certain && a.now.Text != a.draft.Text {
 			g.Invented = append(g.Invented, name.Name)
 		}
 	}

@@ -3,12 +3,14 @@
 package generate
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"featlens/internal/answer"
@@ -27,10 +29,13 @@ var (
 	projects    = flag.String("projects", "", "a glob of other repositories to try them in")
 )
 
+// trulyUndefined are the corpus's own bugs: names that its functions use and that nothing binds.
+var trulyUndefined = map[string][]string{"boto/boto/glacier/concurrent.py:196": {"Empty"}}
+
 // Each function is emptied, and the reply is its own body, bare or as the whole function.
 func TestARealFunctionsOwnBodyIsAccepted(t *testing.T) {
-	tried, accepted := 0, 0
-	for _, extension := range extensions {
+	var tried, accepted atomic.Int64
+	inEachLanguage(t, func(t *testing.T, extension string) {
 		functions, good := sampleFunctions(t, extension), 0
 		functions = functions[:min(len(functions), *perLanguage)]
 		for i, f := range functions {
@@ -38,7 +43,7 @@ func TestARealFunctionsOwnBodyIsAccepted(t *testing.T) {
 			switch where := f.where(); {
 			case err != nil:
 				t.Logf("%s is refused: %v", where, err)
-			case len(g.Invented) > 0:
+			case len(g.Invented) > 0 && !slices.Equal(g.Invented, trulyUndefined[where]):
 				t.Errorf("%s is said to invent %v", where, g.Invented)
 			case g.Fault() != "":
 				t.Logf("%s is refused: %s", where, g.Fault())
@@ -47,20 +52,37 @@ func TestARealFunctionsOwnBodyIsAccepted(t *testing.T) {
 			}
 		}
 		t.Logf("%s: %d of %d accepted", extension, good, len(functions))
-		tried, accepted = tried+len(functions), accepted+good
+		tried.Add(int64(len(functions)))
+		accepted.Add(int64(good))
+	})
+	if tried.Load() == 0 || 1000*accepted.Load() < 995*tried.Load() {
+		t.Errorf("%d of %d functions were accepted, which is under 99.5%%", accepted.Load(), tried.Load())
 	}
-	if tried == 0 || 1000*accepted < 995*tried {
-		t.Errorf("%d of %d functions were accepted, which is under 99.5%%", accepted, tried)
-	}
+}
+
+// inEachLanguage runs the languages side by side, and returns when all are done.
+func inEachLanguage(t *testing.T, test func(t *testing.T, extension string)) {
+	t.Parallel()
+	t.Run("in", func(t *testing.T) {
+		for _, extension := range extensions {
+			t.Run(extension, func(t *testing.T) {
+				t.Parallel()
+				test(t, extension)
+			})
+		}
+	})
 }
 
 // Each function is emptied, with the imports that only it used, and the reply has none.
 func TestARealFunctionGetsItsImportsBack(t *testing.T) {
-	for _, extension := range extensions {
+	inEachLanguage(t, func(t *testing.T, extension string) {
 		var tally struct{ tried, right, askedAgain, wrong int }
 		for _, f := range sampleFunctions(t, extension) {
 			if tally.tried == *perLanguage/4 {
 				break
+			}
+			if !f.mayOwnAnImport(t) {
+				continue
 			}
 			emptied := f.emptied(t)
 			var removed []code.Import
@@ -90,7 +112,22 @@ func TestARealFunctionGetsItsImportsBack(t *testing.T) {
 		if t.Logf("%s: %+v", extension, tally); 2*tally.right < tally.tried || 10*tally.wrong > tally.tried {
 			t.Error("half of the functions must get their own imports back, and at most a tenth be written without them")
 		}
+	})
+}
+
+// mayOwnAnImport spares the parses of most functions, which in a file of a megabyte take seconds.
+func (f realFunction) mayOwnAnImport(t *testing.T) bool {
+	content, err := f.snapshot.Text(f.File.Path)
+	if err != nil {
+		t.Fatal(err)
 	}
+	// The import itself may spell the name in its path too.
+	const inTheImport = 3
+	own := content[f.Whole.Start:f.Whole.End]
+	return slices.ContainsFunc(f.File.Imports, func(i code.Import) bool {
+		inside := bytes.Count(own, []byte(i.Local))
+		return i.Local != "" && inside > 0 && bytes.Count(content, []byte(i.Local)) <= inside+inTheImport
+	})
 }
 
 // lostImport returns one of the imports that the written file has no equal of, or "".
