@@ -33,12 +33,12 @@ func (l *linker) judge(from *code.Entity, ref code.Ref) lang.Unknown {
 		case isType:
 			return lang.Unknown{Name: e.Name, Certain: l.seesAll(file, e) && !l.mayBeGenerated(e.Name)}
 		// A name before a dot may be a package, unless a method is called on it.
-		case (e.Op == opName || isReceiver(from, ref.Expr)) && l.seesAll(file, e):
-			return lang.Unknown{Name: e.Name, Certain: true}
+		case e.Op == opName || isReceiver(from, ref.Expr):
+			return l.unboundMember(file, e)
 		}
 	case opCall:
-		if m.typ == nil && len(l.methodsInScope(file, e.Args[0], e.Name)) == 0 && l.seesAll(file, e) && !l.isEnumMethod(file, e) {
-			return lang.Unknown{Name: e.Name, Certain: true}
+		if m.typ == nil && len(l.methodsInScope(file, e.Args[0], e.Name)) == 0 && !l.isEnumMethod(file, e) {
+			return l.unboundMember(file, e)
 		}
 	case opSelect, opTypeMember, opInvoke, opMethodRef, opCase:
 		owner, isMethod := l.typeOf(file, e.Args[0]), e.Op == opInvoke || e.Op == opMethodRef
@@ -53,6 +53,16 @@ func (l *linker) judge(from *code.Entity, ref code.Ref) lang.Unknown {
 		}
 	}
 	return lang.Unknown{}
+}
+
+// unboundMember judges the bare name of a method or a field. One that a library's base class
+// may hand down is like a global: only the repository's habit tells that it needs a static import.
+func (l *linker) unboundMember(file *code.File, e code.Expr) lang.Unknown {
+	if l.mayBeImported(file, e) {
+		return lang.Unknown{}
+	}
+	isCertain := l.seesAll(file, e)
+	return lang.Unknown{Name: e.Name, Certain: isCertain, IsGlobal: !isCertain}
 }
 
 func isReceiver(from *code.Entity, id code.ExprID) bool {
@@ -110,8 +120,13 @@ func (l *linker) seesAll(file *code.File, e code.Expr) bool {
 			return false
 		}
 	}
-	mayBeType := e.Op != opCall && resolve.IsCapitalised(e.Name)
-	return !slices.ContainsFunc(file.Imports, func(imported code.Import) bool {
+	return !l.mayBeImported(file, e)
+}
+
+// mayBeImported reports whether one of the file's imports from a library may bind the name.
+func (l *linker) mayBeImported(file *code.File, e code.Expr) bool {
+	isWellKnown, mayBeType := jdkPackage(e.Name) != "", e.Op != opCall && resolve.IsCapitalised(e.Name)
+	return slices.ContainsFunc(file.Imports, func(imported code.Import) bool {
 		isStatic := imported.Flags&importStatic != 0
 		isRuledOut := !isStatic && !mayBeType || isWellKnown && (isStatic || isOutlinedPackage(imported.Module))
 		if imported.Name != e.Name && (imported.Name != "*" || isRuledOut) {
