@@ -262,13 +262,13 @@ func TestCodeKnownToBeWrongIsShownButNotWritten(t *testing.T) {
 	}
 }
 
-func TestABodyThatIsThereAlreadyInventsNothing(t *testing.T) {
+func TestANameThatTheOldBodyUsedIsNotInvented(t *testing.T) {
 	t.Parallel()
 	const body = "        undo_payment(order)\n"
 	r := newShop(t)
 	server := r.withModel(refundReply(body))
-	r.write(checkoutFile, strings.Replace(r.read(checkoutFile), refundStub, body, 1))
-	if g := r.generation(shopTarget); len(g.Invented) > 0 || g.Diff != "" {
+	r.write(checkoutFile, strings.Replace(r.read(checkoutFile), refundStub, "        undo_payment(order, 1)\n", 1))
+	if g := r.generation(shopTarget); len(g.Invented) > 0 || g.Diff == "" {
 		t.Errorf("got %+v", g)
 	}
 	mustAsk(t, server, 1)

@@ -148,9 +148,13 @@ func (a *attempt) report(g *Generation) {
 	g.doubts = a.doubts
 	g.Body = a.now.Body(a.now.Function)
 	g.Flaws = append(append(g.Flaws, a.flaws...), check.Flaws(a.draft.Source, a.now.Spliced)...)
+	// The model never saw the old body, so a name that both use comes from out of sight.
+	var relied []lang.Unknown
+	if old := a.draft.Target; old != nil {
+		relied = a.before.Linker.Unresolved(a.before.File.Entities[old.Index])
+	}
 	for _, name := range a.now.unknown {
-		// Code that the file has already, to the byte, invents nothing.
-		if name.Certain && a.now.Text != a.draft.Text {
+		if name.Certain && !slices.Contains(relied, name) {
 			g.Invented = append(g.Invented, name.Name)
 		}
 	}
