@@ -68,12 +68,7 @@ func (a *attempt) resolve(ctx context.Context, spliced *edit.Spliced) (version, 
 	function := revision.File.Entities[spliced.Function.Index]
 	helpers := slices.DeleteFunc(revision.Added(a.draft.File), func(e *code.Entity) bool { return e == function })
 	v := version{Spliced: spliced, revision: revision, written: slices.Insert(helpers, 0, function)}
-	// What the signature lacks is not the model's doing.
-	var given []lang.Unknown
-	if a.draft.Target != nil {
-		given = a.Graph.Linker(a.Masked.File).Unresolved(a.Masked)
-	}
-	isGiven := func(name lang.Unknown) bool { return slices.Contains(given, name) }
+	isGiven := func(name lang.Unknown) bool { return slices.Contains(a.given, name) }
 	v.unknown = slices.DeleteFunc(revision.Linker.Unresolved(v.written...), isGiven)
 	return v, nil
 }
@@ -150,7 +145,7 @@ func (a *attempt) report(g *Generation) {
 	g.Flaws = append(append(g.Flaws, a.flaws...), check.Flaws(a.draft.Source, a.now.Spliced)...)
 	// The model never saw the old body, so a name that both use comes from out of sight.
 	var relied []lang.Unknown
-	if old := a.draft.Target; old != nil {
+	if old := a.draft.Target; old != nil && len(a.now.unknown) > 0 {
 		relied = a.before.Linker.Unresolved(a.before.File.Entities[old.Index])
 	}
 	for _, name := range a.now.unknown {

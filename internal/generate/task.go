@@ -21,6 +21,8 @@ type Task struct {
 	// raw is the file's bytes, and draft a draft for it that has no code yet.
 	raw   []byte
 	draft edit.Draft
+	// given are the names that the signature lacks, which are not the model's doing.
+	given []lang.Unknown
 }
 
 // NewTask fails if the answer's target has no safe place for code.
@@ -43,6 +45,7 @@ func NewTask(found *answer.Answer) (*Task, error) {
 	t.draft = edit.Draft{Source: file, Owner: place.Owner, Name: place.Name}
 	if place.Function != nil {
 		t.draft.Target = file.Twin(place.Function)
+		t.given = t.Graph.Linker(t.Masked.File).Unresolved(t.Masked)
 	} else if place.Owner.File == place.File {
 		t.draft.Owner = file.Twin(place.Owner)
 	}
