@@ -31,7 +31,7 @@ func (l *linker) judge(from *code.Entity, ref code.Ref) lang.Unknown {
 			return lang.Unknown{Name: e.Name, Certain: !l.mayBeGenerated(e.Name)}
 		case !m.typ.is(namespace):
 		case isType:
-			return lang.Unknown{Name: e.Name, Certain: l.seesAll(file, e) && !l.mayBeGenerated(e.Name)}
+			return lang.Unknown{Name: e.Name, Certain: !l.mayBeInherited(file, e) && !l.mayBeImported(file, e) && !l.mayBeGenerated(e.Name)}
 		// A name before a dot may be a package, unless a method is called on it.
 		case e.Op == opName || isReceiver(from, ref.Expr):
 			return l.unboundMember(file, e)
@@ -61,8 +61,8 @@ func (l *linker) unboundMember(file *code.File, e code.Expr) lang.Unknown {
 	if l.mayBeImported(file, e) {
 		return lang.Unknown{}
 	}
-	isCertain := l.seesAll(file, e)
-	return lang.Unknown{Name: e.Name, Certain: isCertain, IsGlobal: !isCertain}
+	mayBeInherited := l.mayBeInherited(file, e)
+	return lang.Unknown{Name: e.Name, Certain: !mayBeInherited, IsGlobal: mayBeInherited}
 }
 
 func isReceiver(from *code.Entity, id code.ExprID) bool {
@@ -110,17 +110,16 @@ func (l *linker) isEnumMethod(file *code.File, call code.Expr) bool {
 	return false
 }
 
-// seesAll reports whether no library can be what puts the name in scope. A
-// library's class is taken to hand down no member type that is named like a
-// well-known class of the JDK.
-func (l *linker) seesAll(file *code.File, e code.Expr) bool {
+// mayBeInherited reports whether a library's class may hand the name down. It is taken
+// to have no member type that is named like a well-known class of the JDK.
+func (l *linker) mayBeInherited(file *code.File, e code.Expr) bool {
 	isWellKnown := jdkPackage(e.Name) != ""
 	for class := range l.scopes(file, e.Args[0]) {
 		if !isWellKnown && !l.isClosed(class, e.Name) {
-			return false
+			return true
 		}
 	}
-	return !l.mayBeImported(file, e)
+	return false
 }
 
 // mayBeImported reports whether one of the file's imports from a library may bind the name.
