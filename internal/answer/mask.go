@@ -14,11 +14,14 @@ import (
 )
 
 // Mask gives the question a view in which its function has no body, or is planned
-// if it doesn't exist yet.
+// if it doesn't exist yet. An edit sees the function as it is.
 func (q *Question) Mask(ctx context.Context) error {
 	switch {
 	case q.Place == nil:
 		q.Use(q.Snapshot.View(index.Scope{}), nil)
+		return nil
+	case q.Mode == Edit:
+		q.Use(q.Snapshot.View(q.Scope()), q.Place.Function)
 		return nil
 	case q.Place.IsNew:
 		view, file := q.Snapshot.View(q.Scope()), target.NewFile(q.whole, q.Place.File.Path)

@@ -37,6 +37,8 @@ type Request struct {
 	Method        retrieve.Method
 	// FileIsOpen leaves the code around the target out of the prompt, for a reader who has it.
 	FileIsOpen bool
+	// Rewrite hides the target's body though there is a requirement, which would otherwise ask for an edit.
+	Rewrite bool
 }
 
 // Check fills in the defaults, and refuses what is out of bounds.
@@ -66,10 +68,11 @@ type Question struct {
 	Request Request
 	// Place is nil for a request with no target.
 	Place *target.Place
+	Mode  Mode
 	// IsBlanked is set if the target is a stub only because its body was taken out, and its imports were left.
 	IsBlanked bool
 
-	// View and Graph have the target masked, and Masked is the target in them.
+	// View and Graph have the target masked, unless it is to be edited, and Masked is the target in them.
 	// They are nil until Mask has run.
 	View   *index.View
 	Graph  *graph.Graph
@@ -88,14 +91,15 @@ func NewQuestion(snapshot *index.Snapshot, request Request) (*Question, error) {
 	q := &Question{Snapshot: snapshot, Request: request, whole: snapshot.View(index.Scope{WithTests: true})}
 	q.wholeGraph = graph.New(q.whole)
 	if request.Target != "" {
-		if q.Place, err = target.Locate(q.whole, request.Dir, request.Target); err == nil && request.Requirement == "" {
-			var doc string
-			doc, err = q.Place.Documentation(snapshot)
-			q.Request.Requirement = text.Clip(text.HideSecretsInProse(doc), MaxRequirement)
-		}
+		q.Place, err = target.Locate(q.whole, request.Dir, request.Target)
 	} else if len(snapshot.Counts()) == 0 {
 		err = usage.Errorf("%s has no source file in a language that featlens reads; run it in a repository, or name one with --repo",
 			snapshot.Root)
+	}
+	if q.Mode = q.chooseMode(); err == nil && request.Requirement == "" {
+		var doc string
+		doc, err = q.Place.Documentation(snapshot)
+		q.Request.Requirement = text.Clip(text.HideSecretsInProse(doc), MaxRequirement)
 	}
 	return q, cmp.Or(q.whole.Err(), err)
 }
@@ -104,7 +108,8 @@ func NewQuestion(snapshot *index.Snapshot, request Request) (*Question, error) {
 func (q *Question) Task() retrieve.Task {
 	return retrieve.Task{
 		Requirement: q.Request.Requirement, Target: q.Masked, Limit: q.Request.Limit, Method: q.Request.Method,
-		Described: q.Snapshot.Descriptions.Lookup(), HidesBody: q.Place != nil && q.Place.Function != nil,
+		Described: q.Snapshot.Descriptions.Lookup(), HidesBody: q.Place != nil && q.Place.Function != nil && q.Mode != Edit,
+		IsEdit: q.Mode == Edit,
 	}
 }
 

@@ -38,6 +38,7 @@ func (f Form) Question(ctx context.Context, snapshot *index.Snapshot, task Task,
 	if request.Target, request.Requirement = task.Target(), task.Requirement; f == Sentence {
 		request.Requirement = text.FirstSentence(task.Requirement)
 	}
+	request.Rewrite = true
 	q, err := answer.NewQuestion(snapshot, request)
 	switch {
 	case err != nil:

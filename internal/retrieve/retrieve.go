@@ -52,6 +52,8 @@ type Task struct {
 	Described func(id string) string
 	// HidesBody is set if the target exists, so that its body was masked.
 	HidesBody bool
+	// IsEdit is set if the target has its real body. What that uses already is not offered.
+	IsEdit bool
 }
 
 // Pick is an entity of the reasoning graph.
@@ -78,6 +80,10 @@ type Result struct {
 	Features []Feature
 	// Examples are similar functions that show how the picks are used.
 	Examples []*code.Entity
+	// Siblings are the types most like the target's, if that doesn't exist yet, and Base is what
+	// it likely derives from, or nil. The Examples then start with the siblings' methods.
+	Siblings []*code.Entity
+	Base     *code.Entity
 	// Seeds are the features' functions and what they refer to; Pool is all that
 	// was considered, best first.
 	Seeds, Pool []*code.Entity

@@ -114,6 +114,9 @@ func (s *search) canOffer(e *code.Entity) bool {
 	}
 	isOwnModule := e == s.Target.File.Module()
 	isAround := e.Kind.Callable() && e.Overlaps(s.Target)
+	if s.IsEdit && s.uses(s.Target, e) {
+		return false
+	}
 	return !isOwnModule && !isAround && e != s.Target.Canonical() && s.graph.Linker(e.File).Usable(s.Target, e)
 }
 
