@@ -62,7 +62,7 @@ func TestBlindToTheAnswer(t *testing.T) {
 // blindRanking returns the ranking and the prompt. It fails if the prompt shows the word that marks a body or its documentation.
 func (r *repo) blindRanking(target string, method retrieve.Method) (ranking string) {
 	r.t.Helper()
-	got := r.context(target, "-r", "Refund the order and restock its items.", "-n", "30", "--method", string(method))
+	got := r.context(target, "--rewrite", "-r", "Refund the order and restock its items.", "-n", "30", "--method", string(method))
 	if !got.Target.Exists || strings.Contains(strings.ToLower(got.Context), "giveaway") {
 		r.t.Errorf("%s: the target is %+v, or its body shows in the prompt:\n%s", method, got.Target, got.Context)
 	}

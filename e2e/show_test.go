@@ -93,6 +93,6 @@ func TestThePromptShowsACallerOfTheTargetsBase(t *testing.T) {
 	} {
 		archive, err := os.ReadFile("testdata/show/" + language + ".txtar")
 		must(t, err)
-		mustContain(t, newRepo(t, string(archive)).run("context", c.target, "-r", "Do it."), "Calls the target "+c.note, c.call)
+		mustContain(t, newRepo(t, string(archive)).run("context", c.target, "--rewrite", "-r", "Do it."), "Calls the target "+c.note, c.call)
 	}
 }

@@ -23,6 +23,7 @@ import (
 type Answer struct {
 	// Target is null for a task with no place.
 	Target    *Target    `json:"target"`
+	Mode      Mode       `json:"mode"`
 	Features  []Feature  `json:"features"`
 	Entities  []Ranked   `json:"entities"`
 	Relations []Relation `json:"relations"`
@@ -109,7 +110,7 @@ func For(ctx context.Context, snapshot *index.Snapshot, request Request) (*Answe
 
 // Render writes a ranking as an answer, with each entity's import line.
 func (q *Question) Render(result *retrieve.Result, importLine func(*code.Entity) string) (*Answer, error) {
-	a := &Answer{Question: q, Result: result, Features: []Feature{}, Entities: []Ranked{}, Relations: []Relation{}}
+	a := &Answer{Question: q, Result: result, Mode: q.Mode, Features: []Feature{}, Entities: []Ranked{}, Relations: []Relation{}}
 	if named := q.Masked; named != nil {
 		if named.Name == "" {
 			named = cmp.Or(q.Graph.Owner(named), named.File.Module())

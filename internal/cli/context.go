@@ -17,7 +17,7 @@ func (a *app) contextCommand() *cobra.Command {
 		Long: `Print the entities that a function should reuse: on a terminal as a ranked list
 with reasons, and otherwise as a prompt for a model.
 
-` + targetHelp + "\nWithout it, the whole repository is searched.",
+` + targetHelp + "\nWithout a target, the whole repository is searched.",
 		Example: `  featlens context shop/orders.py:42
   featlens context shop/orders.py::Order.refund -r "Give the customer their money back."
   featlens context shop/orders.py:42 > prompt.md

@@ -13,7 +13,8 @@ import (
 )
 
 const targetHelp = `TARGET is path:line, path::Class.method (the function need not exist yet), or
-path (a new function in that file, which need not exist yet).`
+path (a new function in that file, which need not exist yet). A function that
+has a body is edited as -r says. With --rewrite, or with no -r, its body is hidden.`
 
 // requestFlags are the flags of every command that retrieves.
 type requestFlags struct {
@@ -21,6 +22,7 @@ type requestFlags struct {
 	limit, budget int
 	method        *choice
 	fileIsOpen    bool
+	rewrite       bool
 }
 
 func names[T ~string](values []T) []string {
@@ -36,7 +38,8 @@ func addRequestFlags(command *cobra.Command) *requestFlags {
 	f := &requestFlags{}
 	command.ValidArgsFunction = completeTarget
 	command.Flags().StringVarP(&f.requirement, "requirement", "r", "",
-		"what the function should do, or - to read that `text` from standard input (default: its doc comment)")
+		"what the function should do or how it should change, or - to read that `text` from standard input (default: its doc comment)")
+	command.Flags().BoolVar(&f.rewrite, "rewrite", false, "write the function anew, blind to its present body, instead of editing it")
 	command.Flags().IntVarP(&f.limit, "limit", "n", answer.DefaultLimit, "the most entities to return")
 	command.Flags().IntVar(&f.budget, "budget", answer.DefaultBudget, "the most `tokens` in the prompt")
 	f.method = addChoice(command, "method", "how to rank; all but the default are baselines",
@@ -67,6 +70,6 @@ func (f *requestFlags) request(command *cobra.Command, args []string) (answer.Re
 	if command.Flags().Changed("requirement") && strings.TrimSpace(request.Requirement) == "" {
 		return request, usagef("the requirement is empty; say what the function should do, or leave out -r to use its doc comment")
 	}
-	request.FileIsOpen = f.fileIsOpen
+	request.FileIsOpen, request.Rewrite = f.fileIsOpen, f.rewrite
 	return request, nil
 }

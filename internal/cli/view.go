@@ -35,8 +35,8 @@ the repository's features. The page holds the source that it shows.
 			return err
 		case *output == "":
 			return usagef("say where the page goes, such as -o page.html")
-		case asksForMap(request) && slices.ContainsFunc([]string{"limit", "budget", "method"}, command.Flags().Changed):
-			return usagef("-n, --budget and --method need a target or a requirement; the map shows every feature")
+		case asksForMap(request) && slices.ContainsFunc([]string{"limit", "budget", "method", "rewrite"}, command.Flags().Changed):
+			return usagef("-n, --budget, --method and --rewrite need a target or a requirement; the map shows every feature")
 		case *output != "-":
 			if err := view.CheckDestination(*output); err != nil {
 				return usageError{err}

@@ -217,7 +217,7 @@ func (s sandbox) json(found *answer.Answer, err error) string {
 func TestAnyBodyRanksAsAStub(t *testing.T) {
 	inEveryLanguage(t, func(s sandbox) {
 		path, module, name := fill(s.path, 0), s.drawModule(0), "Do_"+drawName(s.T)
-		request := answer.Request{Target: path + "::Store0." + name, Requirement: drawName(s.T), Limit: answer.MaxLimit}
+		request := answer.Request{Target: path + "::Store0." + name, Requirement: drawName(s.T), Limit: answer.MaxLimit, Rewrite: true}
 		last := define(s.method, 0, "last", "<doc>", "", "<body>", s.drawBody(0, imported{alias: "other"}))
 		var prompts []string
 		ranking := func(imports, doc, body string) (ranking []string) {

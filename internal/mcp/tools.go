@@ -31,6 +31,7 @@ type dependenciesArguments struct {
 	Target      string `json:"target"`
 	Limit       int    `json:"limit"`
 	FileIsOpen  bool   `json:"file_is_open"`
+	Rewrite     bool   `json:"rewrite"`
 }
 
 type featuresArguments struct {
@@ -57,6 +58,7 @@ func (s *server) addTools(protocol *sdk.Server) {
 				"Give it whenever you know it; without it the whole repository is searched."),
 			"limit":        number("The most entities to return.", answer.DefaultLimit, 1, answer.MaxLimit),
 			"file_is_open": {Type: "boolean", Description: "Set it if you have read the target's file, to leave that file's code out."},
+			"rewrite":      {Type: "boolean", Description: "Set it to write an existing function anew: its body is hidden instead of edited."},
 			"budget":       budget(answer.DefaultBudget),
 		}, "requirement"), handle(s, findDependencies))
 
@@ -80,6 +82,7 @@ func (s *server) addTools(protocol *sdk.Server) {
 func findDependencies(ctx context.Context, e *engine.Engine, args dependenciesArguments) (string, error) {
 	found, err := e.Context(ctx, answer.Request{
 		Target: args.Target, Requirement: args.Requirement, Limit: args.Limit, Budget: args.Budget, FileIsOpen: args.FileIsOpen,
+		Rewrite: args.Rewrite,
 	})
 	if err != nil {
 		return "", err

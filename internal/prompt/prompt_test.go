@@ -82,7 +82,7 @@ func TestEveryTargetGivesValidCodeAtEveryBudget(t *testing.T) {
 				offset += 17
 				for budget := prompt.MinBudget + offset%110; budget < 1000; budget += 110 {
 					target := fmt.Sprint(hit.Path, ":", e.Line)
-					ask(t, snapshot, answer.Request{Target: target, Requirement: "Use the account.", Budget: budget})
+					ask(t, snapshot, answer.Request{Target: target, Requirement: "Use the account.", Budget: budget, Rewrite: true})
 				}
 			}
 		}
