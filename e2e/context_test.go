@@ -143,12 +143,12 @@ func TestBadRequests(t *testing.T) {
 	r.write("ignored.py", "def f(): pass\n")
 	for args, wants := range map[string][]string{
 		"shop/checkout.py::Checkout.refnud":         {"no function refnud", "shop/checkout.py::Checkout.refund"},
-		"shop/checkout.py::Chekout.refund -r x":     {"no class Chekout", "shop/checkout.py::Checkout.refund"},
+		"shop/checkout.py::Chekout.refund":          {"no class Chekout", "shop/checkout.py::Checkout.refund"},
 		"shop/chekout.py:3 -r x":                    {"no file shop/chekout.py", "shop/checkout.py"},
 		"shop/checkout.py:900":                      {"only 41 lines"},
 		"shop/checkout.py:0":                        {"lines count from 1"},
 		"shop/checkout.py::Checkout._require":       {"no doc comment", "-r"},
-		"shop/checkout.py::log -r x":                {"variable"},
+		"shop/checkout.py::log":                     {"variable"},
 		"shop/checkout.py::a..b":                    {"not a function's name"},
 		"shop -r x":                                 {"not a source file"},
 		"ignored.py::f -r x":                        {".gitignore"},

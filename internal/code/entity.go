@@ -105,6 +105,11 @@ type Param struct {
 // Is reports whether the entity has any of the flags.
 func (e *Entity) Is(flags Flags) bool { return e.Flags&flags != 0 }
 
+// IsPlanned reports whether e stands for a definition that is yet to be written.
+func (e *Entity) IsPlanned() bool {
+	return e.Index != 0 && e.Is(Stub) && e.Signature == "" && e.Whole == Span{} && e.Type == 0
+}
+
 // BodyRefs counts the references that are not in the signature.
 func (e *Entity) BodyRefs() (count int) {
 	for _, ref := range e.Refs {

@@ -31,6 +31,10 @@ func (e *Entity) IsWrapper() bool { return e.Kind == Type && e.Is(Anonymous) }
 
 // IsInScopeOf reports whether the body of from can name the unit e.
 func (e *Entity) IsInScopeOf(from *Entity) bool {
+	if from.IsPlanned() {
+		// It will stand at the end of its owner's own block, and inner blocks end earlier.
+		return e.File == from.File && e.Scope != Span{} && e.Enclosing().Holds(from) && e.Scope.End >= e.Enclosing().Body.End
+	}
 	return e.File == from.File && from.Whole != Span{} && e.Scope.Contains(from.Whole)
 }
 

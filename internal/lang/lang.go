@@ -42,7 +42,8 @@ type Reader struct {
 // end, and lists have no duplicates.
 //
 // An entity passed in may be a planned one: its File, Parent, Receiver, Name
-// and Kind are set and it is in File.Entities, but it has no text yet.
+// and Kind are set and it is in File.Entities, but it has no text yet. So may the
+// type around it.
 type Linker interface {
 	// Name returns the qualified name. Overloads share theirs.
 	Name(e *code.Entity) string

@@ -33,6 +33,10 @@ type Traits struct {
 	TypesRequired bool
 	// Embeds is set if a type gains the members of its bases without becoming their subtype.
 	Embeds bool
+	// ObjectLiterals is set if a variable can hold functions as its members, under keys that may be any text.
+	ObjectLiterals bool
+	// ExportPrefixes stand before the name of a top-level function in the code that exports it.
+	ExportPrefixes []string
 	// IsStructural reports whether a type is implemented by whatever has its methods. It may be nil.
 	IsStructural func(t *code.Entity) bool
 
@@ -91,9 +95,9 @@ type Layout struct {
 	// MakeRoom returns the text changed so that a callable can take a body, a type
 	// a method, or a module an import.
 	MakeRoom func(text string, e *code.Entity) string
-	// Opening returns what a new file starts with. Siblings are the other files of
-	// its folder, and written is the code that is about to go into it.
-	Opening func(path string, siblings []*code.File, written *code.File) string
+	// Opening returns what a new file starts with. Relatives are the other files of its
+	// folder, or else one from the nearest, and written is the code that is about to go into it.
+	Opening func(path string, relatives []*code.File, written *code.File) string
 }
 
 // Frame is the text around a fragment that makes a file of it. Whatever it defines

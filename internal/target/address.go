@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/agnivade/levenshtein"
 
@@ -32,15 +31,11 @@ func parseAddress(target string) (address, error) {
 		return address{}, usage.Errorf("the target is longer than %d bytes; give path, path:line or path::Class.method", maxTargetBytes)
 	}
 	if file, name, found := strings.Cut(target, "::"); found {
-		if isLabel(name) {
-			return address{path: file, name: name}, nil
+		if !isLabel(name) {
+			name = strings.TrimSuffix(strings.ReplaceAll(name, "::", "."), "()")
 		}
-		name = strings.TrimSuffix(strings.ReplaceAll(name, "::", "."), "()")
-		for part := range strings.SplitSeq(name, ".") {
-			if part == "" || strings.ContainsFunc(part, func(r rune) bool { return !isNameRune(r) }) {
-				return address{}, usage.Errorf("%q is not a function's name; write the target as path::function or path::Class.method",
-					name)
-			}
+		if name == "" {
+			return address{}, notAName(name)
 		}
 		return address{path: file, name: name}, nil
 	}
@@ -57,15 +52,6 @@ func parseAddress(target string) (address, error) {
 		}
 	}
 	return a, nil
-}
-
-// isLabel reports whether a name holds a code.Label, which may have any text in it.
-func isLabel(name string) bool {
-	return strings.Contains(name, `("`) || strings.Contains(name, " callback")
-}
-
-func isNameRune(r rune) bool {
-	return r == '_' || r == '$' || r == '#' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
 // fromRoot returns a path that was written in the folder base as one from the root.

@@ -11,7 +11,7 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/index"
 	"featlens/internal/lang"
-	"featlens/internal/text"
+	"featlens/internal/lang/resolve"
 	"featlens/internal/usage"
 )
 
@@ -22,10 +22,19 @@ type Place struct {
 	// is set and it has only a module.
 	File  *code.File
 	IsNew bool
-	// Function is nil for one that doesn't exist yet. That goes in Owner, a type
-	// or File's module, and is called Name, which may be empty.
-	Function, Owner *code.Entity
-	Name            string
+	// Function is nil for one that doesn't exist yet. That is called Name, which may be empty.
+	Function *code.Entity
+	Name     string
+	// Owner is the innermost existing entity around a new function: File's module, a type, an
+	// object or another function.
+	Owner *code.Entity
+	// NewOwners stand between Owner and a new function, outermost first, and don't exist either:
+	// its class, or the suite around a new test.
+	NewOwners []string
+	// Taken is the variable or attribute that has a new function's name now, or nil.
+	Taken *code.Entity
+	// Notes are sentences that point to what a new name may have been meant for.
+	Notes []string
 }
 
 // Locate finds the place that a target names, in a view of the whole snapshot. The
@@ -54,10 +63,23 @@ func Locate(view *index.View, dir, target string) (*Place, error) {
 	case a.name != "":
 		err = place.findName(view, a.name)
 	}
-	if err == nil && place.Function == nil && place.Owner.Index == 0 {
-		place.Owner = cmp.Or(language.MainClass(place.File), place.Owner)
+	if err == nil && place.Function == nil {
+		place.giveClass()
+		place.noteNearMisses(view)
 	}
 	return place, err
+}
+
+// giveClass moves a new function from the module to the file's class, where it can't stand outside one.
+func (p *Place) giveClass() {
+	if !p.Language.NeedsClass || p.Owner.Index != 0 || len(p.NewOwners) > 0 {
+		return
+	}
+	if main := p.Language.MainClass(p.File); main != nil {
+		p.Owner = main
+	} else if p.NewOwners = []string{p.Owner.Name}; p.Name == p.Owner.Name {
+		p.Name = "" // The target named the class.
+	}
 }
 
 func checkNewFile(snapshot *index.Snapshot, a address, role lang.Role) error {
@@ -86,10 +108,42 @@ func NewFile(view *index.View, filePath string) *code.File {
 	file.Module().Flags = code.Hidden
 	for _, sibling := range view.Beside(filePath) {
 		if file.Package = view.File(sibling).Package; !view.Language(sibling).IsTest(sibling) {
-			break
+			return file
+		}
+	}
+	if language := view.Language(filePath); file.Package == "" && language.Layout.Opening != nil {
+		opening := language.Layout.Opening(filePath, Relatives(view, filePath), file)
+		if opened, err := language.Extract(filePath, []byte(opening)); err == nil {
+			file.Package = opened.Package
 		}
 	}
 	return file
+}
+
+// Relatives returns the other files of a file's folder and language. If it has none, it returns
+// the nearest file elsewhere, which still shows how folders map to packages.
+func Relatives(view *index.View, filePath string) (files []*code.File) {
+	for _, sibling := range view.Beside(filePath) {
+		files = append(files, view.File(sibling))
+	}
+	if len(files) > 0 {
+		return files
+	}
+	if paths := sourcePaths(view, view.Language(filePath)); len(paths) > 0 {
+		nearest := slices.MaxFunc(paths, func(a, b string) int {
+			return resolve.SharedFolders(filePath, a) - resolve.SharedFolders(filePath, b)
+		})
+		files = append(files, view.File(nearest))
+	}
+	return files
+}
+
+// sourcePaths leaves the language's project files out of its workspace.
+func sourcePaths(view *index.View, language *lang.Language) []string {
+	return slices.DeleteFunc(slices.Clone(view.Workspace(language).Paths), func(filePath string) bool {
+		_, role := view.Snapshot().Of(filePath)
+		return role != lang.Source
+	})
 }
 
 func (p *Place) findLine(line int) error {
@@ -121,29 +175,43 @@ func (p *Place) findName(view *index.View, name string) error {
 			bySuffix = append(bySuffix, e)
 		}
 	}
-	if found := slices.Concat(exact, bySuffix); len(found) > 0 {
-		switch e := found[0]; {
-		case e.Kind.Callable():
-			p.Function = e
-		case e.Kind.IsType():
-			p.Owner = e
-		default:
-			return usage.Errorf("%s in %s is of kind %s, and a target is a function%s", name, p.File.Path, e.Kind, p.nearestFunctions(name))
+	found := cmp.Or(slices.Concat(exact, bySuffix)...)
+	switch {
+	case found == nil:
+	case found.Kind.Callable():
+		p.Function = found
+		return nil
+	case found.Kind.IsType():
+		p.Owner = found
+		return nil
+	}
+	rest := p.findOwner(view, name)
+	if rest == name {
+		for _, prefix := range p.Language.ExportPrefixes {
+			if bare, isExport := strings.CutPrefix(name, prefix); isExport {
+				return p.findName(view, bare)
+			}
 		}
-		return nil
 	}
-	if isLabel(name) {
-		return usage.Errorf("there is no %s in %s%s", name, p.File.Path, p.nearestFunctions(name))
+	parts := splitName(rest)
+	if slices.ContainsFunc(parts, func(part string) bool { return !isName(p.Language, part) }) {
+		return notAName(name)
 	}
-	dot := strings.LastIndexByte(name, '.')
-	if p.Name = name[dot+1:]; dot < 0 {
-		return nil
-	}
-	if p.Owner = p.findType(view, name[:dot]); p.Owner == nil {
-		return usage.Errorf("there is no class %s in %s; add it first, or name another%s",
-			name[:dot], p.File.Path, p.nearestFunctions(name))
-	}
+	p.NewOwners, p.Name, p.Taken = parts[:len(parts)-1], parts[len(parts)-1], found
 	return nil
+}
+
+// findOwner sets the innermost existing entity that a new name starts with, and returns the rest of the name.
+func (p *Place) findOwner(view *index.View, name string) (rest string) {
+	for dot := strings.LastIndexByte(name, '.'); dot > 0; dot = strings.LastIndexByte(name[:dot], '.') {
+		owner := p.findHolder(view, name[:dot])
+		// In `router.get("/users")` the variable is the callee's, and doesn't hold the handler.
+		if owner != nil && (owner.Kind.Callable() || owner.IsWrapper() || !isLabel(splitName(name[dot+1:])[0])) {
+			p.Owner = owner
+			return name[dot+1:]
+		}
+	}
+	return name
 }
 
 // isNested reports whether a function stands so deep that its author knows it by its last name alone:
@@ -152,13 +220,23 @@ func isNested(e *code.Entity) bool {
 	return e.Is(code.Local) || e.Enclosing().IsWrapper() || e.Enclosing().Kind == code.Attribute
 }
 
-// findType looks in the file, and then beside it for a type whose methods may
-// stand in other files than it does.
-func (p *Place) findType(view *index.View, name string) *code.Entity {
-	for _, e := range p.File.Entities {
-		if e.Kind.IsType() && !e.Is(code.Generated) && e.LocalName() == name {
-			return e
+// findHolder looks for an entity by its name or the end of it, as in a component's "methods". It looks
+// in the file, and then beside it for a type whose methods may stand in other files than it does.
+func (p *Place) findHolder(view *index.View, name string) *code.Entity {
+	var types, others, bySuffix []*code.Entity
+	for _, e := range p.File.Entities[1:] {
+		switch local := e.LocalName(); {
+		case e.Is(code.Generated):
+		case local == name && e.Kind.IsType():
+			types = append(types, e)
+		case local == name:
+			others = append(others, e)
+		case strings.HasSuffix(local, "."+name) && (e.Kind.IsType() || e.Kind.IsValue() && e.Enclosing().Kind.IsValue()):
+			bySuffix = append(bySuffix, e)
 		}
+	}
+	if found := cmp.Or(slices.Concat(types, canonicalFirst(others), bySuffix)...); found != nil {
+		return found
 	}
 	for _, hit := range view.Declared(name) {
 		if path.Dir(hit.Path) == path.Dir(p.File.Path) && view.Language(hit.Path) == p.Language && p.Language.MethodsApart {
@@ -186,6 +264,13 @@ func (p *Place) Documentation(snapshot *index.Snapshot) (string, error) {
 	switch path := p.File.Path; {
 	case p.IsNew:
 		return "", usage.Errorf("there is no file %s; for a function in a new file, %s%s", path, remedy, nearestPaths(snapshot, path))
+	case p.Taken != nil:
+		return "", usage.Errorf("%s in %s is of kind %s, and a target is a function%s",
+			p.Taken.LocalName(), path, p.Taken.Kind, p.nearestFunctions(p.Name))
+	case len(p.NewOwners) > 0 && !isLabel(p.NewName()):
+		return "", usage.Errorf("there is no class %s in %s; for a new one, %s%s", p.NewOwners[0], path, remedy, p.nearestFunctions(p.NewName()))
+	case isLabel(p.NewName()) && p.Name != "":
+		return "", usage.Errorf("there is no %s in %s; for a new one, %s%s", p.NewName(), path, remedy, p.nearestFunctions(p.NewName()))
 	case p.Function == nil && p.Name != "":
 		return "", usage.Errorf("there is no function %s in %s; for a new one, %s%s", p.Name, path, remedy, p.nearestFunctions(p.Name))
 	case p.Function == nil:
@@ -195,26 +280,4 @@ func (p *Place) Documentation(snapshot *index.Snapshot) (string, error) {
 		return "", usage.Errorf("%s has no doc comment; write one, or %s", p.Function.LocalName(), remedy)
 	}
 	return p.Function.Doc, nil
-}
-
-// Plan adds a function with no text yet to file, which is a version of the
-// place's file that nothing has read yet, and returns it.
-func (p *Place) Plan(file *code.File) *code.Entity {
-	planned := &code.Entity{File: file, Index: int32(len(file.Entities)), Name: p.Name, Kind: code.Function, Flags: code.Stub}
-	planned.Terms.Name = text.NewAnalyzer().Distinct(p.Name)
-	if p.Owner.Kind.IsType() {
-		planned.Kind = code.Method
-		if p.Language.MethodsApart {
-			planned.Receiver = p.Owner.Name
-		} else if owner := file.At(code.Location{Line: p.Owner.Line, Name: p.Owner.Name}); owner != nil {
-			planned.Parent = owner.Index
-		}
-	}
-	planned.Line = file.Entities[planned.Parent].End + 1
-	if p.IsNew {
-		planned.Line = 1
-	}
-	planned.Start, planned.End = planned.Line, planned.Line
-	file.Entities = append(file.Entities, planned)
-	return planned
 }

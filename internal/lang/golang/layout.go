@@ -82,11 +82,11 @@ func withImportGroup(text string, e *code.Entity) string {
 	return text[:start] + "import (\n\t" + strings.TrimSpace(text[start+len("import"):end]) + "\n)" + text[end:]
 }
 
-func packageClause(filePath string, siblings []*code.File, written *code.File) string {
+func packageClause(filePath string, relatives []*code.File, written *code.File) string {
 	var ofTests string
-	for _, sibling := range siblings {
+	for _, sibling := range relatives {
 		switch {
-		case sibling.Package == "" || readBuild(sibling).ignored:
+		case path.Dir(sibling.Path) != path.Dir(filePath) || sibling.Package == "" || readBuild(sibling).ignored:
 		case !isTestFile(sibling.Path):
 			return "package " + sibling.Package
 		default:
@@ -94,7 +94,7 @@ func packageClause(filePath string, siblings []*code.File, written *code.File) s
 		}
 	}
 	fromFolder := assumedName(path.Dir(filePath))
-	if !token.IsIdentifier(fromFolder) {
+	if !token.IsIdentifier(fromFolder) || path.Base(filePath) == "main.go" {
 		fromFolder = "main"
 	}
 	// A model calls its package main for the sake of its demo.

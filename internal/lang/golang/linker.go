@@ -66,6 +66,10 @@ func (l *linker) Owner(e *code.Entity) *code.Entity {
 		if owner := l.declaration(e.File, e.Receiver); owner != nil && owner.Kind.IsType() {
 			return owner
 		}
+		// No package declares a type that is only planned.
+		if owner := e.File.Module().Child(e.Receiver); owner != nil && owner.IsPlanned() {
+			return owner
+		}
 	}
 	owner := e.Enclosing()
 	for owner != nil && owner.Kind.IsValue() {

@@ -86,14 +86,20 @@ func withRoom(text string, e *code.Entity) string {
 	return text
 }
 
-func packageDeclaration(filePath string, siblings []*code.File, written *code.File) string {
+func packageDeclaration(filePath string, relatives []*code.File, written *code.File) string {
 	pkg := written.Package
 	if set := sourceSet(filePath); set != "" {
 		_, folder, _ := strings.Cut("/"+path.Dir(filePath)+"/", "/src/"+set+"/java/")
 		pkg = strings.ReplaceAll(strings.TrimSuffix(folder, "/"), "/", ".")
 	}
-	if i := slices.IndexFunc(siblings, func(sibling *code.File) bool { return sibling.Package != "" }); i >= 0 {
-		pkg = siblings[i].Package
+	for _, relative := range slices.Backward(relatives) {
+		root := strings.TrimSuffix(folderOf(relative.Path), packageFolder(relative.Package))
+		below, isBelow := strings.CutPrefix(folderOf(filePath), root)
+		if relative.Package != "" && folderOf(relative.Path) == folderOf(filePath) {
+			pkg = relative.Package
+		} else if isBelow && sourceSet(filePath) == "" && spells(relative.Path, packageFolder(relative.Package)) {
+			pkg = strings.ReplaceAll(below, "/", ".")
+		}
 	}
 	if pkg == "" {
 		return ""

@@ -26,7 +26,9 @@ var Language = &lang.Language{
 		Role:   role,
 		IsTest: isTest,
 
-		Interpreters: interpreters,
+		Interpreters:   interpreters,
+		ObjectLiterals: true,
+		ExportPrefixes: []string{"module.exports.", "exports."},
 
 		Dependencies: source.Dependencies{
 			Folders:  []string{"node_modules"},

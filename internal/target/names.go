@@ -1,0 +1,52 @@
+package target
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"featlens/internal/lang"
+	"featlens/internal/usage"
+)
+
+// isLabel reports whether a name holds a code.Label, which may have any text in it.
+func isLabel(name string) bool {
+	return strings.Contains(name, `("`) || strings.Contains(name, " callback")
+}
+
+// firstPart matches a name's first part and the dot after it. A label with a title may have a dot in its
+// callee, as `router.get("/a.txt")` does, and a computed key one in its brackets.
+var firstPart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^((?:[^.( ]+\.)?[^.( ]+\(".*?"\)(?: #\d+)?|\[.*?\]|[^.]*)(?:\.|$)`)
+})
+
+// splitName cuts a dotted name into those of the entities that it leads through. There is at least one.
+func splitName(name string) (parts []string) {
+	for {
+		match := firstPart().FindStringSubmatch(name)
+		if parts = append(parts, match[1]); len(match[1]) == len(name) {
+			return parts
+		}
+		name = name[len(match[0]):]
+	}
+}
+
+// isName reports whether an entity could be called so.
+func isName(language *lang.Language, part string) bool {
+	switch {
+	case part == "" || strings.ContainsFunc(part, unicode.IsControl):
+		return false
+	case isLabel(part):
+		return true
+	case language.ObjectLiterals:
+		return part[0] == '[' || !strings.HasSuffix(part, ")") // That is a signature, and no key.
+	}
+	return !strings.ContainsFunc(part, func(r rune) bool {
+		return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+	})
+}
+
+func notAName(name string) error {
+	return usage.Errorf("%q is not a function's name; write the target as path::function or path::Class.method", name)
+}
