@@ -171,7 +171,8 @@ func TestMCPKeepsEveryReplyWithinItsBudget(t *testing.T) {
 func TestMCPHidesSecretsAndKeepsTextAsText(t *testing.T) {
 	c := connectMCP(newRepo(t, unrulySource), mcpSetup{})
 	replies := []string{
-		c.call("find_dependencies", toolArgs{"requirement": "Render the banner with the API key.", "target": unrulyTarget}),
+		c.call("find_dependencies", toolArgs{"requirement": "Render the banner with the API key.", "target": unrulyTarget, "rewrite": true}),
+		c.call("find_dependencies", toolArgs{"requirement": "Drop the heading.", "target": "unruly.py::Banner.render_banner"}),
 		c.call("list_features", nil),
 		c.refusal("show_entity", toolArgs{"name": "\x1b[2J.py"}),
 	}

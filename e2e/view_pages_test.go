@@ -131,6 +131,7 @@ func TestViewGraphOfEveryKindOfRequest(t *testing.T) {
 	r, b := newShop(t), newBrowser(t)
 	for _, args := range [][]string{
 		{"-r", refundRequirement}, {"shop/new.py", "-r", refundRequirement}, {"shop/checkout.py::Checkout", "-r", refundRequirement},
+		{payTarget, "-r", payRequirement}, {"shop/checkout.py::Chekout.refund", "-r", refundRequirement},
 		{shopTarget, "-n", "1"}, {shopTarget, "-n", "200"}, {shopTarget, "--method", "bm25"}, {shopTarget, "--method", "none"},
 	} {
 		b.view(r, args...)

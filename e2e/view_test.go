@@ -64,10 +64,12 @@ func TestViewShowsNoSecretAndNoMaskedBody(t *testing.T) {
 	r := newRepo(t, unrulySource)
 	features := r.run("view", "-o", "-")
 	mustContain(t, features, unrulyBody, "window.injected")
-	graph := r.run("view", "-o", "-", unrulyTarget, "-r", `Render the Banner in unruly, with API_KEY = "`+unrulySecret+`".`)
+	graph := r.run("view", "-o", "-", unrulyTarget, "--rewrite", "-r", `Render the Banner in unruly, with API_KEY = "`+unrulySecret+`".`)
 	mustContain(t, graph, "window.injected", `API_KEY = \"\u003chidden\u003e\"`)
 	mustOmit(t, graph, unrulyBody)
-	mustOmit(t, features+graph, unrulySecret, "<script>window", "<img", `\u001b`)
+	edit := r.run("view", "-o", "-", unrulyTarget, "-r", "Shorten it.")
+	mustContain(t, edit, unrulyBody)
+	mustOmit(t, features+graph+edit, unrulySecret, "<script>window", "<img", `\u001b`)
 }
 
 func TestViewReplacesOnlyItsOwnPages(t *testing.T) {

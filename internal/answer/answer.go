@@ -27,8 +27,15 @@ type Answer struct {
 	Features  []Feature  `json:"features"`
 	Entities  []Ranked   `json:"entities"`
 	Relations []Relation `json:"relations"`
-	Context   string     `json:"context"`
-	Tokens    int        `json:"tokens"`
+	// Usage is nil until AddUsage has run, and then but for an edit.
+	*Usage
+	// Notes point to what a new name may have been meant for. The Context has them too.
+	Notes   []string `json:"notes"`
+	Context string   `json:"context"`
+	Tokens  int      `json:"tokens"`
+	// ShowsWholeCode is set if the Context has all of an edit's present code. A function
+	// that a model wrote without it must not replace the real one.
+	ShowsWholeCode bool `json:"-"`
 
 	// Question and Result are how the answer came about.
 	*Question `json:"-"`
@@ -110,8 +117,9 @@ func For(ctx context.Context, snapshot *index.Snapshot, request Request) (*Answe
 
 // Render writes a ranking as an answer, with each entity's import line.
 func (q *Question) Render(result *retrieve.Result, importLine func(*code.Entity) string) (*Answer, error) {
-	a := &Answer{Question: q, Result: result, Mode: q.Mode, Features: []Feature{}, Entities: []Ranked{}, Relations: []Relation{}}
+	a := &Answer{Question: q, Result: result, Mode: q.Mode, Features: []Feature{}, Entities: []Ranked{}, Relations: []Relation{}, Notes: []string{}}
 	if named := q.Masked; named != nil {
+		a.Notes = append(a.Notes, q.Place.Notes...)
 		if named.Name == "" {
 			named = cmp.Or(q.Graph.Owner(named), named.File.Module())
 		}
@@ -123,7 +131,7 @@ func (q *Question) Render(result *retrieve.Result, importLine func(*code.Entity)
 	var items []prompt.Item
 	for _, pick := range result.Picks {
 		line := importLine(pick.Entity)
-		items = append(items, prompt.Item{Entity: pick.Entity, Weak: pick.Weak})
+		items = append(items, prompt.Item{Entity: pick.Entity, Chance: pick.Score, Weak: pick.Weak})
 		score := math.Round(1e3*float64(pick.Score)) / 1e3
 		a.Entities = append(a.Entities, Ranked{NewEntity(q.Graph, pick.Entity), score, pick.Weak, line, pick.Why})
 	}
@@ -132,11 +140,16 @@ func (q *Question) Render(result *retrieve.Result, importLine func(*code.Entity)
 	}
 	input := prompt.Input{
 		View: q.View, Graph: q.Graph, Target: q.Masked, Requirement: q.Request.Requirement,
-		Items: items, Edges: result.Edges, Pool: result.Pool, Examples: result.Examples,
+		Items: items, Edges: result.Edges, Pool: result.Pool, Examples: result.Examples, Base: result.Base, Siblings: result.Siblings,
+		IsEdit: q.Mode == Edit, IsInTests: q.IsInTests(), Notes: a.Notes,
 		IsBaseline: q.Request.Method != retrieve.Default, FileIsOpen: q.Request.FileIsOpen, Budget: q.Request.Budget,
 	}
 	input.Imports, input.Import = q.promptImports(importLine)
-	a.Context, a.Tokens = prompt.Render(input)
+	if input.IsEdit {
+		input.GraphWithTests = q.wholeGraph
+	}
+	written := prompt.Render(input)
+	a.Context, a.Tokens, a.ShowsWholeCode = written.Text, written.Tokens, written.ShowsWholeCode
 	return a, cmp.Or(q.View.Err(), q.whole.Err())
 }
 
@@ -146,7 +159,7 @@ func (q *Question) promptImports(importLine func(*code.Entity) string) ([]code.I
 	if q.Masked == nil {
 		return nil, importLine
 	}
-	if function := q.Place.Function; function == nil || function.Is(code.Stub) && !q.IsBlanked {
+	if function := q.Place.Function; function == nil || q.Mode == Edit || function.Is(code.Stub) && !q.IsBlanked {
 		return q.Place.File.Imports, importLine
 	}
 	// The masked facts still have their wildcards, since only a linker can tell whether those are used.

@@ -29,7 +29,7 @@ func (in *Inspection) Title() string {
 // Lists returns in Markdown the lists that aren't empty, each cut to so many items.
 func (in *Inspection) Lists(itemsEach int, withMembers bool) string {
 	var out strings.Builder
-	write := func(heading string, items []Related) {
+	write := func(heading string, items []answer.Related) {
 		if len(items) > 0 {
 			fmt.Fprintf(&out, "\n## %s (%d)\n", heading, len(items))
 		}

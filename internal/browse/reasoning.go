@@ -17,9 +17,11 @@ const runnersUp = 12
 // their positions.
 type Reasoning struct {
 	// Repository is the name of the root folder.
-	Repository  string `json:"repository"`
-	Requirement string `json:"requirement"`
-	// Target is null for a task with no place. Its source is only its signature.
+	Repository  string      `json:"repository"`
+	Requirement string      `json:"requirement"`
+	Mode        answer.Mode `json:"mode"`
+	Notes       []string    `json:"notes"`
+	// Target is null for a task with no place. Its source is only its signature, but for an edit.
 	Target   *Excerpt        `json:"target"`
 	Features []MappedFeature `json:"features"`
 	// Nodes holds the picks, the runners-up and the seed functions, in that order.
@@ -56,12 +58,12 @@ type Link struct {
 	Kind string `json:"kind"`
 }
 
-// Explain shows the steps behind an answer. Everything comes from the masked
-// view, so the target's body is not in it.
+// Explain shows the steps behind an answer. Everything comes from the answer's
+// view, so a masked body is not in it.
 func Explain(a *answer.Answer) (*Reasoning, error) {
 	r := &Reasoning{
 		Repository: filepath.Base(a.Snapshot.Root), Requirement: prompt.Safe(a.Request.Requirement), Target: targetExcerpt(a),
-		Features: []MappedFeature{}, Nodes: []Candidate{}, Edges: []Link{},
+		Mode: a.Mode, Notes: a.Notes, Features: []MappedFeature{}, Nodes: []Candidate{}, Edges: []Link{},
 		Picks: len(a.Result.Picks), Pool: len(a.Result.Pool), Tokens: a.Tokens,
 	}
 	var shown []*code.Entity
@@ -124,6 +126,9 @@ func headEnd(e *code.Entity) int32 {
 func targetExcerpt(a *answer.Answer) *Excerpt {
 	if a.Masked == nil {
 		return nil
+	}
+	if a.Mode == answer.Edit {
+		return new(excerpt(a.View, a.Graph, a.Masked, a.Masked.End))
 	}
 	entity := answer.NewEntity(a.Graph, a.Masked)
 	entity.Name = a.Target.Name

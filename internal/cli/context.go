@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"io"
 	"os"
 
@@ -39,20 +40,31 @@ with reasons, and otherwise as a prompt for a model.
 			if err != nil {
 				return err
 			}
-			return writeAnswer(command.OutOrStdout(), found, format.value)
+			return writeAnswer(command.Context(), command.OutOrStdout(), found, format.value)
 		})
 	}
 	return command
 }
 
-func writeAnswer(out io.Writer, found *answer.Answer, format string) error {
+func writeAnswer(ctx context.Context, out io.Writer, found *answer.Answer, format string) error {
+	if format == "" && isTerminal(os.Stdout) {
+		format = "list"
+	}
 	content := found.Context
-	switch {
-	case format == "json":
+	if format == "" || format == "markdown" {
+		// A prompt goes to a file or a model, and whoever mistyped a name wouldn't see its notes.
+		for _, note := range found.Notes {
+			warn(note)
+		}
+	} else if err := found.AddUsage(ctx); err != nil {
+		return err
+	}
+	switch format {
+	case "json":
 		return writeJSON(out, found)
-	case format == "mermaid":
+	case "mermaid":
 		content = mermaid(found)
-	case format == "list", format == "" && isTerminal(os.Stdout):
+	case "list":
 		content = rankedList(found, standardScreen())
 	}
 	_, err := io.WriteString(out, content)

@@ -67,13 +67,20 @@ func oneLine(s string) string {
 func rankedList(found *answer.Answer, s screen) string {
 	const gap = "  "
 	var out strings.Builder
-	out.WriteString("Code to reuse for " + s.paint(bold, oneLine(found.TargetLabel())))
+	title := "Code to reuse for "
+	if found.Mode == answer.Edit {
+		title = "Code to bring in when changing "
+	}
+	out.WriteString(title + s.paint(bold, oneLine(found.TargetLabel())))
 	if target := found.Target; target != nil {
 		out.WriteString(gap + s.paint(green, oneLine(fmt.Sprintf("%s:%d", target.Path, target.StartLine))))
 	}
 	out.WriteString("\n\n")
+	for _, note := range found.Notes {
+		out.WriteString(s.paint(yellow, "Note: ") + oneLine(note) + "\n\n")
+	}
 	if len(found.Entities) == 0 {
-		return out.String() + "Nothing was found.\n"
+		return out.String() + "Nothing was found.\n" + usageLists(found.Usage, s)
 	}
 
 	type row struct{ name, place, why string }
@@ -115,5 +122,29 @@ func rankedList(found *answer.Answer, s screen) string {
 		out.WriteString("\n" + margin + s.paint(faint, r.why) + "\n")
 	}
 	hint := fmt.Sprintf("For the prompt (%d tokens), pipe this or add --format markdown.", found.Tokens)
-	return out.String() + "\n" + s.paint(faint, hint) + "\n"
+	return out.String() + usageLists(found.Usage, s) + "\n" + s.paint(faint, hint) + "\n"
+}
+
+// mostListed bounds each list of what an edit's target uses and what uses it. JSON has them all.
+const mostListed = 8
+
+// usageLists writes what an edit's target uses already, and the code that a change to it affects.
+func usageLists(usage *answer.Usage, s screen) (written string) {
+	list := func(title string, related []answer.Related) {
+		if len(related) > 0 {
+			written += fmt.Sprintf("\n%s (%d):\n", title, len(related))
+		}
+		for _, e := range related[:min(len(related), mostListed)] {
+			written += "  " + oneLine(e.Label) + "  " + s.paint(green, oneLine(fmt.Sprintf("%s:%d", e.Path, e.StartLine))) + "\n"
+		}
+		if len(related) > mostListed {
+			written += s.paint(faint, fmt.Sprintf("  and %d more", len(related)-mostListed)) + "\n"
+		}
+	}
+	if usage != nil {
+		list("Uses already", usage.Uses)
+		list("Used by", usage.UsedBy)
+		list("Tests", usage.Tests)
+	}
+	return written
 }

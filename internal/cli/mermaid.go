@@ -24,6 +24,14 @@ func mermaid(found *answer.Answer) string {
 	if found.NothingFits() {
 		fmt.Fprintf(&out, "  verdict>%s]\n", mermaidText(nothingFits))
 	}
+	for i, note := range found.Notes {
+		fmt.Fprintf(&out, "  note%d>%s]\n", i+1, mermaidText(note))
+	}
+	if found.Usage != nil {
+		out.WriteString(mermaidBox("uses", "Uses already", "target -->|uses| uses", found.Uses))
+		out.WriteString(mermaidBox("users", "Used by", "users -->|use| target", found.UsedBy))
+		out.WriteString(mermaidBox("tests", "Tests", "tests -->|test| target", found.Tests))
+	}
 	for number, file := range files {
 		fmt.Fprintf(&out, "  subgraph f%d [%s]\n", number+1, mermaidText(file.Path))
 		for i, pick := range found.Result.Picks {
@@ -41,6 +49,18 @@ func mermaid(found *answer.Answer) string {
 		fmt.Fprintf(&out, "  n%d -->|%s| n%d\n", ranks[edge.From], edge.Relation, ranks[edge.To])
 	}
 	return out.String()
+}
+
+// mermaidBox draws one of the lists around an edit's target, with the edge that joins them.
+func mermaidBox(id, title, edge string, related []answer.Related) string {
+	if len(related) == 0 {
+		return ""
+	}
+	box := fmt.Sprintf("  subgraph %s [%s]\n", id, mermaidText(fmt.Sprintf("%s (%d)", title, len(related))))
+	for i, e := range related[:min(len(related), mostListed)] {
+		box += fmt.Sprintf("    %s%d[%s]\n", id, i+1, mermaidText(e.Label))
+	}
+	return box + "  end\n  " + edge + "\n"
 }
 
 // mermaidText quotes a label. Mermaid reads both Markdown and HTML in labels, so

@@ -9,11 +9,17 @@ import (
 )
 
 // Users yields what depends on e, each once: first what names e itself, by path, and
-// then its UsersThroughBases. Files are loaded as it goes.
+// then what names a member that it overrides, which is the edge's To. Files are loaded as it goes.
 func (g *Graph) Users(e *code.Entity) iter.Seq[Edge] {
+	return g.UsersIn(e, func(paths []string) []string { return paths })
+}
+
+// UsersIn is Users within the files that choose keeps, in its order. It is given the
+// sorted paths that may name e, and again those for each member that e overrides.
+func (g *Graph) UsersIn(e *code.Entity, choose func(paths []string) []string) iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
 		seen := map[*code.Entity]bool{e: true}
-		for _, users := range []iter.Seq[Edge]{g.directUsers(e), g.UsersThroughBases(e)} {
+		for _, users := range []iter.Seq[Edge]{g.directUsers(e, choose), g.usersThroughBases(e, choose)} {
 			for edge := range users {
 				if !seen[edge.From] && !yield(edge) {
 					return
@@ -24,14 +30,13 @@ func (g *Graph) Users(e *code.Entity) iter.Seq[Edge] {
 	}
 }
 
-// UsersThroughBases yields what names a member that e overrides, which is the edge's To.
-func (g *Graph) UsersThroughBases(e *code.Entity) iter.Seq[Edge] {
+func (g *Graph) usersThroughBases(e *code.Entity, choose func([]string) []string) iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
 		if e.Kind.IsType() {
 			return
 		}
 		for _, base := range g.Overrides(e) {
-			for edge := range g.directUsers(base) {
+			for edge := range g.directUsers(base, choose) {
 				// A sibling override that calls super.save() doesn't reach e. One that wraps an interface's value may.
 				callsSuper := edge.From.Name == e.Name && g.Owner(base).Kind == code.Class && g.overrides(edge.From, base)
 				if !callsSuper && !yield(edge) {
@@ -42,7 +47,7 @@ func (g *Graph) UsersThroughBases(e *code.Entity) iter.Seq[Edge] {
 	}
 }
 
-func (g *Graph) directUsers(overload *code.Entity) iter.Seq[Edge] {
+func (g *Graph) directUsers(overload *code.Entity, choose func([]string) []string) iter.Seq[Edge] {
 	used, workspace := overload.Canonical(), g.workspace(overload)
 	// Instantiating a class runs its constructor.
 	class := used
@@ -66,7 +71,7 @@ func (g *Graph) directUsers(overload *code.Entity) iter.Seq[Edge] {
 		return slices.Concat(workspace.Mentioning(name), workspace.Deriving(name))
 	}
 	return func(yield func(Edge) bool) {
-		for file := range filesOf(workspace, search, names) {
+		for file := range filesAt(workspace, choose(pathsOf(search, names))) {
 			for _, e := range file.Entities {
 				if !mayUse(e) {
 					continue
@@ -112,13 +117,20 @@ func (g *Graph) workspace(e *code.Entity) *lang.Workspace {
 
 // filesOf yields the source files that a search finds for any of the names, by path.
 func filesOf(workspace *lang.Workspace, search func(name string) []string, names []string) iter.Seq[*code.File] {
-	var paths []string
+	return filesAt(workspace, pathsOf(search, names))
+}
+
+func pathsOf(search func(name string) []string, names []string) (paths []string) {
 	for _, name := range names {
 		paths = append(paths, search(name)...)
 	}
 	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func filesAt(workspace *lang.Workspace, paths []string) iter.Seq[*code.File] {
 	return func(yield func(*code.File) bool) {
-		for _, path := range slices.Compact(paths) {
+		for _, path := range paths {
 			if file := workspace.File(path); file != nil && !yield(file) {
 				return
 			}

@@ -51,6 +51,7 @@ func (g *page) write(p *part) string {
 	}
 	var out strings.Builder
 	previous, isPartial, at := "", p.isCallable(), max(inside.Start, p.docstring().End)
+	followsTarget := false
 	// Code between the children belongs to no entity. One line of it in a type, such as an embedded interface, is shown.
 	passTo := func(end int) {
 		start := p.codeIn(code.Span{Start: at, End: end}, ",;")
@@ -71,9 +72,11 @@ func (g *page) write(p *part) string {
 		switch at = child.End; {
 		case isShown(child):
 			written = child.placed(g.write(child), margin)
-			if previous != "" && (strings.Count(previous, "\n") > 2 || strings.Count(written, "\n") > 2 || child == g.targetPart()) {
+			isApart := followsTarget || child == g.targetPart() || strings.Count(previous, "\n") > 2 || strings.Count(written, "\n") > 2
+			if previous != "" && isApart {
 				out.WriteString("\n")
 			}
+			followsTarget = g.IsEdit && child == g.targetPart()
 		case p.entity != nil:
 			isPartial = isPartial || p.parent != nil && !slices.Contains(p.listed, child.entity)
 		case previous != p.comment(margin, Omission):
@@ -154,6 +157,9 @@ func (g *page) writeAlone(p *part, level detail) string {
 	if p.isOutline() {
 		return g.writeFrame(p, level, p.comment(p.language.Layout.Indent, Omission))
 	}
+	if g.IsEdit && p == g.targetPart() {
+		return p.comment(p.marginAt(p.Start), Omission+" the target stands here")
+	}
 	lead, start := g.lead(p, level)
 	margin, body, doc, written := p.marginAt(p.Start), p.body(), p.docstring(), ""
 	isShort := p.size() <= shortValue
@@ -208,9 +214,13 @@ func (g *page) withTarget(p *part, start int) string {
 	if own := g.targetPart(); own != p && strings.TrimSpace(own.before()) == "" {
 		above, start = strings.TrimRight(p.cut(start, own.Start), " \t\n")+"\n"+margin, own.Start
 	}
-	stub := " {\n" + p.comment(inner, "Write this.") + margin + "}"
+	words := "Write this."
+	if g.IsEdit {
+		words = Omission + " the target's body"
+	}
+	stub := " {\n" + p.comment(inner, words) + margin + "}"
 	if !p.hasBraces() {
-		stub = "\n" + inner + strings.TrimSpace(p.language.Marks.Elided) + "  " + strings.TrimSpace(p.comment("", "Write this."))
+		stub = "\n" + inner + strings.TrimSpace(p.language.Marks.Elided) + "  " + strings.TrimSpace(p.comment("", words))
 	}
 	return above + strings.TrimRight(p.cut(start, body.Start), " \t\n") + stub + p.cut(body.End, p.End)
 }

@@ -1,15 +1,9 @@
 package prompt
 
 import (
-	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"featlens/internal/code"
-	"featlens/internal/index"
-	"featlens/internal/lang"
-	"featlens/internal/text"
 )
 
 // choose spends the budget in order of worth. In the first round each step has a share, so that a large
@@ -18,6 +12,8 @@ func (g *page) choose() {
 	picks := g.picks()
 	g.allow(100, g.Budget)
 	g.showTarget()
+	tested, wanted := g.showEssentials()
+	g.allow(100, g.Budget)
 	for _, e := range picks {
 		g.showPick(e)
 	}
@@ -28,14 +24,19 @@ func (g *page) choose() {
 		g.showAll(picks, summarised, coded, complete)
 		return
 	}
-	near, own := g.neighbours(), g.ownTypes()
+	near := slices.DeleteFunc(g.neighbours(), g.isLeftOut)
+	own := slices.Concat(g.typesAround(g.Target), g.typesOf([]*code.Entity{g.Base}), g.typesAround(tested[:min(len(tested), 1)]...))
 	members := g.membersOf(own)
 	g.allow(10, g.Budget)
 	g.showImports()
+	if g.writesTest() {
+		wanted = append(g.showTesting(tested), wanted...)
+	}
 	g.allow(50, g.Budget)
 	g.showAll(slices.Concat(own, members), named)
 	g.allow(17, g.Budget)
-	caller := g.showCaller()
+	caller := g.showUser(g.callers, "Calls")
+	g.showUser(g.tests, "Tests")
 	g.showExamples()
 	g.allow(15, g.Budget/12)
 	g.showAll(picks, summarised)
@@ -54,7 +55,7 @@ func (g *page) choose() {
 	g.allow(100, g.Budget)
 	g.showAll(picks, summarised, coded)
 	g.showExamples()
-	g.showAll(caller, coded)
+	g.showAll(slices.Concat(caller, wanted), summarised, coded)
 	g.showRelations()
 	g.showAll(slices.Concat(members, further), declared)
 	g.showAround(near)
@@ -64,6 +65,28 @@ func (g *page) choose() {
 	}
 	g.showAll(slices.Concat(picks, near), complete)
 	g.showAll(slices.Concat(members, g.Pool), coded)
+}
+
+// showEssentials shows what comes before the ranking in an edit, a test or a new class. It returns
+// the code under test, and what is worth showing whole if there is room in the end.
+func (g *page) showEssentials() (tested, wanted []*code.Entity) {
+	if g.Target == nil || g.IsBaseline {
+		return nil, nil
+	}
+	if g.writesTest() {
+		if tested = g.tested(); len(tested) > 0 {
+			g.allow(75, g.Budget)
+			g.showTested(tested[0])
+		}
+	} else if g.Target.Name != "" {
+		g.callers = g.usersOf(g.Target, g.IsInTests, mostCallers)
+	}
+	if g.IsEdit {
+		wanted = g.showTies()
+	} else if g.newOwner() != nil {
+		wanted = g.showKin()
+	}
+	return tested, wanted
 }
 
 // cheapName is the most tokens that a name takes in a list that is there already.
@@ -109,19 +132,25 @@ func (g *page) showOverloads(e *code.Entity, level detail) (isShown bool) {
 	return isShown
 }
 
-// isLeftOut reports whether the reader has the entity before them already.
+// isLeftOut reports whether the reader has the entity before them already, or there is nothing to show yet.
 func (g *page) isLeftOut(e *code.Entity) bool {
-	return g.Target != nil && (e == g.Target || g.FileIsOpen && e.File == g.Target.File)
+	return g.Target != nil && (e == g.Target || e.IsPlanned() || g.FileIsOpen && e.File == g.Target.File)
 }
 
 // showTarget shows the target's header within its class, or for a new function the class alone.
 func (g *page) showTarget() {
 	switch {
-	case g.Target == nil:
+	case g.Target == nil, g.IsEdit && g.FileIsOpen:
 	case g.Target.Signature != "":
 		g.show(g.Target, declared)
-	case g.Target.Parent != 0:
-		g.show(g.Target.Enclosing(), declared)
+	default:
+		owner := g.Target
+		for owner.IsPlanned() {
+			owner = owner.Enclosing()
+		}
+		if owner.Index != 0 {
+			g.show(owner, declared)
+		}
 	}
 }
 
@@ -143,10 +172,7 @@ func (g *page) showPick(e *code.Entity) {
 		return
 	}
 	g.need(e.File, g.Import(e))
-	isConstructor := func(member *code.Entity) bool { return member.Is(code.Constructor) && g.isUsable(member) }
-	if i := slices.IndexFunc(e.Children(), isConstructor); i >= 0 {
-		g.showAll(e.Children()[i:i+1], declared)
-	}
+	g.showAll(g.constructors(e), declared)
 }
 
 // showAround shows the nearest definitions in full, or else by their headers, until there is no room.
@@ -167,64 +193,6 @@ func (g *page) showExamples() {
 			}
 		}
 	}
-}
-
-// showCaller shows one function that uses the target: all of it if it is short, and else the line that does.
-func (g *page) showCaller() []*code.Entity {
-	const mostTried, shortLines = 20, 25
-	if g.Target == nil || g.Target.Name == "" {
-		return nil
-	}
-	name, used := g.Target.Name, g.Target.Canonical()
-	if g.Target.Is(code.Constructor) {
-		used = g.Graph.Owner(g.Target)
-		name = used.Name
-	}
-	distance := func(hit index.Hit) int {
-		return slices.Index([]bool{hit.Path == g.Target.File.Path, path.Dir(hit.Path) == path.Dir(g.Target.File.Path), true}, true)
-	}
-	hits := g.View.Mentioning(name)
-	slices.SortFunc(hits, func(a, b index.Hit) int {
-		return cmp.Or(distance(a)-distance(b), cmp.Compare(a.Path, b.Path), a.Index-b.Index)
-	})
-	isUse := func(link code.Link) bool { return link.To == used }
-	var callers []*code.Entity
-	for _, hit := range hits[:min(len(hits), mostTried)] {
-		e := g.View.Entity(hit)
-		mayCall := e.Kind != code.Module && !e.Kind.IsType() && !g.isLeftOut(e) && !e.Overlaps(g.Target)
-		if mayCall && slices.ContainsFunc(g.Graph.Uses(e), isUse) && g.Graph.Linker(e.File).Selects(e, g.Target) {
-			if callers = append(callers, e); e.End-e.Line < shortLines {
-				callers = callers[len(callers)-1:]
-				break
-			}
-		}
-	}
-	note := "Calls the target: "
-	if len(callers) == 0 {
-		for edge := range g.Graph.UsersThroughBases(g.Target) {
-			if edge.From.Kind.Callable() && !g.isLeftOut(edge.From) {
-				callers, note = append(callers, edge.From), "Calls the target through "+edge.To.LocalName()+": "
-				break
-			}
-		}
-	}
-	for _, e := range callers {
-		if e.End-e.Line < shortLines && g.showNoted(e, coded, note) || g.showNoted(e, declared, note+g.lineOfUse(e, name)) {
-			return []*code.Entity{e}
-		}
-	}
-	return nil
-}
-
-// lineOfUse returns the line on which a function first refers to a name.
-func (g *page) lineOfUse(e *code.Entity, name string) string {
-	p := g.sheet(e.File).parts[e.Index]
-	i := slices.IndexFunc(e.Refs, func(ref code.Ref) bool { return e.File.Exprs[ref.Expr].Name == name })
-	if p == nil || i < 0 {
-		return ""
-	}
-	start := min(max(p.lineStart(e.Refs[i].Line), p.Start), p.End)
-	return text.Clip(strings.TrimSpace(p.cut(start, min(lang.LineEnd(p.source, start), p.End))), shortValue)
 }
 
 func (g *page) showRelations() {

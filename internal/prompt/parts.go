@@ -21,6 +21,8 @@ type sheet struct {
 	// imports are the file's own, and needs those that the target's file lacks in order to use this one.
 	imports string
 	needs   []string
+	// mocks are the statements by which a test's file replaces whole modules.
+	mocks string
 }
 
 // part is the text of one declaration. Several entities may share it.

@@ -19,18 +19,25 @@ const MinBudget = 50
 // Item is an entity to reuse.
 type Item struct {
 	Entity *code.Entity
-	// Weak is set if the target is unlikely to use it.
-	Weak bool
+	// Chance is that of its being used, and Weak is set if that is too low to count on.
+	Chance float32
+	Weak   bool
 }
 
 // Input is what a prompt is made of.
 type Input struct {
-	// View and Graph have the target masked. No code comes from anywhere else.
+	// View and Graph have the target masked, unless IsEdit is set. No code comes from anywhere else.
 	View  *index.View
 	Graph *graph.Graph
+	// GraphWithTests finds an edit's tests, which View may not search.
+	GraphWithTests *graph.Graph
 	// Target is nil for a task with no place.
 	Target      *code.Entity
 	Requirement string
+	// IsEdit asks for a change to the target's real body. IsInTests is set if it stands in test code.
+	IsEdit, IsInTests bool
+	// Notes are sentences about the target, for whoever named it.
+	Notes []string
 	// Imports are those of the target's file that may be shown, and Import returns the line that
 	// it needs beyond them in order to name an entity.
 	Imports []code.Import
@@ -39,11 +46,22 @@ type Input struct {
 	Items          []Item
 	Edges          []graph.Edge
 	Pool, Examples []*code.Entity
+	// Base and Siblings are the likely base of the target's class, if that is new, and the classes like it.
+	Base     *code.Entity
+	Siblings []*code.Entity
 	// IsBaseline shows the items and nothing around them.
 	IsBaseline bool
 	// FileIsOpen leaves out the target's file, but for the headers of the target and the items.
 	FileIsOpen bool
 	Budget     int
+}
+
+// Prompt is a task and its code, within the budget.
+type Prompt struct {
+	Text   string
+	Tokens int
+	// ShowsWholeCode is set if Text has all of an edit's present code.
+	ShowsWholeCode bool
 }
 
 // page is a prompt while its content is being chosen.
@@ -58,28 +76,31 @@ type page struct {
 	hasRanking, hasRelations bool
 	// similar are the examples whose code is shown.
 	similar []*code.Entity
+	// callers and tests are the target's, and calls has where those that are listed use it.
+	callers, tests users
+	calls          map[*code.Entity]*site
 
-	counter counter
+	analyzer *text.Analyzer
+	counter  counter
 	// used estimates the tokens so far. They may grow up to limit, by at most dearest at a time.
 	used, limit, dearest int
-	purchases            []purchase
+	// spare is what the present code leaves of the budget, and each step's share is a part of it.
+	spare     int
+	purchases []purchase
 }
 
 func newPage(input Input) *page {
 	return &page{
 		Input: input, sheets: map[*code.File]*sheet{}, mentions: map[*code.Entity]detail{},
-		overloaded: map[*code.Entity][]*code.Entity{}, counter: counter{},
+		overloaded: map[*code.Entity][]*code.Entity{}, calls: map[*code.Entity]*site{},
+		analyzer: text.NewAnalyzer(), counter: counter{}, spare: input.Budget,
 	}
 }
 
-// Render returns the prompt and its number of tokens, which is within the budget.
-func Render(input Input) (string, int) {
+// Render writes the prompt.
+func Render(input Input) Prompt {
 	g := newPage(input)
-	g.task = g.headline()
-	// A long requirement must leave room for the answer, and whoever asked has all of it.
-	if requirement := Fit(text.Printable(strings.TrimSpace(g.Requirement)), (g.Budget-Tokens(g.task))/3); requirement != "" {
-		g.task += "\nRequirement:\n\n" + Fenced("text", requirement)
-	}
+	showsWholeCode := g.writeTask()
 	g.used = g.counter.tokens(g.task + reuseHeading)
 	g.choose()
 	// The costs were estimates, so the last additions may have to go.
@@ -87,11 +108,11 @@ func Render(input Input) (string, int) {
 		rendered := g.writeAll()
 		tokens := g.counter.tokens(rendered)
 		if tokens <= g.Budget {
-			return rendered, tokens
+			return Prompt{rendered, tokens, showsWholeCode}
 		}
 		if len(g.purchases) == 0 {
 			rendered = Fit(g.headline(), g.Budget)
-			return rendered, Tokens(rendered)
+			return Prompt{rendered, Tokens(rendered), false}
 		}
 		for ; tokens > g.Budget && len(g.purchases) > 0; g.purchases = g.purchases[:len(g.purchases)-1] {
 			last := g.purchases[len(g.purchases)-1]
@@ -131,6 +152,7 @@ func (g *page) writeAll() string {
 	if others.Len() > 0 {
 		home.WriteString(reuseHeading + others.String())
 	}
+	home.WriteString(g.writeUsers(g.callers, callersTitle) + g.writeUsers(g.tests, testsTitle))
 	if len(g.similar) > 0 {
 		home.WriteString("\n# Similar functions\n\n")
 	}
@@ -141,25 +163,6 @@ func (g *page) writeAll() string {
 		home.WriteString(g.writeRelations())
 	}
 	return g.task + home.String()
-}
-
-// headline says what to write, and where.
-func (g *page) headline() string {
-	target := g.Target
-	if target == nil {
-		return "# Task\n\nWrite a new function in this repository.\n"
-	}
-	what := "a new function"
-	if target.Name != "" {
-		what = g.label(target)
-	} else if owner := g.Graph.Owner(target); owner != nil && owner.Kind.IsType() {
-		what = "a new method of " + Inline(owner.LocalName())
-	}
-	where := target.File.Path
-	if target.Signature != "" {
-		where = fmt.Sprintf("%s:%d", where, target.Line)
-	}
-	return fmt.Sprintf("# Task\n\nWrite %s in %s.\n", what, Inline(where))
 }
 
 func (g *page) heading(s *sheet) string {
@@ -183,7 +186,7 @@ func (g *page) writeSheet(s *sheet) string {
 		written += needLine(line)
 	}
 	var paragraphs []string
-	for _, paragraph := range []string{s.file.Module().Signature, s.imports, g.write(s.parts[0])} {
+	for _, paragraph := range []string{s.file.Module().Signature, s.imports, s.mocks, g.write(s.parts[0])} {
 		if paragraph != "" {
 			paragraphs = append(paragraphs, strings.TrimRight(paragraph, "\n"))
 		}

@@ -23,13 +23,18 @@ func indexed(t *testing.T, path string) (*txtar.Archive, *index.Snapshot) {
 	t.Helper()
 	archive, err := txtar.ParseFile(path)
 	must(t, err)
+	return archive, snapshotOf(t, archive)
+}
+
+func snapshotOf(t *testing.T, archive *txtar.Archive) *index.Snapshot {
+	t.Helper()
 	files, err := txtar.FS(archive)
 	must(t, err)
 	root := t.TempDir()
 	must(t, os.CopyFS(root, files))
 	snapshot, err := index.New(index.DefaultConfig(root, all.Languages())).Refresh(t.Context())
 	must(t, err)
-	return archive, snapshot
+	return snapshot
 }
 
 func inEveryLanguage(t *testing.T, test func(*testing.T, *txtar.Archive, *index.Snapshot)) {
@@ -82,7 +87,9 @@ func TestEveryTargetGivesValidCodeAtEveryBudget(t *testing.T) {
 				offset += 17
 				for budget := prompt.MinBudget + offset%110; budget < 1000; budget += 110 {
 					target := fmt.Sprint(hit.Path, ":", e.Line)
-					ask(t, snapshot, answer.Request{Target: target, Requirement: "Use the account.", Budget: budget, Rewrite: true})
+					for _, rewrite := range []bool{false, true} {
+						ask(t, snapshot, answer.Request{Target: target, Requirement: "Use the account.", Budget: budget, Rewrite: rewrite})
+					}
 				}
 			}
 		}
@@ -106,8 +113,7 @@ func shop(t *testing.T, change func(*prompt.Input)) (got, want string) {
 	}
 	input.Edges = q.Graph.Among([]*code.Entity{input.Items[0].Entity, input.Items[1].Entity})
 	change(&input)
-	got, _ = prompt.Render(input)
-	return got, string(archive.Files[len(archive.Files)-1].Data)
+	return prompt.Render(input).Text, string(archive.Files[len(archive.Files)-1].Data)
 }
 
 func TestLayout(t *testing.T) {

@@ -6,12 +6,14 @@ import (
 	"featlens/internal/code"
 )
 
-// ownTypes returns the target's class and the types in its signature.
-func (g *page) ownTypes() []*code.Entity {
-	if g.Target == nil {
-		return nil
+// typesAround returns the functions' classes and the types in their signatures.
+func (g *page) typesAround(functions ...*code.Entity) (types []*code.Entity) {
+	for _, e := range functions {
+		if e != nil {
+			types = append(types, g.typesOf(append([]*code.Entity{g.Graph.Owner(e), e}, g.Graph.ParamTypes(e)...))...)
+		}
 	}
-	return g.typesOf(append([]*code.Entity{g.Graph.Owner(g.Target), g.Target}, g.Graph.ParamTypes(g.Target)...))
+	return types
 }
 
 // typesOf returns the types among the entities, and those that the others hold or return.
@@ -57,7 +59,7 @@ func (g *page) membersOf(types []*code.Entity) (members []*code.Entity) {
 
 // neighbours returns the other definitions of the target's file, the nearest first.
 func (g *page) neighbours() []*code.Entity {
-	if g.Target == nil || g.FileIsOpen {
+	if g.Target == nil {
 		return nil
 	}
 	var before, after []*code.Entity

@@ -29,7 +29,7 @@ func (g *page) room() int { return min(g.limit-g.used, g.dearest) }
 
 // allow lets what follows take so many percent of the budget, and so many tokens at a time.
 func (g *page) allow(percent, dearest int) {
-	g.limit, g.dearest = min(g.Budget, g.used+g.Budget*percent/100), dearest
+	g.limit, g.dearest = min(g.Budget, g.used+g.spare*percent/100), dearest
 }
 
 func (g *page) sheet(file *code.File) *sheet {
@@ -39,7 +39,7 @@ func (g *page) sheet(file *code.File) *sheet {
 			source = g.View.Text(file.Path)
 		}
 		var masked code.Span
-		if g.Target != nil && g.Target.File == file {
+		if g.Target != nil && g.Target.File == file && !g.IsEdit {
 			masked = g.Target.Body
 		}
 		g.sheets[file] = newSheet(file, g.View.Language(file.Path), source, masked)
@@ -75,8 +75,8 @@ func (p *part) isWhole() bool {
 
 // isVisible reports whether the entity's own text is in the prompt.
 func (g *page) isVisible(e *code.Entity) bool {
-	if g.sheets[e.File] == nil {
-		return false
+	if g.sheets[e.File] == nil || g.isInPresentCode(e) {
+		return g.sheets[e.File] != nil
 	}
 	host, least := g.locate(e)
 	return host != nil && (host.level >= least || host.isWhole())
@@ -148,6 +148,9 @@ func (g *page) show(e *code.Entity, level detail) bool {
 	const leastName, leastDeclaration, leastFile = 2, 5, 20
 	if room := g.room(); room < leastName || level > named && room < leastDeclaration || g.sheets[e.File] == nil && room < leastFile {
 		return false
+	}
+	if g.isInPresentCode(e) {
+		return true
 	}
 	if e.Kind == code.Module {
 		return g.raise(g.sheet(e.File).parts[0], declared, 0)

@@ -55,7 +55,8 @@ function overviewPanel() {
   const rows = (weak) => range(data.picks).filter((position) => Boolean(data.nodes[position].weak) === weak)
     .map((position) => entityRow(position, data.nodes[position].why?.[0]));
   return [
-    requirement(), data.nodes[0]?.weak && element("p", {}, "Nothing in the repository fits this task well."),
+    requirement(), data.notes.map((note) => element("p", {}, `Note: ${note}`)),
+    data.nodes[0]?.weak && element("p", {}, "Nothing in the repository fits this task well."),
     section("Code to reuse", rows(false)), section("Unlikely to be needed", rows(true)),
   ];
 }
@@ -65,8 +66,10 @@ function targetPanel() {
   return [
     back(), element("h2", {}, targetLabel), target && element("p.place", {}, place(target)), requirement(),
     target?.source && [
-      codeBlock(target.source, target.fence),
-      element("p.muted", {}, "Its body is hidden, from the ranking and from this page."),
+      codeBlock(target.source, target.fence, data.mode === "edit" ? target.first_line : undefined),
+      element("p.muted", {}, data.mode === "edit"
+        ? "This is its present code. The picks leave out what it uses already."
+        : "Its body is hidden, from the ranking and from this page."),
     ],
     element("p.muted", {}, `The prompt for it has ${count(data.tokens, "token")}.`),
   ];

@@ -76,7 +76,7 @@ function backbone(edges) {
 function pickStep() {
   const edges = data.edges.filter((edge) => isPick(edge.from) && isPick(edge.to));
   const ways = backbone(edges);
-  // The target has no body, so a line from it says how it can reach an entity and not that it does.
+  // The target doesn't use the picks yet, so a line from it says how it can reach an entity and not that it does.
   const tie = (position) => ({ from: "target", to: entityId(position), label: data.nodes[position].tie, isTie: true });
   return {
     name: "Final pick", size: data.picks, ids: ["target", ...range(data.picks).map(entityId)],

@@ -1,0 +1,184 @@
+package prompt
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/graph"
+	"featlens/internal/lang"
+	"featlens/internal/text"
+)
+
+// users are the nearest code that refers to an entity.
+type users struct {
+	edges []graph.Edge
+	// isPartial is set if the search stopped early.
+	isPartial bool
+	// listed counts the edges that the prompt names.
+	listed int
+}
+
+// usersOf finds at most so many users, in test code or outside it. It reads only the files that
+// are likeliest to have one, since a name such as "get" is in every file.
+func (g *page) usersOf(e *code.Entity, inTests bool, most int) (found users) {
+	relations, language, filesLeft := g.Graph, g.View.Language(e.File.Path), 3*most
+	if inTests {
+		relations = cmp.Or(g.GraphWithTests, g.Graph)
+	}
+	namesOwner := map[string]bool{}
+	if owner := g.Graph.Owner(e); owner.Kind.IsType() {
+		for _, hit := range g.View.Mentioning(owner.Name) {
+			namesOwner[hit.Path] = true
+		}
+	}
+	nearest := func(paths []string) []string {
+		paths = slices.DeleteFunc(paths, func(other string) bool { return language.IsTest(other) != inTests })
+		paths = best(paths, func(other string) float32 {
+			return 100*flag(other == e.File.Path) + 10*flag(inTests)*g.kinship(other, e.File.Path) +
+				4*flag(namesOwner[other] || path.Dir(other) == path.Dir(e.File.Path)) + sharedFolders(other, e.File.Path)
+		})
+		taken := min(len(paths), filesLeft)
+		filesLeft, found.isPartial = filesLeft-taken, found.isPartial || taken < len(paths)
+		return paths[:taken]
+	}
+	for edge := range relations.UsersIn(e, nearest) {
+		// A callback's references are also those of the function around it, which comes first.
+		isAround := func(known graph.Edge) bool { return known.From.Overlaps(edge.From) }
+		if edge.From.Overlaps(e) || slices.ContainsFunc(found.edges, isAround) {
+			continue
+		}
+		if len(found.edges) == most {
+			found.isPartial = true
+			break
+		}
+		found.edges = append(found.edges, edge)
+	}
+	return found
+}
+
+// best sorts by falling worth, and keeps the order of equals.
+func best[T comparable](items []T, worth func(T) float32) []T {
+	worths := make(map[T]float32, len(items))
+	for _, item := range items {
+		worths[item] = worth(item)
+	}
+	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(worths[b], worths[a]) })
+	return items
+}
+
+func flag(is bool) float32 {
+	if is {
+		return 1
+	}
+	return 0
+}
+
+// sharedFolders counts the folders that two paths start with alike.
+func sharedFolders(a, b string) (count float32) {
+	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		count += flag(a[i] == '/')
+	}
+	return count
+}
+
+// shortLines is the length below which a user is worth showing whole.
+const shortLines = 25
+
+// showUser shows one of the target's users whole if any is short. Else it gives one's header and its call,
+// unless the users are listed with their calls already.
+func (g *page) showUser(found users, verb string) []*code.Entity {
+	edges := slices.DeleteFunc(slices.Clone(found.edges), func(edge graph.Edge) bool {
+		return edge.From.Kind == code.Module || edge.From.Kind.IsType() || g.isLeftOut(edge.From)
+	})
+	isShort := func(edge graph.Edge) float32 { return flag(edge.From.End-edge.From.Line < shortLines) }
+	for _, edge := range best(edges, isShort) {
+		e, note := edge.From, verb+" the target"+g.through(edge)+": "
+		if isShort(edge) > 0 && g.showNoted(e, coded, note) {
+			return []*code.Entity{e}
+		}
+		if _, call := g.callIn(edge); found.listed == 0 && g.showNoted(e, declared, note+call) {
+			return []*code.Entity{e}
+		}
+	}
+	return nil
+}
+
+// through names the overridden member that a user calls in the target's place.
+func (g *page) through(edge graph.Edge) string {
+	if edge.To == g.Target {
+		return ""
+	}
+	return " through " + edge.To.LocalName()
+}
+
+// callIn returns the line on which a user first refers to what it uses, and the code there up to the end of the call.
+func (g *page) callIn(edge graph.Edge) (line int32, call string) {
+	e, used := edge.From, edge.To.Canonical()
+	name := used.Name
+	if used.Is(code.Constructor) {
+		name = g.Graph.Owner(used).Name
+	}
+	refs := slices.DeleteFunc(slices.Clone(e.Refs), func(ref code.Ref) bool {
+		return e.File.Exprs[ref.Expr].Name != name && e.File.Exprs[ref.Expr].Name != used.Name
+	})
+	p := g.sheet(e.File).parts[e.Index]
+	if p == nil || len(refs) == 0 {
+		return e.Line, ""
+	}
+	// Of session.delete(user) and user.delete(), only one is the call, so each is resolved alone.
+	isCall := func(ref code.Ref) bool {
+		alone := *e
+		alone.Refs = []code.Ref{ref}
+		return len(refs) == 1 || slices.ContainsFunc(g.Graph.Linker(e.File).Uses(&alone), func(link code.Link) bool {
+			return link.To.Canonical() == used
+		})
+	}
+	line = refs[max(slices.IndexFunc(refs, isCall), 0)].Line
+	start := min(max(p.lineStart(line), p.Start), p.End)
+	end := min(lang.LineEnd(p.source, start), p.End)
+	for end < min(p.End, start+4*shortValue) && strings.Count(p.source[start:end], "(") > strings.Count(p.source[start:end], ")") {
+		end = min(lang.LineEnd(p.source, end+1), p.End)
+	}
+	return line, text.Clip(lang.OneLine(p.cut(start, end)), shortValue)
+}
+
+// listUsers names as many of the users as there is room for.
+func (g *page) listUsers(found *users, title string) {
+	for i := range found.edges {
+		more := users{found.edges, found.isPartial, i + 1}
+		cost := g.counter.tokens(g.writeUsers(more, title)) - g.counter.tokens(g.writeUsers(*found, title))
+		if !g.buy(cost, func() { found.listed = i + 1 }, func() { found.listed = i }) {
+			return
+		}
+	}
+}
+
+// writeUsers lists users with their calls, but for a call that the reader sees elsewhere.
+func (g *page) writeUsers(found users, title string) (written string) {
+	if found.listed == 0 {
+		return ""
+	}
+	for _, edge := range found.edges[:found.listed] {
+		e := edge.From
+		if g.calls[e] == nil {
+			line, call := g.callIn(edge)
+			g.calls[e] = &site{fmt.Sprintf("%s:%d", e.File.Path, line), call}
+		}
+		written += "- " + g.label(e) + " at " + Inline(g.calls[e].place) + Safe(g.through(edge))
+		if call := g.calls[e].call; call != "" && !g.isLeftOut(e) && !g.sheet(e.File).parts[e.Index].isWhole() {
+			written += ": " + Inline(call)
+		}
+		written += "\n"
+	}
+	if found.isPartial || found.listed < len(found.edges) {
+		written += "- and maybe others\n"
+	}
+	return "\n# " + title + "\n\n" + written
+}
+
+// site is where a user refers to the target, as path:line, and the code there.
+type site struct{ place, call string }
