@@ -48,6 +48,19 @@ func Label(callee, title string) string {
 	return fmt.Sprintf(`%s("%.*s")`, callee, longest, strings.Join(strings.Fields(title), " "))
 }
 
+// IsLabel reports whether a name holds a Label, which may have any text in it.
+func IsLabel(name string) bool {
+	return strings.Contains(name, `("`) || strings.Contains(name, " callback")
+}
+
+// Unnumbered returns a name without the number that sets it apart from a sibling's.
+func Unnumbered(name string) string {
+	if label, isNumbered := strings.CutSuffix(strings.TrimRight(name, "0123456789"), " #"); isNumbered {
+		return label
+	}
+	return name
+}
+
 // Callee returns the part of an anonymous unit's name that says what it is passed to.
 func (e *Entity) Callee() string { return e.Name[:max(strings.IndexAny(e.Name, "( "), 0)] }
 

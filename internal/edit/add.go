@@ -3,6 +3,7 @@ package edit
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -10,14 +11,17 @@ import (
 	"featlens/internal/lang"
 )
 
-// add returns the edits that put a new function, and its helpers, at its owner's end.
+// add returns the edits that put a new function or its new class, and its helpers, at its owner's end.
 func (d *Draft) add(r *reply, step string) ([]edit, error) {
 	inClass := d.Owner.Index != 0 && !d.Language.MethodsApart
-	function := Definition{r.Source, r.function, inClass}
+	function := Definition{r.Source, r.added, inClass}
 	if err := d.checkNewFunction(function); err != nil {
 		return nil, err
 	}
 	own, used, exports := r.variants(function), map[string]bool{}, []string(nil)
+	if d.Language.MethodsApart && r.added.Kind.IsType() {
+		own = append(own, r.methodsOf(r.added)...)
+	}
 	for _, variant := range own {
 		maps.Copy(used, r.namesUsedBy(variant.Entity))
 	}
@@ -31,6 +35,12 @@ func (d *Draft) add(r *reply, step string) ([]edit, error) {
 	helpers, err := d.helpers(r, used)
 	if err != nil {
 		return nil, err
+	}
+	helpers = slices.DeleteFunc(helpers, func(helper Definition) bool { return slices.Contains(own, helper) })
+	if d.Owner.Kind.IsValue() {
+		members := func(indent string) []string { return d.render(slices.Concat(own, helpers), true, indent, step) }
+		edits, err := d.atEndOfObject(d.Owner, members, step)
+		return append(edits, d.beside(d.Owner, helpers, step)...), err
 	}
 	// Fields come before the method that uses them, and other members after it.
 	if inClass {
@@ -54,6 +64,9 @@ func (d *Draft) add(r *reply, step string) ([]edit, error) {
 // variants returns a new function with those that share its name by design: the other
 // accessors of a property, and the signatures of its overloads.
 func (r *reply) variants(function Definition) (found []Definition) {
+	if function.Entity != r.function {
+		return []Definition{function}
+	}
 	for _, e := range function.Enclosing().Children() {
 		if e.Name != function.Name || !e.Kind.Callable() {
 			continue
@@ -66,16 +79,31 @@ func (r *reply) variants(function Definition) (found []Definition) {
 	return found
 }
 
+// methodsOf returns what stands apart from a new type but belongs to it: its methods and its constructors.
+func (r *reply) methodsOf(class *code.Entity) (found []Definition) {
+	for _, e := range r.File.Module().Children() {
+		constructs := e.Kind == code.Function && strings.EqualFold(e.Name, "new"+class.Name) || e.Name == "New"
+		if (e.Receiver == class.Name || constructs) && e.Kind.Callable() && !e.Is(code.Local) {
+			// Of two versions, the later is the correction.
+			found = slices.DeleteFunc(found, func(other Definition) bool { return other.LocalName() == e.LocalName() })
+			found = append(found, Definition{Source: r.Source, Entity: e})
+		}
+	}
+	return found
+}
+
 func (d *Draft) checkNewFunction(function Definition) error {
 	owner, isMember := d.ownerName(), d.isMember(function.Source, function.Entity)
 	declares := func(sibling *code.File) bool {
 		isSame := func(e *code.Entity) bool { return e.LocalName() == function.LocalName() && !e.Is(code.Hidden) }
-		return sibling.Package == d.File.Package && slices.ContainsFunc(sibling.Entities[1:], isSame)
+		return path.Dir(sibling.Path) == path.Dir(d.File.Path) && sibling.Package == d.File.Package && slices.ContainsFunc(sibling.Entities[1:], isSame)
 	}
-	lacksSelf := function.IsMember && !isMember && d.Language.Layout.IsMethod != nil
+	lacksSelf := function.IsMember && !isMember && d.Language.Layout.IsMethod != nil && function.Kind.Callable()
 	switch {
 	case owner != "" && d.Language.MethodsApart && function.Receiver != owner, lacksSelf:
 		return fmt.Errorf("%s must be written as a method of %s", function.Name, owner)
+	case function.Kind.IsType() && function.Parent != 0 && owner == "" && function.Enclosing().Name != lang.FrameName:
+		return fmt.Errorf("%s must stand at the top of the file, not inside %s", function.Name, function.Enclosing().Name)
 	case owner == "" && function.Parent != 0 && !d.Language.NeedsClass, owner == "" && d.Name != "" && function.Receiver != "":
 		return fmt.Errorf("%s must be written as a function, not as a method", function.Name)
 	case d.existing(function) != nil || d.Language.MethodsApart && slices.ContainsFunc(d.Siblings, declares):
@@ -96,12 +124,17 @@ func (d *Draft) render(definitions []Definition, members bool, indent, step stri
 			span.Start = s.aboveComments(span.Start)
 		}
 		text := s.moved(span, level{s.indentAt(definition.Whole.Start), indent}, step)
-		if adapt := s.Language.Layout.Adapt; adapt != nil {
+		if adapt := s.Language.Layout.Adapt; adapt != nil && !d.isFilesOwn(definition) {
 			text = adapt(text, members && !d.owner().Is(code.Hidden)) // A namespace is a hidden type, and holds plain functions.
 		}
 		texts = append(texts, text)
 	}
 	return texts
+}
+
+// isFilesOwn reports whether a definition is the class that its file is named after, which alone may be public.
+func (d *Draft) isFilesOwn(definition Definition) bool {
+	return d.Language.NeedsClass && definition.Name == d.File.Module().Name
 }
 
 // beside returns the edits that put top-level definitions next to the outermost one

@@ -58,26 +58,26 @@ func (d *Draft) existing(definition Definition) *code.Entity {
 // with one name, the later is the correction.
 func (d *Draft) definitions(r *reply) (found []Definition) {
 	isEcho := func(e *code.Entity) bool {
-		return e.Index == 0 || e.Name == lang.FrameName || e.Whole.Contains(r.function.Whole) ||
+		return e.Index == 0 || e.Name == lang.FrameName || e.Whole.Contains(r.added.Whole) && (e != r.added || e == r.function) ||
 			e.Kind.IsType() && e.Name == d.ownerName() && !d.Language.MethodsApart
 	}
 	for _, e := range r.File.Entities[1:] {
 		if e.Is(code.Local | code.Anonymous) {
 			continue
 		}
-		if isEcho(e) || !isEcho(e.Enclosing()) || r.isWithinCallable(e) || e.Kind.Callable() && strings.Trim(r.slice(e.Body), ";") == "" {
+		if e == r.added || isEcho(e) || !isEcho(e.Enclosing()) || r.isWithinCallable(e) || e.Kind.Callable() && strings.Trim(r.slice(e.Body), ";") == "" {
 			continue
 		}
 		if ownerName(e) != e.Receiver && d.owner().Index == 0 {
 			continue // The function stands outside its class, so members have no place beside it.
 		}
 		// A class beside the echo of the target's class is no member, whatever frame holds both.
-		isBeside := e.Kind.IsType() && e.Parent != r.function.Parent && ownerName(e) == ""
+		isBeside := e.Kind.IsType() && e.Parent != r.added.Parent && ownerName(e) == ""
 		definition := Definition{r.Source, e, d.hasMembers() && e.Receiver == "" && d.isMember(r.Source, e) && !isBeside}
 		isSame := func(other *code.Entity) bool {
 			return other.Name == e.Name && other.Receiver == e.Receiver && definition.Rivals(other)
 		}
-		if !isSame(r.function) {
+		if !isSame(r.added) {
 			found = append(slices.DeleteFunc(found, func(other Definition) bool { return isSame(other.Entity) }), definition)
 		}
 	}
@@ -155,10 +155,13 @@ func (r *reply) checkLooseCode(helpers []Definition) error {
 	defined := slices.Clone(r.Exports)
 	for _, e := range r.File.Entities[1:] {
 		setsUp := e.Is(code.Implicit) && e.Is(code.Hidden) && !isDemo(e) || e.Is(code.Constructor) && e.Parent == r.function.Parent
-		isWritten := e == r.function || slices.ContainsFunc(helpers, func(helper Definition) bool { return helper.Entity == e })
+		isWritten := e == r.added || slices.ContainsFunc(helpers, func(helper Definition) bool { return helper.Entity == e })
 		if isWritten || !e.Whole.Contains(r.function.Whole) && !setsUp {
 			defined = append(defined, e.Whole)
 		}
+	}
+	if r.added.Is(code.Anonymous) && r.added.Parent == 0 {
+		defined = append(defined, r.statementAround(r.added))
 	}
 	loose := Words(blanked(r.code, defined...))
 	for _, helper := range helpers {

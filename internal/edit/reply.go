@@ -17,6 +17,8 @@ type reply struct {
 	// function is the one that was asked for. For a bare body it is the frame's.
 	function *code.Entity
 	isBare   bool
+	// added is the outermost new definition: the function, or the new class around it.
+	added *code.Entity
 	// imports stood outside the function, and written is the code as it came.
 	imports []Import
 	written *code.File
@@ -142,6 +144,10 @@ func (d Draft) Defines() bool {
 		framed, err := d.framed(frame, rest.Text)
 		return err == nil && d.choose(framed) != nil
 	}
+	if err == nil && d.isNested() {
+		_, err = d.readNested(rest, rest)
+		return err == nil
+	}
 	return err == nil && d.name() != "" &&
 		(slices.ContainsFunc(d.Language.Layout.Definitions, inFrame) || d.readInPlace(rest) != nil || d.readCallback(rest) != nil)
 }
@@ -194,6 +200,9 @@ func (d *Draft) readReply() (*reply, error) {
 	}
 	if !whole.hasCode(0, len(whole.Text)) {
 		return nil, errors.New("the reply holds no code")
+	}
+	if d.isNested() {
+		return d.readNested(whole, rest)
 	}
 	if r := d.readCallback(rest); r != nil {
 		return r, nil

@@ -15,13 +15,15 @@ import (
 type Draft struct {
 	// Source is the file, with no text if it is new.
 	*Source
-	// Siblings are the facts of the folder's other files in this language, from which
-	// a new file may learn its package.
+	// Siblings are the facts of the folder's other files in this language, or else of the
+	// nearest file. A new file learns its package from them.
 	Siblings []*code.File
 	// Target is the callable of Source whose body is replaced. When it is nil, a
-	// function is added at the end of Owner: Source's module, or a type, which may be
-	// declared in a sibling.
+	// function is added at the end of Owner: Source's module, an object, a function, or a
+	// type, which may be declared in a sibling.
 	Target, Owner *code.Entity
+	// NewOwners stand between Owner and a new function, outermost first. Code defines them too.
+	NewOwners []string
 	// Name is the new function's name, or "" to take the one in Code.
 	Name string
 	// Code is a bare body or the whole function, at any indentation. The function may
@@ -55,7 +57,7 @@ func (d *Draft) owner() *code.Entity {
 	if d.Target != nil {
 		return d.Target.Enclosing()
 	}
-	if d.Owner.Index == 0 {
+	if d.Owner.Index == 0 && len(d.NewOwners) == 0 {
 		return cmp.Or(d.Language.MainClass(d.File), d.Owner)
 	}
 	return d.Owner
@@ -63,8 +65,10 @@ func (d *Draft) owner() *code.Entity {
 
 // hasMembers reports whether other members could stand beside the function, which none can beside a unit.
 func (d *Draft) hasMembers() bool {
-	return d.owner().Index != 0 && (d.Target == nil || !d.Target.Is(code.Local))
+	return d.owner().Index != 0 && (d.Target == nil || !d.Target.Is(code.Local)) && !d.addsCallback()
 }
+
+func (d *Draft) addsCallback() bool { return d.Target == nil && code.IsLabel(d.newNames()[0]) }
 
 func (d *Draft) ownerName() string {
 	if d.Target != nil {
@@ -87,10 +91,12 @@ func (d Draft) Check() error {
 		return d.CheckExtent(d.Target)
 	case len(problems) > 0 && d.isHalfTyped():
 		return fmt.Errorf("%s:%d: broken syntax makes it unclear whether %s exists; fix the syntax first", d.File.Path, problems[0].Line, d.Name)
-	case d.Owner.Index == 0 || d.Language.MethodsApart:
-		return nil
-	case d.Owner.Body == code.Span{}:
-		return fmt.Errorf("%s can't hold a function with a body; choose a class or the file", d.Owner.Name)
+	}
+	if err := d.checkPlace(); err != nil || d.Owner.Index == 0 || d.Language.MethodsApart && !d.addsCallback() {
+		return err
+	}
+	if d.Owner.Kind.IsValue() && len(d.Problems()) > 0 {
+		return fmt.Errorf("%s:%d: broken syntax makes it unclear where %s ends; fix the syntax first", d.File.Path, d.Problems()[0].Line, d.Owner.Name)
 	}
 	return d.CheckExtent(d.Owner)
 }
@@ -110,6 +116,9 @@ func (d *Draft) isHalfTyped() bool {
 // the body changes, and its own Body changes nothing. An error is in words fit for
 // the draft's author.
 func (d Draft) Splice() (*Spliced, error) {
+	if d.isFilesClass() {
+		d.NewOwners = nil
+	}
 	d.Owner = d.owner()
 	if err := d.Check(); err != nil {
 		return nil, err
@@ -127,6 +136,9 @@ func (d Draft) Splice() (*Spliced, error) {
 	if inside := r.inside(r.function); !r.hasCode(inside.Start, inside.End) {
 		return nil, errors.New("the function has no body")
 	}
+	if r.added = r.function; d.isNested() {
+		r.added = d.outermost(r.function)
+	}
 	original := d
 	if err := d.makeRoom(r); err != nil {
 		return nil, err
@@ -134,6 +146,8 @@ func (d Draft) Splice() (*Spliced, error) {
 	place := d.add
 	if d.Target != nil {
 		place = d.replace
+	} else if d.addsCallback() {
+		place = d.addCallback
 	}
 	edits, err := place(r, cmp.Or(d.step(), r.step(), d.Language.Layout.Indent))
 	if err != nil {
@@ -164,12 +178,23 @@ func (d *Draft) find(after *Source, r *reply) *code.Entity {
 		return after.Twin(d.Target)
 	}
 	for _, e := range slices.Backward(after.File.Entities[1:]) {
+		if d.isNested() {
+			if outer := d.outermost(e); outer != nil && e.Kind.Callable() && d.Twin(outer) == nil && d.isInOwner(outer) {
+				return e
+			}
+			continue
+		}
 		isPlaced := ownerName(e) == d.ownerName() || d.Owner.Index == 0 && e.Parent == 0
 		if e.Kind.Callable() && !e.Is(code.Local) && e.Name == r.function.Name && e.Body != (code.Span{}) && isPlaced && d.Twin(e) == nil {
 			return e
 		}
 	}
 	return nil
+}
+
+// isInOwner reports whether an entity of the file's new version stands directly in the draft's owner.
+func (d *Draft) isInOwner(e *code.Entity) bool {
+	return strings.TrimSuffix(strings.TrimSuffix(e.LocalName(), e.Name), ".") == d.Owner.LocalName()
 }
 
 // aim moves the draft to another version of its file.
@@ -201,7 +226,7 @@ func (d *Draft) makeRoom(r *reply) error {
 	if opening := d.Language.Layout.Opening; opening != nil && !d.hasCode(0, len(d.Text)) {
 		parts = append(parts, opening(d.File.Path, d.Siblings, r.written))
 	}
-	if d.isNewClass = d.Language.NeedsClass && len(d.File.Entities) == 1; d.isNewClass {
+	if d.isNewClass = d.Language.NeedsClass && len(d.File.Entities) == 1 && len(d.NewOwners) == 0; d.isNewClass {
 		header := "public class " + d.File.Module().Name + " "
 		if echo := r.function.Enclosing(); echo.Name == d.File.Module().Name {
 			header = r.Text[echo.Whole.Start:echo.Body.Start]

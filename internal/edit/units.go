@@ -25,7 +25,7 @@ func (d *Draft) chooseCallback(s *Source) *code.Entity {
 	if !s.isOnlyFrame(blanked(s.code, defined...)) {
 		return nil
 	}
-	title := func(e *code.Entity) string { return strings.TrimRight(e.Name[len(e.Callee()):], " #0123456789") }
+	title := func(e *code.Entity) string { return code.Unnumbered(e.Name[len(e.Callee()):]) }
 	for _, e := range slices.Backward(callbacks) {
 		if title(e) == title(d.Target) && (len(e.Params) == len(d.Target.Params) || e.Whole.Contains(callbacks[len(callbacks)-1].Whole)) {
 			return e

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
@@ -24,7 +25,7 @@ func (d Draft) Verify(after *Spliced) error {
 	type piece struct{ name, text string }
 	kept := map[piece]int{}
 	for _, e := range after.File.Entities[1:] {
-		kept[piece{e.LocalName(), after.slice(e.Whole)}]++
+		kept[piece{e.LocalName(), after.textOf(e)}]++
 	}
 	for _, comment := range after.Comments {
 		kept[piece{"", after.slice(comment)}]++
@@ -47,7 +48,7 @@ func (d Draft) Verify(after *Spliced) error {
 		case d.Target != nil && d.Target.Body.Contains(e.Whole):
 		case d.isWithinCallable(e) && !e.Is(code.Local): // The callable's own text holds it.
 		case e.Whole.Contains(changed) && after.Twin(e) != nil:
-		case !isKept(piece{e.LocalName(), d.slice(e.Whole)}):
+		case !isKept(piece{e.LocalName(), d.textOf(e)}):
 			return fmt.Errorf("writing the code would also change %s, at %s:%d", e.LocalName(), d.File.Path, e.Line)
 		}
 	}
@@ -57,4 +58,9 @@ func (d Draft) Verify(after *Spliced) error {
 		}
 	}
 	return nil
+}
+
+// textOf returns a definition without a comment at its end, which a parser counts in only until a comma comes between.
+func (s *Source) textOf(e *code.Entity) string {
+	return s.Text[e.Whole.Start : e.Whole.Start+len(strings.TrimRight(s.code[e.Whole.Start:e.Whole.End], whiteSpace))]
 }

@@ -117,7 +117,7 @@ func (c *conversation) ask(ctx context.Context, turns ...string) (*Generation, e
 // gets one repair request. Once a model has replied, the generation is returned even
 // with an error, and the file is then as it was.
 func (t *Task) Write(ctx context.Context, writer *apply.Writer, options WriteOptions) (*Generation, error) {
-	if target := t.draft.Target; target != nil && !options.Replace && t.draft.HasRealBody(target) {
+	if old := t.draft.Target; old != nil && !options.Replace && t.draft.HasRealBody(old) {
 		return nil, usage.Errorf("%s already has a body; add --replace to overwrite it, or leave out --write to get a diff", t.Target.Name)
 	}
 	if err := writer.Check(t.Target.Path); err != nil {

@@ -40,7 +40,7 @@ func (t *Task) request() string {
 	request := t.Context + "\n# Your answer\n\nNow write " + what + ", so that it does this:\n\n" +
 		prompt.Fenced("text", prompt.Fit(prompt.Safe(t.Request.Requirement), requirementTokens))
 	if t.draft.Target == nil {
-		return request + "\nReply with the complete function, signature included, in one code block.\n"
+		return request + t.askForNew()
 	}
 	if notes := t.draft.Notes(t.draft.Target); len(notes) > 0 {
 		request += "\nIts author left these notes in its body:\n\n" +
@@ -50,7 +50,31 @@ func (t *Task) request() string {
 		prompt.Fenced(fence, prompt.Safe(target.Signature))
 }
 
-const again = "\nReply with the complete corrected function in one code block.\n"
+// askForNew says what to reply with for a function that doesn't exist.
+func (t *Task) askForNew() string {
+	outer := t.Masked
+	for range t.Place.NewOwners {
+		outer = t.Graph.Owner(outer)
+	}
+	name := prompt.Inline(outer.Name)
+	switch {
+	case outer.Is(code.Anonymous):
+		return "\nReply with the whole statement, in one code block: only " + prompt.Inline(strings.TrimPrefix(t.Place.NewName(),
+			t.Place.Owner.LocalName()+".")) + ", with each title exactly so.\n"
+	case outer == t.Masked && t.Place.Owner.Kind.IsValue():
+		return "\nReply with that member of " + prompt.Inline(t.Place.Owner.Name) + " alone, signature included, in one code block.\n"
+	case outer == t.Masked:
+		return "\nReply with the complete function, signature included, in one code block.\n"
+	}
+	asked := "\n" + name + " doesn't exist yet."
+	if base := t.Result.Base; base != nil {
+		asked += " Its base is probably " + prompt.Inline(base.LocalName()) + "; choose another, or none, if the task calls for that."
+	}
+	return asked + " Reply with the complete definition of " + name + ", with this function and whatever else it needs to work, " +
+		"in one code block.\n"
+}
+
+const again = "\nReply with the complete corrected code in one code block.\n"
 
 // complaint asks again after a reply that can't be used or whose code is wrong.
 func complaint(g *Generation) (said string) {

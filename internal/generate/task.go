@@ -10,9 +10,12 @@ import (
 
 	"featlens/internal/answer"
 	"featlens/internal/apply"
+	"featlens/internal/code"
 	"featlens/internal/edit"
 	"featlens/internal/lang"
 	"featlens/internal/llm"
+	"featlens/internal/target"
+	"featlens/internal/usage"
 )
 
 // Task is a function to write: the context for it, and its file as it was then.
@@ -42,17 +45,28 @@ func NewTask(found *answer.Answer) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.draft = edit.Draft{Source: file, Owner: place.Owner, Name: place.Name}
+	t.draft = edit.Draft{Source: file, Owner: place.Owner, NewOwners: place.NewOwners, Name: place.Name}
 	if place.Function != nil {
 		t.draft.Target = file.Twin(place.Function)
 		t.given = t.Graph.Linker(t.Masked.File).Unresolved(t.Masked)
 	} else if place.Owner.File == place.File {
 		t.draft.Owner = file.Twin(place.Owner)
 	}
-	for _, sibling := range t.View.Beside(place.File.Path) {
-		t.draft.Siblings = append(t.draft.Siblings, t.View.File(sibling))
+	t.draft.Siblings = target.Relatives(t.View, place.File.Path)
+	return t, cmp.Or(t.View.Err(), t.checkName(), t.draft.Check())
+}
+
+// checkName fails for a new function that context can answer for, but that can't be written on its own.
+func (t *Task) checkName() error {
+	switch place := t.Place; {
+	case place.Taken != nil:
+		return usage.Errorf("%s is the %s at %s:%d; remove that first, or give the function another name",
+			place.NewName(), place.Taken.Kind, place.File.Path, place.Taken.Line)
+	case place.Function == nil && t.Masked.Is(code.Local) && !t.Masked.Is(code.Anonymous):
+		return usage.Errorf("%s would be part of %s; make that the target, and ask for %[1]s with -r",
+			place.Name, t.Masked.Enclosing().LocalName())
 	}
-	return t, cmp.Or(t.View.Err(), t.draft.Check())
+	return nil
 }
 
 // Generation is a function that was written for a request. It is what

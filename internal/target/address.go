@@ -12,6 +12,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"featlens/internal/code"
 	"featlens/internal/index"
 	"featlens/internal/text"
 	"featlens/internal/usage"
@@ -31,7 +32,7 @@ func parseAddress(target string) (address, error) {
 		return address{}, usage.Errorf("the target is longer than %d bytes; give path, path:line or path::Class.method", maxTargetBytes)
 	}
 	if file, name, found := strings.Cut(target, "::"); found {
-		if !isLabel(name) {
+		if !code.IsLabel(name) {
 			name = strings.TrimSuffix(strings.ReplaceAll(name, "::", "."), "()")
 		}
 		if name == "" {

@@ -55,7 +55,7 @@ func lastName(name string) string { return name[strings.LastIndexAny(name, "./:"
 
 // lastNames returns what the last part of a name may be. A label has dots of its own, as in `app.get("/a.txt")`.
 func lastNames(name string) (names []string) {
-	if !isLabel(name) {
+	if !code.IsLabel(name) {
 		return []string{lastName(name)}
 	}
 	for found := true; found; _, name, found = strings.Cut(name, ".") {

@@ -6,14 +6,10 @@ import (
 	"sync"
 	"unicode"
 
+	"featlens/internal/code"
 	"featlens/internal/lang"
 	"featlens/internal/usage"
 )
-
-// isLabel reports whether a name holds a code.Label, which may have any text in it.
-func isLabel(name string) bool {
-	return strings.Contains(name, `("`) || strings.Contains(name, " callback")
-}
 
 // firstPart matches a name's first part and the dot after it. A label with a title may have a dot in its
 // callee, as `router.get("/a.txt")` does, and a computed key one in its brackets.
@@ -32,12 +28,25 @@ func splitName(name string) (parts []string) {
 	}
 }
 
+// withShortTitles spells the titles in a name as labels do, so that a test can be named by its whole title.
+func withShortTitles(name string) string {
+	parts := splitName(name)
+	for i, part := range parts {
+		if callee, title, found := strings.Cut(part, `("`); found && strings.HasSuffix(title, `")`) {
+			if short := code.Label(callee, strings.TrimSuffix(title, `")`)); len(short) < len(part) {
+				parts[i] = short
+			}
+		}
+	}
+	return strings.Join(parts, ".")
+}
+
 // isName reports whether an entity could be called so.
 func isName(language *lang.Language, part string) bool {
 	switch {
 	case part == "" || strings.ContainsFunc(part, unicode.IsControl):
 		return false
-	case isLabel(part):
+	case code.IsLabel(part):
 		return true
 	case language.ObjectLiterals:
 		return part[0] == '[' || !strings.HasSuffix(part, ")") // That is a signature, and no key.

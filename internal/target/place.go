@@ -61,7 +61,7 @@ func Locate(view *index.View, dir, target string) (*Place, error) {
 	case a.line > 0:
 		err = place.findLine(a.line)
 	case a.name != "":
-		err = place.findName(view, a.name)
+		err = place.findName(view, withShortTitles(a.name))
 	}
 	if err == nil && place.Function == nil {
 		place.giveClass()
@@ -206,7 +206,7 @@ func (p *Place) findOwner(view *index.View, name string) (rest string) {
 	for dot := strings.LastIndexByte(name, '.'); dot > 0; dot = strings.LastIndexByte(name[:dot], '.') {
 		owner := p.findHolder(view, name[:dot])
 		// In `router.get("/users")` the variable is the callee's, and doesn't hold the handler.
-		if owner != nil && (owner.Kind.Callable() || owner.IsWrapper() || !isLabel(splitName(name[dot+1:])[0])) {
+		if owner != nil && (owner.Kind.Callable() || owner.IsWrapper() || !code.IsLabel(splitName(name[dot+1:])[0])) {
 			p.Owner = owner
 			return name[dot+1:]
 		}
@@ -267,9 +267,9 @@ func (p *Place) Documentation(snapshot *index.Snapshot) (string, error) {
 	case p.Taken != nil:
 		return "", usage.Errorf("%s in %s is of kind %s, and a target is a function%s",
 			p.Taken.LocalName(), path, p.Taken.Kind, p.nearestFunctions(p.Name))
-	case len(p.NewOwners) > 0 && !isLabel(p.NewName()):
+	case len(p.NewOwners) > 0 && !code.IsLabel(p.NewName()):
 		return "", usage.Errorf("there is no class %s in %s; for a new one, %s%s", p.NewOwners[0], path, remedy, p.nearestFunctions(p.NewName()))
-	case isLabel(p.NewName()) && p.Name != "":
+	case code.IsLabel(p.NewName()) && p.Name != "":
 		return "", usage.Errorf("there is no %s in %s; for a new one, %s%s", p.NewName(), path, remedy, p.nearestFunctions(p.NewName()))
 	case p.Function == nil && p.Name != "":
 		return "", usage.Errorf("there is no function %s in %s; for a new one, %s%s", p.Name, path, remedy, p.nearestFunctions(p.Name))

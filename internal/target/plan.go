@@ -49,13 +49,13 @@ func (p *Place) Plan(file *code.File) *code.Entity {
 
 // guessKind tells what a new entity is from what holds it, from its name, and from the names of those within it.
 func (p *Place) guessKind(owner *code.Entity, name string, within []string) (code.Kind, code.Flags) {
-	isTop, holdsLabel := owner.Index == 0 || owner.IsWrapper(), len(within) > 0 && isLabel(within[0])
+	isTop, holdsLabel := owner.Index == 0 || owner.IsWrapper(), len(within) > 0 && code.IsLabel(within[0])
 	isCapitalised := strings.IndexFunc(strings.TrimLeft(name, "_$"), unicode.IsUpper) == 0
 	holdsMembers := len(within) > 0 && !holdsLabel
 	switch language := p.Language; {
-	case isLabel(name) && isTop && holdsLabel:
+	case code.IsLabel(name) && isTop && holdsLabel:
 		return code.Type, code.Anonymous
-	case isLabel(name):
+	case code.IsLabel(name):
 		return code.Function, code.Local | code.Anonymous | code.Hidden
 	case owner.Kind.Callable(), owner.Kind.IsValue() && !language.ObjectLiterals:
 		return code.Function, code.Local

@@ -36,20 +36,26 @@ func Unresolved(workspace *lang.Workspace, callables []*code.Entity, judge Judge
 	return slices.SortedFunc(maps.Values(found), func(a, b lang.Unknown) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// references returns the callable's references, and those in its signature's types.
-func references(callable *code.Entity, typeOps []uint8) []code.Ref {
-	refs := slices.Clone(callable.Refs)
-	queue, seen := []code.ExprID{callable.Type}, map[code.ExprID]bool{0: true}
-	for _, param := range callable.Params {
-		queue = append(queue, param.Type)
-	}
-	for ; len(queue) > 0 && len(typeOps) > 0; queue = queue[1:] {
-		if id := queue[0]; !seen[id] {
-			seen[id], queue = true, append(queue, callable.File.Exprs[id].Args...)
-			if slices.Contains(typeOps, callable.File.Exprs[id].Op) {
-				refs = append(refs, code.Ref{Expr: id, Line: callable.Line, Relation: code.Declares})
+// references returns an entity's references, those in its signature's types, and those in a class's bases.
+func references(e *code.Entity, typeOps []uint8) []code.Ref {
+	refs, seen := slices.Clone(e.Refs), map[code.ExprID]bool{0: true}
+	add := func(queue []code.ExprID, isName func(code.Expr) bool) {
+		for ; len(queue) > 0; queue = queue[1:] {
+			if id := queue[0]; !seen[id] {
+				seen[id], queue = true, append(queue, e.File.Exprs[id].Args...)
+				if isName(e.File.Exprs[id]) {
+					refs = append(refs, code.Ref{Expr: id, Line: e.Line, Relation: code.Declares})
+				}
 			}
 		}
+	}
+	add(slices.Clone(e.Bases), func(expr code.Expr) bool { return expr.Name != "" })
+	if len(typeOps) > 0 {
+		types := []code.ExprID{e.Type}
+		for _, param := range e.Params {
+			types = append(types, param.Type)
+		}
+		add(types, func(expr code.Expr) bool { return slices.Contains(typeOps, expr.Op) })
 	}
 	return refs
 }
