@@ -17,6 +17,8 @@ type Revision struct {
 	Graph  *graph.Graph
 	Linker lang.Linker
 	File   *code.File
+
+	parsed map[string]*parsed
 }
 
 // Lay resolves a text as the file at the path, which need not exist.
@@ -25,8 +27,14 @@ func Lay(ctx context.Context, snapshot *index.Snapshot, path, text string) (*Rev
 	if err != nil {
 		return nil, err
 	}
+	return Open(laid, path)
+}
+
+// Open resolves a file as a snapshot has it.
+func Open(snapshot *index.Snapshot, path string) (*Revision, error) {
 	language, _ := snapshot.Of(path)
-	r := &Revision{View: laid.View(index.Scope{Language: language, WithTests: true, WithVendored: laid.IsVendored(path)})}
+	scope := index.Scope{Language: language, WithTests: true, WithVendored: snapshot.IsVendored(path)}
+	r := &Revision{View: snapshot.View(scope), parsed: map[string]*parsed{}}
 	if r.File = r.View.File(path); r.File == nil {
 		return nil, fmt.Errorf("%s can't be indexed with the new code in it", path)
 	}

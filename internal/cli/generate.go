@@ -20,13 +20,17 @@ import (
 func (a *app) generateCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "generate TARGET",
-		Short: "Have a model write a function, and print the diff",
+		Short: "Have a model write or change a function, and print the diff",
 		Long: `Send what a function should reuse to a model, and print its code as a diff for
 git apply. A report goes to standard error.
 
+A function that has a body is changed as -r says, and the report names the callers
+that this breaks. With --rewrite, or with no -r, its body is written anew, unseen.
+
 ` + targetHelp + "\n\n" + modelHelp,
 		Example: `  featlens generate shop/checkout.py::Checkout.refund | git apply
-  featlens generate shop/money.py::parse_price -r "Read a price such as 4.50 as cents." --write --test "pytest -q"`,
+  featlens generate shop/money.py::parse_price -r "Read a price such as 4.50 as cents." --write --test "pytest -q"
+  featlens generate shop/money.py::format_price -r "Take the currency as a parameter." --write --replace`,
 		Args: cobra.ExactArgs(1),
 	}
 	flags, model := addRequestFlags(command), addModelFlags(command, generate.DefaultReplyTokens)
@@ -34,7 +38,7 @@ git apply. A report goes to standard error.
 	var write generate.WriteOptions
 	var test apply.Test
 	isWrite := command.Flags().Bool("write", false, "put the function in its file")
-	command.Flags().BoolVar(&write.Replace, "replace", false, "let --write overwrite a real body")
+	command.Flags().BoolVar(&write.Replace, "replace", false, "let --write change a function that has a real body")
 	command.Flags().StringVar(&test.Command, "test", "", "keep the change only if this shell `command` passes; needs --write")
 	command.Flags().DurationVar(&test.Timeout, "test-timeout", apply.DefaultTestTimeout, "how long the test may run")
 
@@ -121,6 +125,11 @@ func generationReport(g *generate.Generation) string {
 	if len(g.Invented) > 0 {
 		fmt.Fprintf(&report, "Uses names that don't exist: %s\n", strings.Join(g.Invented, ", "))
 	}
+	reportAffected(&report, "Breaks", g.Breaks)
+	reportAffected(&report, "May break, so check", g.ToCheck)
+	for _, note := range g.Notes {
+		fmt.Fprintf(&report, "Note: %s\n", note)
+	}
 	report.WriteString(spentReport(g.Spent))
 	switch {
 	case g.Problem == "" && g.Diff == "":
@@ -129,6 +138,15 @@ func generationReport(g *generate.Generation) string {
 		fmt.Fprintf(&report, "Wrote %s:%d.\n", g.Target.Path, g.Target.StartLine)
 	}
 	return report.String()
+}
+
+func reportAffected(report io.Writer, heading string, affected []generate.Affected) {
+	if len(affected) > 0 {
+		fmt.Fprintf(report, "%s %s:\n", heading, counted(len(affected), "place"))
+	}
+	for _, a := range affected {
+		fmt.Fprintf(report, "  %s:%d: %s: %s\n", a.Path, a.Line, a.Name, a.Reason)
+	}
 }
 
 func spentReport(spent llm.Spent) string {

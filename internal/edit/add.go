@@ -96,7 +96,7 @@ func (d *Draft) checkNewFunction(function Definition) error {
 	owner, isMember := d.ownerName(), d.isMember(function.Source, function.Entity)
 	declares := func(sibling *code.File) bool {
 		isSame := func(e *code.Entity) bool { return e.LocalName() == function.LocalName() && !e.Is(code.Hidden) }
-		return path.Dir(sibling.Path) == path.Dir(d.File.Path) && sibling.Package == d.File.Package && slices.ContainsFunc(sibling.Entities[1:], isSame)
+		return d.isPeer(sibling) && slices.ContainsFunc(sibling.Entities[1:], isSame)
 	}
 	lacksSelf := function.IsMember && !isMember && d.Language.Layout.IsMethod != nil && function.Kind.Callable()
 	switch {
@@ -110,6 +110,11 @@ func (d *Draft) checkNewFunction(function Definition) error {
 		return fmt.Errorf("%s exists already; give the new function another name", function.Name)
 	}
 	return nil
+}
+
+// isPeer reports whether another file is in the folder and the package of the draft's.
+func (d *Draft) isPeer(other *code.File) bool {
+	return path.Dir(other.Path) == path.Dir(d.File.Path) && other.Package == d.File.Package
 }
 
 // render lays out the members among the definitions, or else the others.

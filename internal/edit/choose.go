@@ -33,7 +33,7 @@ func (d *Draft) choose(s *Source) *code.Entity {
 		}
 	}
 	found := slices.DeleteFunc(slices.Clone(functions), func(e *code.Entity) bool {
-		return e.Name != d.name() && (d.name() != "" || d.existing(Definition{s, e, d.isMember(s, e)}) != nil)
+		return e.Name != d.name() && !d.mayBeRenamed(s, e) && (d.name() != "" || d.existing(Definition{s, e, d.isMember(s, e)}) != nil)
 	})
 	isCalled := func(e *code.Entity) bool {
 		return slices.ContainsFunc(functions, func(other *code.Entity) bool {
@@ -47,9 +47,9 @@ func (d *Draft) choose(s *Source) *code.Entity {
 		func(e *code.Entity) bool { return d.isMember(s, e) == (d.ownerName() != "") },
 		func(e *code.Entity) bool { return slices.Contains([]string{"", d.ownerName()}, ownerName(e)) },
 		func(e *code.Entity) bool { return d.Target == nil || d.accessor(d.Target) == s.accessor(e) },
-		func(e *code.Entity) bool { return d.Target == nil || slices.Equal(paramTypes(e), paramTypes(d.Target)) },
+		func(e *code.Entity) bool { return d.Target == nil || HaveSameParams(e, d.Target) },
 		func(e *code.Entity) bool { return d.Target == nil || len(e.Params) == len(d.Target.Params) },
-		func(e *code.Entity) bool { return d.name() != "" || !isCalled(e) },
+		func(e *code.Entity) bool { return e.Name == d.name() || !isCalled(e) },
 		func(e *code.Entity) bool { return !e.Is(code.Private | code.Constructor) },
 		func(e *code.Entity) bool { return e.Name == found[0].Name },
 	} {
@@ -82,6 +82,9 @@ func (d *Draft) isMember(s *Source, e *code.Entity) bool {
 	isMethod := d.Language.Layout.IsMethod
 	return e.Parent != 0 || e.Receiver != "" || isMethod != nil && e.Kind.Callable() && isMethod(e, s.code[e.Whole.Start:e.Body.Start])
 }
+
+// HaveSameParams reports whether two callables' parameters have the same types, as far as overloads differ by them.
+func HaveSameParams(a, b *code.Entity) bool { return slices.Equal(paramTypes(a), paramTypes(b)) }
 
 // paramTypes spells the parameters' types without their type arguments.
 func paramTypes(callable *code.Entity) (types []string) {

@@ -23,7 +23,7 @@ func (d Definition) Rivals(other *code.Entity) bool {
 	if !d.Source.Language.Overloads {
 		return true
 	}
-	return d.Kind.Callable() == other.Kind.Callable() && slices.Equal(paramTypes(d.Entity), paramTypes(other))
+	return d.Kind.Callable() == other.Kind.Callable() && HaveSameParams(d.Entity, other)
 }
 
 // Repeats reports whether the definition only shows one that exists: it is a copy, or

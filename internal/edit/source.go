@@ -59,16 +59,19 @@ func (s *Source) Problems() []lang.Fault {
 
 // Twin finds an entity of another version of the file, by its name and its place
 // among those of that name. It returns nil if there is none.
-func (s *Source) Twin(e *code.Entity) *code.Entity {
+func (s *Source) Twin(e *code.Entity) *code.Entity { return TwinIn(s.File, e) }
+
+// TwinIn is Twin for a version of which there are only the facts.
+func TwinIn(version *code.File, e *code.Entity) *code.Entity {
 	if e.Index == 0 {
-		return s.File.Module()
+		return version.Module()
 	}
 	namesakes := func(file *code.File) []*code.Entity {
 		return slices.DeleteFunc(slices.Clone(file.Entities[1:]), func(other *code.Entity) bool {
 			return other.Name != e.Name || other.LocalName() != e.LocalName() || other.Kind.Callable() != e.Kind.Callable()
 		})
 	}
-	if place, found := slices.Index(namesakes(e.File), e), namesakes(s.File); place < len(found) {
+	if place, found := slices.Index(namesakes(e.File), e), namesakes(version); place < len(found) {
 		return found[place]
 	}
 	return nil

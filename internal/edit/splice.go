@@ -29,6 +29,9 @@ type Draft struct {
 	// Code is a bare body or the whole function, at any indentation. The function may
 	// come with imports, inside an echo of its class, or among other definitions.
 	Code string
+	// Change is the requirement of an edit. With one, Code may also change Target's name, signature,
+	// decorators and documentation.
+	Change string
 	// Admits judges a definition that the function needs, given the file's own that it
 	// would collide with, or nil. Without it, only those that collide are left out.
 	Admits func(definition Definition, existing *code.Entity) bool
@@ -44,6 +47,8 @@ type Spliced struct {
 	// Offered are the draft's imports that its code uses. They are not in the file
 	// yet, since only the repository can tell whether they are right.
 	Offered []Import
+	// Kept are the decorators and the like that an edit left out unasked, and that are still there.
+	Kept []string
 }
 
 func (d *Draft) name() string {
@@ -112,8 +117,8 @@ func (d *Draft) isHalfTyped() bool {
 	return Words(blanked(d.Text, bodies...))[d.Name]
 }
 
-// Splice returns the file with the draft in place. For a function that exists only
-// the body changes, and its own Body changes nothing. An error is in words fit for
+// Splice returns the file with the draft in place. For a function that exists, unless it is
+// an edit, only the body changes, and its own Body changes nothing. An error is in words fit for
 // the draft's author.
 func (d Draft) Splice() (*Spliced, error) {
 	if d.isFilesClass() {
@@ -140,7 +145,15 @@ func (d Draft) Splice() (*Spliced, error) {
 		r.added = d.outermost(r.function)
 	}
 	original := d
-	if err := d.makeRoom(r); err != nil {
+	step := cmp.Or(d.step(), r.step(), d.Language.Layout.Indent)
+	var kept []string
+	if d.Target != nil && d.canRevise(r) {
+		kept, err = d.revise(r, step)
+	}
+	if err == nil {
+		err = d.makeRoom(r)
+	}
+	if err != nil {
 		return nil, err
 	}
 	place := d.add
@@ -149,7 +162,7 @@ func (d Draft) Splice() (*Spliced, error) {
 	} else if d.addsCallback() {
 		place = d.addCallback
 	}
-	edits, err := place(r, cmp.Or(d.step(), r.step(), d.Language.Layout.Indent))
+	edits, err := place(r, step)
 	if err != nil {
 		return nil, err
 	}
@@ -157,11 +170,14 @@ func (d Draft) Splice() (*Spliced, error) {
 	if err != nil {
 		return nil, err
 	}
-	spliced := &Spliced{Source: after, Function: d.find(after, r)}
+	spliced := &Spliced{Source: after, Function: d.find(after, r), Kept: kept}
 	if err := original.Verify(spliced); err != nil {
 		return nil, err
 	}
 	written := map[string]bool{"": true, "_": true} // These imports bind no name that the code could use.
+	if d.Change != "" {
+		maps.Copy(written, Words(after.slice(spliced.Function.Whole)))
+	}
 	for _, e := range edits {
 		maps.Copy(written, Words(e.text))
 	}

@@ -71,14 +71,19 @@ func (d *Draft) startsLikeCallback(written *Source) bool {
 	return d.Target.Is(code.Anonymous) && strings.HasPrefix(squeezed(written.code), header)
 }
 
-// keepsSurroundings reports whether the outermost function around a unit is as it was, but for the unit's body.
+// keepsSurroundings reports whether the outermost function around a unit is as it was, but for the unit's
+// body, or in an edit for the whole unit.
 func (d *Draft) keepsSurroundings(after *Spliced) bool {
 	around := func(s *Source, unit *code.Entity) (above, below string) {
 		outer := unit
 		for outer.Is(code.Local) && outer.Parent != 0 && !outer.Enclosing().Kind.IsType() {
 			outer = outer.Enclosing()
 		}
-		return strings.TrimSpace(s.Text[outer.Whole.Start:unit.Body.Start]), s.Text[unit.Body.End:max(unit.Body.End, outer.Whole.End)]
+		free := unit.Body
+		if d.Change != "" {
+			free = unit.Whole
+		}
+		return strings.TrimSpace(s.Text[min(outer.Whole.Start, free.Start):free.Start]), s.Text[free.End:max(free.End, outer.Whole.End)]
 	}
 	above, below := around(d.Source, d.Target)
 	nowAbove, nowBelow := around(after.Source, after.Function)

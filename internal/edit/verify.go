@@ -37,6 +37,9 @@ func (d Draft) Verify(after *Spliced) error {
 		if changed = d.Target.Whole; d.HasRealBody(d.Target) {
 			replaced = d.inside(d.Target)
 		}
+		if d.Change != "" {
+			replaced = code.Span{Start: changed.Start, End: max(changed.End, d.Target.Body.End)}
+		}
 	} else if owner := d.owner(); owner.File == d.File && owner.Index != 0 {
 		changed = owner.Whole
 	}
@@ -46,6 +49,7 @@ func (d Draft) Verify(after *Spliced) error {
 	for _, e := range d.File.Entities[1:] {
 		switch {
 		case d.Target != nil && d.Target.Body.Contains(e.Whole):
+		case d.Change != "" && (e == d.Target || replaced.Contains(e.Whole) && (e.Whole != changed || e.Is(code.Hidden))):
 		case d.isWithinCallable(e) && !e.Is(code.Local): // The callable's own text holds it.
 		case e.Whole.Contains(changed) && after.Twin(e) != nil:
 		case !isKept(piece{e.LocalName(), d.textOf(e)}):

@@ -75,7 +75,7 @@ func (a *attempt) resolve(ctx context.Context, spliced *edit.Spliced) (version, 
 
 func (a *attempt) run(ctx context.Context, written string) (*Generation, error) {
 	draft := a.draft
-	draft.Code, draft.Admits = written, a.admits
+	draft.Code, draft.Admits = a.secrets.restore(written), a.admits
 	spliced, err := draft.Splice()
 	if err != nil {
 		return a.unusable(err.Error()), nil
@@ -142,8 +142,11 @@ func (a *attempt) report(g *Generation) {
 	g.Target = &answer.Target{Name: graph.Name(function), Path: a.Target.Path, StartLine: int(function.Line), Exists: a.Target.Exists}
 	g.doubts = a.doubts
 	g.Body = a.now.Body(a.now.Function)
-	g.Flaws = append(append(g.Flaws, a.flaws...), check.Flaws(a.draft.Source, a.now.Spliced)...)
-	// The model never saw the old body, so a name that both use comes from out of sight.
+	g.Flaws = append(append(g.Flaws, a.flaws...), check.Flaws(a.draft, a.now.Spliced)...)
+	if a.draft.Change != "" {
+		a.reportEdit(g)
+	}
+	// A name that the old body used too comes from out of sight.
 	var relied []lang.Unknown
 	if old := a.draft.Target; old != nil && len(a.now.unknown) > 0 {
 		relied = a.before.Linker.Unresolved(a.before.File.Entities[old.Index])

@@ -56,11 +56,14 @@ func (t *Task) Generate(ctx context.Context, options Options) (*Generation, erro
 
 // Messages returns what Generate first sends to a model.
 func (t *Task) Messages() (system, request string) {
-	return instructions(t.Snapshot.Fence(t.Target.Path)), t.request()
+	return t.instructions(), t.request()
 }
 
 // generate asks for the function, and once more if that may help.
 func (c *conversation) generate(ctx context.Context) (*Generation, error) {
+	if err := c.checkRoom(cmp.Or(c.MaxTokens, DefaultReplyTokens)); err != nil {
+		return nil, err
+	}
 	first, err := c.ask(ctx, c.request())
 	if err != nil || !c.Repair || first.faults() == 0 && len(first.doubts) == 0 || c.last.Problem != "" && !c.last.Retry {
 		return first, err
@@ -92,8 +95,7 @@ func (c *conversation) repairTurns(earlier *Generation, complaint string) []stri
 }
 
 func (c *conversation) ask(ctx context.Context, turns ...string) (*Generation, error) {
-	system := instructions(c.Snapshot.Fence(c.Target.Path))
-	reply, err := c.Model.Ask(ctx, llm.Request{System: system, Turns: turns, MaxTokens: cmp.Or(c.MaxTokens, DefaultReplyTokens)})
+	reply, err := c.Model.Ask(ctx, llm.Request{System: c.instructions(), Turns: turns, MaxTokens: cmp.Or(c.MaxTokens, DefaultReplyTokens)})
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +120,7 @@ func (c *conversation) ask(ctx context.Context, turns ...string) (*Generation, e
 // with an error, and the file is then as it was.
 func (t *Task) Write(ctx context.Context, writer *apply.Writer, options WriteOptions) (*Generation, error) {
 	if old := t.draft.Target; old != nil && !options.Replace && t.draft.HasRealBody(old) {
-		return nil, usage.Errorf("%s already has a body; add --replace to overwrite it, or leave out --write to get a diff", t.Target.Name)
+		return nil, usage.Errorf("%s already has a body; add --replace to change it, or leave out --write to get a diff", t.Target.Name)
 	}
 	if err := writer.Check(t.Target.Path); err != nil {
 		return nil, err

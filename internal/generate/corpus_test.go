@@ -205,7 +205,7 @@ func sampleFunctions(t *testing.T, extension string) (functions []realFunction) 
 // rewrite returns an error if the function that comes back isn't the one that was there.
 func (f realFunction) rewrite(t *testing.T, emptied *edit.Source, isBare bool) (*Generation, error) {
 	whole := f.read(t, func(_ *lang.Language, content []byte) []byte { return content })
-	found, err := answer.For(t.Context(), f.snapshot, answer.Request{Target: fmt.Sprintf("%s:%d", f.File.Path, f.Line), Requirement: f.Name})
+	found, err := answer.For(t.Context(), f.snapshot, answer.Request{Target: fmt.Sprintf("%s:%d", f.File.Path, f.Line), Requirement: f.Name, Rewrite: true})
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,8 @@ package generate
 
 import (
 	"context"
+	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,7 +28,8 @@ func newTask(ctx context.Context, ix *index.Index, request answer.Request) (*Tas
 
 // In each archive, "code TARGET" is a reply for the target, and the "expect" after it has
 // lines such as "adds TEXT". All other files make the repository, and the comment is the
-// requirement. Code must be free of faults unless a line names one.
+// requirement. "edit TARGET: REQUIREMENT" is the reply to an edit. Code must be free of
+// faults and affect no caller, unless a line says otherwise.
 func TestRead(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/replies/*.txtar")
 	if len(paths) == 0 {
@@ -37,14 +40,21 @@ func TestRead(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		cases := slices.IndexFunc(archive.Files, func(f txtar.File) bool { return strings.HasPrefix(f.Name, "code ") })
+		cases := slices.IndexFunc(archive.Files, func(f txtar.File) bool {
+			return strings.HasPrefix(f.Name, "code ") || strings.HasPrefix(f.Name, "edit ")
+		})
 		dir := t.TempDir()
 		if err := txtar.Write(&txtar.Archive{Files: archive.Files[:cases]}, dir); err != nil {
 			t.Fatal(err)
 		}
 		ix := index.New(index.DefaultConfig(dir, all.Languages()))
 		for pair := range slices.Chunk(archive.Files[cases:], 2) {
-			task, err := newTask(t.Context(), ix, answer.Request{Target: strings.TrimPrefix(pair[0].Name, "code "), Requirement: string(archive.Comment)})
+			kind, target, _ := strings.Cut(pair[0].Name, " ")
+			request := answer.Request{Target: target, Requirement: string(archive.Comment), Rewrite: kind == "code"}
+			if kind == "edit" {
+				request.Target, request.Requirement, _ = strings.Cut(target, ": ")
+			}
+			task, err := newTask(t.Context(), ix, request)
 			if err != nil {
 				t.Fatalf("%s, %s: %v", path, pair[0].Name, err)
 			}
@@ -56,13 +66,25 @@ func TestRead(t *testing.T) {
 			if !slices.ContainsFunc(expected, namesAFault) {
 				expected = append(expected, "sound")
 			}
-			for _, line := range expected {
-				if !g.meets(line) {
-					t.Errorf("%s: not true: %s\nof:\n%sfault %q, reused %v, refers %v\n%s", path, line, pair[0].Data, g.Fault(), g.Reused, g.Refers, g.Diff)
+			for _, kind := range []string{"breaks", "checks"} {
+				if !slices.ContainsFunc(expected, func(line string) bool { return strings.HasPrefix(line, kind) }) {
+					expected = append(expected, kind)
 				}
+			}
+			if unmet := slices.DeleteFunc(expected, g.meets); len(unmet) > 0 {
+				t.Errorf("%s, %s: not true: %q\nfault %q, reused %v, refers %v\nbreaks %v\nchecks %v\n%s",
+					path, pair[0].Name, unmet, g.Fault(), g.Reused, g.Refers, g.Breaks, g.ToCheck, g.Diff)
 			}
 		}
 	}
+}
+
+func places(affected []Affected) string {
+	var places []string
+	for _, a := range affected {
+		places = append(places, fmt.Sprint(path.Base(a.Path), ":", a.Line))
+	}
+	return strings.Join(places, " ")
 }
 
 func namesAFault(expectation string) bool {
@@ -76,6 +98,16 @@ func (g *Generation) meets(expectation string) bool {
 		return g.Fault() == ""
 	case "adds":
 		return strings.Contains(g.Diff, "\n+"+want+"\n")
+	case "removes":
+		return strings.Contains(g.Diff, "\n-"+want+"\n")
+	case "changes":
+		return fmt.Sprintf("+%d -%d", strings.Count(g.Diff, "\n+")-1, strings.Count(g.Diff, "\n-")) == want
+	case "breaks":
+		return places(g.Breaks) == want
+	case "checks":
+		return places(g.ToCheck) == want
+	case "note":
+		return strings.Contains(strings.Join(g.Notes, "\n"), want)
 	case "lacks":
 		return g.Diff != "" && !strings.Contains(g.Diff, want)
 	case "reused":

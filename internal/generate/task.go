@@ -26,6 +26,8 @@ type Task struct {
 	draft edit.Draft
 	// given are the names that the signature lacks, which are not the model's doing.
 	given []lang.Unknown
+	// secrets are those in a function that is edited.
+	secrets secrets
 }
 
 // NewTask fails if the answer's target has no safe place for code.
@@ -49,6 +51,9 @@ func NewTask(found *answer.Answer) (*Task, error) {
 	if place.Function != nil {
 		t.draft.Target = file.Twin(place.Function)
 		t.given = t.Graph.Linker(t.Masked.File).Unresolved(t.Masked)
+		if t.Mode == answer.Edit {
+			t.draft.Change, t.secrets = t.Request.Requirement, findSecrets(file.Text, t.draft.Target.Whole)
+		}
 	} else if place.Owner.File == place.File {
 		t.draft.Owner = file.Twin(place.Owner)
 	}
@@ -73,6 +78,7 @@ func (t *Task) checkName() error {
 // "featlens generate --format json" prints.
 type Generation struct {
 	Target *answer.Target `json:"target"`
+	Mode   answer.Mode    `json:"mode"`
 	// Problem says why no usable code came. There is then no change, diff or body.
 	Problem string `json:"problem,omitempty"`
 	// Change holds the file's bytes before and after.
@@ -85,9 +91,14 @@ type Generation struct {
 	Refers []string `json:"refers"`
 	// Invented are the names in it that certainly don't exist, and Flaws whatever else is
 	// known to be wrong with it. Code with either is never written.
-	Invented []string  `json:"invented"`
-	Flaws    []string  `json:"flaws"`
-	Spent    llm.Spent `json:"tokens"`
+	Invented []string `json:"invented"`
+	Flaws    []string `json:"flaws"`
+	// Breaks is the code that an edit's new name or signature breaks, and ToCheck what it may break.
+	Breaks  []Affected `json:"breaks"`
+	ToCheck []Affected `json:"to_check"`
+	// Notes are sentences on the target and on what became of the reply.
+	Notes []string  `json:"notes"`
+	Spent llm.Spent `json:"tokens"`
 	// Written is set once the change is in the file to stay.
 	Written bool `json:"written"`
 
@@ -101,10 +112,19 @@ type Generation struct {
 	members string
 }
 
+// Affected is a caller, another user or an override of an edited function. Its line counts with the edit in place.
+type Affected struct {
+	Name   string `json:"name"`
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Reason string `json:"reason"`
+}
+
 func (t *Task) unusable(problem string) *Generation {
 	return &Generation{
-		Target: t.Target, Problem: problem, Answer: t.Answer,
+		Target: t.Target, Problem: t.secrets.hide(problem), Answer: t.Answer, Mode: t.Mode,
 		Reused: []string{}, Refers: []string{}, Invented: []string{}, Flaws: []string{},
+		Breaks: []Affected{}, ToCheck: []Affected{}, Notes: append([]string{}, t.Place.Notes...),
 	}
 }
 

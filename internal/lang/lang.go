@@ -35,6 +35,8 @@ type Reader struct {
 	Extract func(path string, text []byte) (*code.File, error)
 	// Outline reads a file or any fragment of one, however broken.
 	Outline func(path, text string) Outline
+	// Calls reads a whole file.
+	Calls func(path, text string) Calls
 }
 
 // Linker resolves names across files, loading only those that it needs. It

@@ -37,6 +37,10 @@ type Traits struct {
 	ObjectLiterals bool
 	// ExportPrefixes stand before the name of a top-level function in the code that exports it.
 	ExportPrefixes []string
+	// OverridesTakeFewer is set if a method may leave out the last parameters of the one that it overrides.
+	OverridesTakeFewer bool
+	// Delegators are the keywords by which one constructor calls another.
+	Delegators []string
 	// IsStructural reports whether a type is implemented by whatever has its methods. It may be nil.
 	IsStructural func(t *code.Entity) bool
 
@@ -71,6 +75,8 @@ type Layout struct {
 	// MovableLiterals is set if a string keeps its value when all its lines are
 	// indented alike, as a Java text block does.
 	MovableLiterals bool
+	// ExportKeywords stand before a definition, in this order, to offer it to other files.
+	ExportKeywords []string
 
 	// Definitions are the frames in which a function can be parsed out of its file,
 	// and Statements is the one in which a body can, given its braces.

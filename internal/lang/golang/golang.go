@@ -14,7 +14,7 @@ import (
 
 // Language is Go.
 var Language = &lang.Language{
-	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline},
+	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline, Calls: readCalls},
 	Link:   link,
 	Traits: lang.Traits{
 		Name:          "go",

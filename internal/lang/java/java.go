@@ -18,7 +18,7 @@ import (
 
 // Language is Java.
 var Language = &lang.Language{
-	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline},
+	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline, Calls: readCalls},
 	Link:   link,
 	Traits: lang.Traits{
 		Name:   "java",
@@ -30,6 +30,7 @@ var Language = &lang.Language{
 		NeedsClass:    true,
 		TypesRequired: true,
 		Overloads:     true,
+		Delegators:    []string{"super", "this"},
 		Layout:        codeLayout,
 		Imports:       importSyntax,
 		Marks:         lang.SlashMarks(" {/*…*/}"),

@@ -17,7 +17,7 @@ import (
 
 // Language is Python.
 var Language = &lang.Language{
-	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline},
+	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline, Calls: readCalls},
 	Link:   link,
 	Traits: lang.Traits{
 		Name:   "python",

@@ -18,7 +18,7 @@ import (
 
 // Language is TypeScript and JavaScript.
 var Language = &lang.Language{
-	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline},
+	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline, Calls: readCalls},
 	Link:   link,
 	Traits: lang.Traits{
 		Name:   "typescript",
@@ -26,9 +26,11 @@ var Language = &lang.Language{
 		Role:   role,
 		IsTest: isTest,
 
-		Interpreters:   interpreters,
-		ObjectLiterals: true,
-		ExportPrefixes: []string{"module.exports.", "exports."},
+		Interpreters:       interpreters,
+		OverridesTakeFewer: true,
+		Delegators:         []string{"super"},
+		ObjectLiterals:     true,
+		ExportPrefixes:     []string{"module.exports.", "exports."},
 
 		Dependencies: source.Dependencies{
 			Folders:  []string{"node_modules"},

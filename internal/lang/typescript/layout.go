@@ -12,7 +12,8 @@ import (
 
 var codeLayout = lang.Layout{
 	Indent: "  ", Gap: "\n\n", Adapt: adapted, Raise: `throw new Error("not implemented");`,
-	IsAccessor: func(header string) bool { return regexp.MustCompile(`\b[gs]et\s+[\w$#]`).MatchString(header) },
+	ExportKeywords: []string{"export", "default"},
+	IsAccessor:     func(header string) bool { return regexp.MustCompile(`\b[gs]et\s+[\w$#]`).MatchString(header) },
 	Definitions: []lang.Frame{
 		{},
 		{Before: "class " + lang.FrameName + " {\n", After: "\n}"},
