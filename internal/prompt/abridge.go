@@ -57,7 +57,8 @@ func (g *page) write(p *part) string {
 		start := p.codeIn(code.Span{Start: at, End: end}, ",;")
 		switch gap := strings.TrimSpace(p.source[start:end]); {
 		case gap == "" || gap == p.language.Layout.Placeholder || p.parent == nil:
-		case p.isOutline() && p.entity != nil && p.body().End == 0 && !strings.Contains(gap, "\n") && p.marginAt(start) == margin:
+		case p.isOutline() && p.entity != nil && p.body().End == 0 && !strings.Contains(gap, "\n") && p.marginAt(start) == margin,
+			p.hasStatements && len(gap) <= 4*shortValue && p.isWholeStatements(start, start+len(gap)):
 			out.WriteString(margin + p.cut(start, start+len(gap)) + "\n")
 		default:
 			isPartial = true
@@ -169,7 +170,7 @@ func (g *page) writeAlone(p *part, level detail) string {
 	case p.entity != nil && p.entity.Is(code.Markup) && level < coded:
 		written = Safe(p.entity.Signature)
 	case p.isCallable() && body.End > body.Start+1 && (level < coded || level == coded && doc.End > 0 && p.entity.Is(code.Stub)):
-		written = strings.TrimRight(p.cut(start, body.Start), " \t\n") + p.language.Marks.Elided + p.cut(body.End, p.End)
+		written = strings.TrimRight(p.cut(start, body.Start), " \t\n") + p.elided() + p.cut(body.End, p.End)
 	case level == coded && doc.End > 0:
 		written = strings.TrimRight(p.cut(start, doc.Start), " \t\n") + "\n" + strings.TrimLeft(p.cut(doc.End, p.End), ";\n")
 	case level >= coded || isShort || p.isCallable() || p.entity == nil:
@@ -185,6 +186,15 @@ func (g *page) writeAlone(p *part, level detail) string {
 		return lead + written
 	}
 	return lead + margin + written + p.separator() + "\n"
+}
+
+// elided stands in for a function's body. Go's declarations need none, but its literals do.
+func (p *part) elided() string {
+	marks := p.language.Marks
+	if marks.Elided == "" && p.entity.Is(code.Local) {
+		return " {" + marks.Open + Omission + marks.Close + "}"
+	}
+	return marks.Elided
 }
 
 func (g *page) targetPart() *part {

@@ -30,6 +30,7 @@ func (g *page) choose() {
 	g.allow(10, g.Budget)
 	g.showImports()
 	if g.writesTest() {
+		g.Pool = slices.DeleteFunc(slices.Clone(g.Pool), g.isOtherTest)
 		wanted = append(g.showTesting(tested), wanted...)
 	}
 	g.allow(50, g.Budget)
@@ -40,7 +41,8 @@ func (g *page) choose() {
 	g.showExamples()
 	g.allow(15, g.Budget/12)
 	g.showAll(picks, summarised)
-	g.showAll(picks[:len(slices.DeleteFunc(slices.Clone(g.Items), func(item Item) bool { return item.Weak }))], coded)
+	likely := picks[:len(slices.DeleteFunc(slices.Clone(g.Items), func(item Item) bool { return item.Weak }))]
+	g.showAll(likely, coded)
 	g.allow(27, g.Budget/8)
 	g.showAround(near)
 	g.allow(8, g.Budget)
@@ -53,9 +55,12 @@ func (g *page) choose() {
 
 	g.used = g.counter.tokens(g.writeAll())
 	g.allow(100, g.Budget)
-	g.showAll(picks, summarised, coded)
+	g.showAll(picks, summarised)
+	g.showAll(likely, coded)
+	g.showAll(wanted, summarised, coded)
+	g.showAll(picks, coded)
 	g.showExamples()
-	g.showAll(slices.Concat(caller, wanted), summarised, coded)
+	g.showAll(caller, coded)
 	g.showRelations()
 	g.showAll(slices.Concat(members, further), declared)
 	g.showAround(near)
@@ -161,7 +166,7 @@ func (g *page) showImported(e *code.Entity, level detail) bool {
 	}
 	isShown := g.showOverloads(e, level)
 	if isShown {
-		g.need(e.File, g.Import(e))
+		g.needImport(e.File, e)
 	}
 	return isShown
 }
@@ -171,7 +176,7 @@ func (g *page) showPick(e *code.Entity) {
 	if !g.showOverloads(e, declared) {
 		return
 	}
-	g.need(e.File, g.Import(e))
+	g.needImport(e.File, e)
 	g.showAll(g.constructors(e), declared)
 }
 

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -59,6 +60,14 @@ func (g *page) showImports() {
 	}
 }
 
+// needImport notes the import that the target's file lacks for an entity. A test is never imported, and a
+// fixture in a folder's set-up comes as a parameter.
+func (g *page) needImport(file *code.File, e *code.Entity) {
+	if !g.IsInTests || !g.isTest(e) && (path.Base(e.File.Path) != folderSetUp || !strings.Contains(g.header(e), "fixture")) {
+		g.need(file, g.Import(e))
+	}
+}
+
 // needImportsOf notes the imports that the target's file lacks in order to do as an example does.
 func (g *page) needImportsOf(example *code.Entity) {
 	p := g.sheet(example.File).parts[example.Index]
@@ -66,7 +75,12 @@ func (g *page) needImportsOf(example *code.Entity) {
 		return
 	}
 	written := map[string]bool{}
-	for name := range text.Identifiers(p.source[p.codeStart():p.End]) {
+	source := p.source[p.codeStart():p.End]
+	if g.IsInTests && g.newOwner() != nil {
+		// A new class of tests takes its base, its runner and its mocks from the example's.
+		source += g.write(p.sheet.parts[0])
+	}
+	for name := range text.Identifiers(source) {
 		written[name] = true
 	}
 	used := slices.Concat(g.Graph.ParamTypes(example), g.Graph.Types(example))
@@ -75,12 +89,16 @@ func (g *page) needImportsOf(example *code.Entity) {
 	}
 	for _, e := range used {
 		if e.Parent == 0 && written[e.Name] && g.isUsable(e) {
-			g.need(example.File, g.Import(e))
+			g.needImport(example.File, e)
 		}
 	}
 	libraries := slices.DeleteFunc(slices.Clone(example.File.Imports), func(imported code.Import) bool {
-		isBound := slices.ContainsFunc(g.Imports, func(own code.Import) bool { return own.Local == imported.Local })
-		return isBound || !written[imported.Local] || p.language.Imports.Library(imported.Module) == "" ||
+		// A test's assertions often come by a wildcard, which no name points to.
+		isWildcard := g.IsInTests && imported.Name == "*"
+		isBound := slices.ContainsFunc(g.Imports, func(own code.Import) bool {
+			return own.Local == imported.Local && (!isWildcard || own.Module == imported.Module)
+		})
+		return isBound || !written[imported.Local] && !isWildcard || p.language.Imports.Library(imported.Module) == "" ||
 			g.Graph.Linker(example.File).Binds(example.File, imported) != nil
 	})
 	for _, line := range g.importLines(libraries) {

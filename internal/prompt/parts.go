@@ -43,6 +43,8 @@ type part struct {
 	level detail
 	cost  int
 	note  string
+	// hasStatements is set if a suite of tests is shown with the code between its children, such as its variables.
+	hasStatements bool
 	// listed are the members that are mentioned at its end.
 	listed []*code.Entity
 }
@@ -72,6 +74,10 @@ func newSheet(file *code.File, language *lang.Language, source []byte, masked co
 		span := e.Whole
 		if span.Start >= span.End || span.End > len(s.source) {
 			continue
+		}
+		// A suite may be a variable's value, as in Go's "var _ = Describe(…)", and is no statement without that.
+		if start := lang.LineStart(s.source, span.Start); e.Parent == 0 && e.Is(code.Anonymous) && s.source[start:span.Start] == "var _ = " {
+			span.Start = start
 		}
 		if start := s.lineStart(e.Start); span.Start < start && start < span.End {
 			add(span, nil)
@@ -248,6 +254,18 @@ func (p *part) standsAlone() bool {
 		return true
 	}
 	return p.isStatement()
+}
+
+// isWholeStatements reports whether some code between the part's children has its lines to itself, and closes the brackets that it opens.
+func (p *part) isWholeStatements(start, end int) bool {
+	depth := 0
+	for _, c := range p.source[start:end] {
+		if depth += int(flag(strings.ContainsRune("([{", c)) - flag(strings.ContainsRune(")]}", c))); depth < 0 {
+			return false
+		}
+	}
+	return depth == 0 && strings.TrimSpace(p.source[lang.LineStart(p.source, start):start]+p.source[end:lang.LineEnd(p.source, end)]) == "" &&
+		!strings.ContainsAny(p.source[end-1:end], "=,")
 }
 
 // before returns what stands before the part on its line.

@@ -79,14 +79,21 @@ func (g *page) mayBeTested(file string) bool {
 // tested returns the functions that a test is likeliest to be about, best first. Each gets points for
 // how the test names it, and for standing where the test looks.
 func (g *page) tested() []*code.Entity {
-	const poolTried, most, leastPoints = 40, 4, 2
+	const poolTried, mostNames, most, leastPoints = 40, 60, 4, 2
 	files, kinships := g.namesakeFiles()
 	called, calledNearby := g.usedBy(g.Target), g.usedBy(g.siblingTests()...)
 	candidates := slices.Concat(called, g.picks(), calledNearby, g.Pool[:min(len(g.Pool), poolTried)])
 	for _, file := range files {
 		candidates = append(candidates, g.View.File(file).Entities...)
 	}
-	written := slices.Collect(text.Identifiers(g.Requirement + " " + g.Target.LocalName()))
+	written := slices.Collect(text.Identifiers(g.Target.LocalName() + " " + g.Requirement))
+	// A name that only one function has points to it from anywhere.
+	isUnique := func(name string) bool { return len(g.View.Declared(name)) == 1 }
+	for _, name := range written[:min(len(written), mostNames)] {
+		if isUnique(name) {
+			candidates = append(candidates, g.View.Entity(g.View.Declared(name)[0]))
+		}
+	}
 	title, suite := g.stems(g.Target.Name), g.stems(strings.TrimSuffix(g.Target.LocalName(), g.Target.Name))
 	asked := g.stems(g.Requirement)
 	all, chances := slices.Concat(suite, title, asked), map[*code.Entity]float32{}
@@ -104,7 +111,7 @@ func (g *page) tested() []*code.Entity {
 		isSpelled := spells(slices.Concat(suite, title), name) || spells(asked, name)
 		// A long name is seldom spelled by chance, and "get" often is.
 		naming := share(name, all) + flag(isSpelled)*min(float32(len(name)), 3)/2 + flag(slices.Contains(written, e.Name))/2
-		place := kinships[e.File.Path] + flag(slices.Contains(calledNearby, e.Canonical()))/2 +
+		place := kinships[e.File.Path] + flag(slices.Contains(calledNearby, e.Canonical()))/2 + flag(isSpelled && isUnique(e.Name))/2 +
 			flag(owner.Kind != code.Module && spells(all, g.stems(owner.Name)))
 		subject := share(meaningful, slices.Concat(e.Terms.Name, e.Terms.Signature, e.Terms.Doc, e.Terms.Body))
 		points[e] = (naming+subject)*(0.5+place) + place/2 + 3*chances[e.Canonical()] + 4*flag(slices.Contains(called, e.Canonical()))

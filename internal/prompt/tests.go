@@ -62,16 +62,17 @@ func (g *page) nearestTests(tested []*code.Entity) []*code.Entity {
 		}
 	}
 	siblings := g.siblingTests()
-	tests := g.testsAmong(slices.Concat(g.Examples, callers, siblings))
-	if len(tests) == 0 {
-		tests = g.testsAmong(g.neighbours())
+	if len(siblings) == 0 {
+		siblings = g.testsAmong(g.neighbours())
 	}
-	if len(tests) == 0 {
-		tests = g.testsNearby()
+	if len(siblings) == 0 {
+		siblings = g.testsNearby()
 	}
+	tests, title := g.testsAmong(slices.Concat(g.Examples, callers, siblings)), g.stems(g.Target.Name)
 	tests = best(tests, func(e *code.Entity) float32 {
 		return flag(slices.Contains(g.Examples, e)) + flag(slices.Contains(callers, e)) + flag(slices.Contains(siblings, e))/2 +
-			flag(e.File == g.Target.File) - float32(e.End-e.Start)/(2*shortLines)
+			flag(path.Dir(e.File.Path) == path.Dir(g.Target.File.Path)) + flag(e.File == g.Target.File) +
+			flag(e.Kind == g.Target.Kind) + share(title, g.stems(e.Name))/2 - float32(e.End-e.Start)/(2*shortLines)
 	})
 	return tests[:min(len(tests), few)]
 }
@@ -123,10 +124,10 @@ func (g *page) setUpOf(test *code.Entity) []*code.Entity {
 
 // showTested shows the code under test whole, with its import, or says that it doesn't fit.
 func (g *page) showTested(e *code.Entity) {
-	if g.showNoted(e, coded, "Under test:") || g.showNoted(e, declared, "Under test; its body doesn't fit the budget:") {
-		g.need(e.File, g.Import(e))
+	if g.showNoted(e, coded, "Likely under test:") || g.showNoted(e, declared, "Likely under test; its body doesn't fit the budget:") {
+		g.needImport(e.File, e)
 		if owner := g.Graph.Owner(e); owner.Kind.IsType() {
-			g.need(e.File, g.Import(owner))
+			g.needImport(e.File, owner)
 			g.showAll(g.constructors(owner), declared)
 		}
 	}
@@ -153,16 +154,26 @@ func (g *page) showTesting(tested []*code.Entity) []*code.Entity {
 	}
 	for _, e := range slices.Concat([]*code.Entity{g.Target}, g.similar) {
 		g.showModuleMocks(e.File)
+		g.showStatementsAround(e)
+	}
+	g.allow(8, g.Budget/16)
+	for _, e := range g.similar {
+		g.showSuite(e)
+	}
+	mocks := g.mocksFor(tested[:min(len(tested), 1)])
+	for _, e := range mocks {
+		g.showImported(e, declared)
 	}
 	used := g.usedBy(slices.Concat([]*code.Entity{g.Target}, g.similar, setUp)...)
 	helpers := slices.DeleteFunc(slices.Clone(used), func(e *code.Entity) bool { return g.mayBeTested(e.File.Path) })
 	g.allow(10, g.Budget/16)
 	g.showAll(slices.Concat(helpers, used), declared)
+	g.showAll(g.membersOf(mocks), named)
 
 	g.allow(20, g.Budget)
 	for _, e := range tested {
 		if g.show(e, coded) {
-			g.need(e.File, g.Import(e))
+			g.needImport(e.File, e)
 		}
 	}
 	g.allow(8, g.Budget/16)
@@ -173,6 +184,57 @@ func (g *page) showTesting(tested []*code.Entity) []*code.Entity {
 	g.showAll(inner, declared)
 	inner = slices.DeleteFunc(inner, func(e *code.Entity) bool { return e.File != tested[0].File })
 	return slices.Concat(tested, setUp, inner, helpers)
+}
+
+// showSuite shows the fields of an example's class, which hold its mocks, and for a new class the function that runs it.
+func (g *page) showSuite(example *code.Entity) {
+	suite := g.Graph.Owner(example)
+	if !suite.Kind.IsType() {
+		return
+	}
+	g.showAll(slices.DeleteFunc(slices.Clone(suite.Children()), func(e *code.Entity) bool { return !e.Kind.IsValue() }), declared)
+	if g.newOwner() == nil {
+		return
+	}
+	for _, e := range suite.File.Module().Children() {
+		if e.Kind == code.Function && slices.Contains(g.usedBy(e), suite) && g.show(e, coded) {
+			g.needImportsOf(e)
+		}
+	}
+	g.needImportsOf(example)
+}
+
+// mocksFor returns the types in test code that can stand in for the interfaces which the functions or their constructors take.
+func (g *page) mocksFor(tested []*code.Entity) (mocks []*code.Entity) {
+	for _, e := range tested {
+		for _, function := range append(slices.Clone(g.constructors(g.Graph.Owner(e))), e) {
+			for _, taken := range g.Graph.ParamTypes(function) {
+				if taken.Kind == code.Type {
+					mocks = append(mocks, g.Graph.OverriddenBy(taken)...)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(mocks, func(e *code.Entity) bool { return g.mayBeTested(e.File.Path) || !g.isUsable(e) })
+}
+
+// isOtherTest reports whether an entity is a test or a class of tests in another file, which the target has no use for.
+func (g *page) isOtherTest(e *code.Entity) bool {
+	return g.IsInTests && e.File != g.Target.File && g.View.Language(e.File.Path).IsTest(e.File.Path) &&
+		(g.isTest(e) || e.Kind.IsType() && slices.ContainsFunc(e.Children(), g.isTest))
+}
+
+// showStatementsAround shows what the suites around a test declare for it, where that makes no entity.
+func (g *page) showStatementsAround(test *code.Entity) {
+	for suite := test.Enclosing(); suite != nil; suite = suite.Enclosing() {
+		p := g.sheet(suite.File).parts[suite.Index]
+		if !suite.IsWrapper() || p == nil || !isShown(p) || p.hasStatements || g.isLeftOut(suite) {
+			continue
+		}
+		before := g.counter.tokens(g.write(p))
+		p.hasStatements = true
+		p.hasStatements = g.buy(g.counter.tokens(g.write(p))-before, func() {}, func() { p.hasStatements = false })
+	}
 }
 
 // showModuleMocks adds a file's mocks of whole modules to its imports.
