@@ -80,7 +80,7 @@ func TestAnOpenFileIsLeftOut(t *testing.T) {
 
 func TestALargeBudgetIsSpentOnBodies(t *testing.T) {
 	r := newRepo(t, "-- fees.py --\ndef fee(zone):\n"+strings.Repeat("    zone = zone * 7 + 1\n", 600)+"    return zone\n")
-	for budget, want := range map[string]string{"3200": "def fee(zone): ...", "20000": "    return zone\n"} {
+	for budget, want := range map[string]string{"3200": "its body doesn't fit the budget:\ndef fee(zone): ...", "20000": "    return zone\n"} {
 		mustContain(t, r.run("context", "tests/test_fees.py::test_fee", "-r", "Test fees.fee.", "--budget", budget), want)
 	}
 }

@@ -133,7 +133,12 @@ func (q *Question) Render(result *retrieve.Result, importLine func(*code.Entity)
 		line := importLine(pick.Entity)
 		items = append(items, prompt.Item{Entity: pick.Entity, Chance: pick.Score, Weak: pick.Weak})
 		score := math.Round(1e3*float64(pick.Score)) / 1e3
-		a.Entities = append(a.Entities, Ranked{NewEntity(q.Graph, pick.Entity), score, pick.Weak, line, pick.Why})
+		// A reason may quote a commit's subject, which anyone could have written.
+		why := make([]string, len(pick.Why))
+		for i, reason := range pick.Why {
+			why[i] = text.Printable(reason)
+		}
+		a.Entities = append(a.Entities, Ranked{NewEntity(q.Graph, pick.Entity), score, pick.Weak, line, why})
 	}
 	for _, edge := range result.Edges {
 		a.Relations = append(a.Relations, Relation{q.Graph.Name(edge.From), q.Graph.Name(edge.To), edge.Relation.String()})

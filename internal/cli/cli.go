@@ -74,7 +74,7 @@ func newRoot() *cobra.Command {
 	a := &app{}
 	root := &cobra.Command{
 		Use:   "featlens",
-		Short: "Find the code that a new function should reuse",
+		Short: "Find the code that a new or changed function should reuse",
 		Long: `Given a requirement and a place in a repository, featlens returns the few
 functions, classes, attributes and constants that the new code should reuse.
 

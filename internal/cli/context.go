@@ -21,7 +21,8 @@ with reasons, and otherwise as a prompt for a model.
 ` + targetHelp + "\nWithout a target, the whole repository is searched.",
 		Example: `  featlens context shop/orders.py:42
   featlens context shop/orders.py::Order.refund -r "Give the customer their money back."
-  featlens context shop/orders.py:42 > prompt.md
+  featlens context shop/orders.py::Order.total -r "Also subtract the discount." > prompt.md
+  featlens context tests/test_orders.py::test_total -r "An empty order costs nothing."
   featlens context -r "Retry a failed download." --format json`,
 		Args: cobra.MaximumNArgs(1),
 	}

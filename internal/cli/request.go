@@ -12,9 +12,9 @@ import (
 	"featlens/internal/source"
 )
 
-const targetHelp = `TARGET is path:line, path::Class.method (the function need not exist yet), or
-path (a new function in that file, which need not exist yet). A function that
-has a body is edited as -r says. With --rewrite, or with no -r, its body is hidden.`
+const targetHelp = `TARGET is path:line, path::Class.method, or path (a new function in that file).
+The file, the class and the function need not exist yet. A function that has a
+body is edited as -r says; with --rewrite, or with no -r, its body is hidden.`
 
 // requestFlags are the flags of every command that retrieves.
 type requestFlags struct {

@@ -15,8 +15,8 @@ import (
 	"featlens/internal/source"
 )
 
-const instructions = "featlens finds the existing code that a new function should reuse.\n" +
-	"Before you write or rewrite a function in this repository, call find_dependencies with what the function must do and where it " +
+const instructions = "featlens finds the existing code that a new or changed function should reuse.\n" +
+	"Before you write or change a function or a test in this repository, call find_dependencies with what it must do and where it " +
 	"goes. It returns the helpers, attributes, constants and classes that the function is likely to need, with their imports, " +
 	"including those that a text search misses because they share no word with the task.\n" +
 	"Call list_features to learn what the repository can already do, and show_entity to read one definition and see what it uses " +

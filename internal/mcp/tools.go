@@ -48,13 +48,14 @@ type entityArguments struct {
 
 func (s *server) addTools(protocol *sdk.Server) {
 	sdk.AddTool(protocol, readOnlyTool("find_dependencies", "Find code to reuse",
-		"Call this before you write or rewrite a function. Given what it must do and where it goes, it returns the few "+
+		"Call this before you write or change a function or a test. Given what it must do and where it goes, it returns the few "+
 			"existing functions, classes, attributes and constants that it should reuse: their code, the imports they need, "+
-			"the code around the target, the members of its types, a caller, and similar functions as examples.",
+			"the code around the target, the members of its types, a caller, and similar functions as examples. "+
+			"If the target has a body, the call is an edit: it also shows that code, its callers, its overrides and its tests.",
 		properties{
-			"requirement": words("What the function must do, in a sentence or a few."),
+			"requirement": words("What the function must do, or how it must change, in a sentence or a few."),
 			"target": words("Where it goes, relative to the repository: path::Class.method " +
-				"(the function need not exist yet), path:line, or path (a new function in that file, which need not exist yet). " +
+				"(neither the class nor the function need exist yet), path:line, or path (a new function in that file, which need not exist yet). " +
 				"Give it whenever you know it; without it the whole repository is searched."),
 			"limit":        number("The most entities to return.", answer.DefaultLimit, 1, answer.MaxLimit),
 			"file_is_open": {Type: "boolean", Description: "Set it if you have read the target's file, to leave that file's code out."},

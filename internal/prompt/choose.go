@@ -44,6 +44,12 @@ func (g *page) choose() {
 	likely := picks[:len(slices.DeleteFunc(slices.Clone(g.Items), func(item Item) bool { return item.Weak }))]
 	g.showAll(likely, coded)
 	g.allow(27, g.Budget/8)
+	if g.IsEdit {
+		// The present code shows the file's style, and what it calls says more than its neighbours do.
+		g.allow(12, g.Budget/8)
+		g.showAll(wanted, summarised, coded)
+		g.allow(15, g.Budget/8)
+	}
 	g.showAround(near)
 	g.allow(8, g.Budget)
 	g.showAll(slices.DeleteFunc(slices.Clone(members), func(e *code.Entity) bool { return !e.Kind.IsValue() }), declared, summarised)

@@ -12,7 +12,10 @@ import (
 // How many callers and tests an edit's prompt may name.
 const mostCallers, mostTests = 8, 5
 
-const callersTitle, testsTitle = "Callers", "Tests"
+const (
+	callersTitle, testsTitle = "Callers", "Tests"
+	noCallers                = "\n# " + callersTitle + "\n\nNone was found.\n"
+)
 
 // presentCode returns an edit's target as it stands in its file, within so many tokens.
 func (g *page) presentCode(budget int) (written string, isWhole bool) {
@@ -51,6 +54,9 @@ func (g *page) showTies() []*code.Entity {
 
 	g.allow(12, g.Budget)
 	g.listUsers(&g.callers, callersTitle)
+	if len(g.callers.edges) == 0 && !g.callers.isPartial && !g.writesTest() && !g.Target.Is(code.Anonymous) {
+		g.buy(g.counter.tokens(noCallers), func() { g.hasNoCallers = true }, func() { g.hasNoCallers = false })
+	}
 
 	g.allow(10, g.Budget/12)
 	bases, heirs := g.Graph.Overrides(g.Target), g.Graph.OverriddenBy(g.Target)

@@ -49,11 +49,27 @@ func (g *page) showImports() {
 		return
 	}
 	home := g.sheet(g.Target.File)
-	for _, line := range g.importLines(g.Imports) {
-		before := home.imports
-		if !g.buy(g.counter.tokens(line+"\n"), func() { home.imports += line + "\n" }, func() { home.imports = before }) {
+	lines, isTaken := g.importLines(g.Imports), map[string]bool{}
+	// If not all fit, those come first whose names the task has.
+	named := slices.Collect(text.Identifiers(g.Requirement + " " + g.Target.Signature + " " + g.present))
+	wanted := slices.DeleteFunc(slices.Clone(g.Imports), func(i code.Import) bool { return !slices.Contains(named, i.Local) })
+	isWanted := func(line string) float32 {
+		return flag(slices.ContainsFunc(wanted, func(i code.Import) bool {
+			return strings.Contains(line, i.Module) && strings.Contains(line, i.Local)
+		}))
+	}
+	take := func(line string, is bool) {
+		isTaken[line], home.imports = is, ""
+		for _, line := range lines {
+			if isTaken[line] {
+				home.imports += line + "\n"
+			}
+		}
+	}
+	for _, line := range best(slices.Clone(lines), isWanted) {
+		if !g.buy(g.counter.tokens(line+"\n"), func() { take(line, true) }, func() { take(line, false) }) {
 			g.allow(100, g.Budget)
-			more := home.comment("", Omission+" and more imports")
+			before, more := home.imports, home.comment("", Omission+" and more imports")
 			g.buy(g.counter.tokens(more), func() { home.imports += more }, func() { home.imports = before })
 			return
 		}

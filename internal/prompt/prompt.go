@@ -67,13 +67,14 @@ type Prompt struct {
 // page is a prompt while its content is being chosen.
 type page struct {
 	Input
-	task   string
-	sheets map[*code.File]*sheet
+	// task starts the prompt, and ends with present, which is an edit's code.
+	task, present string
+	sheets        map[*code.File]*sheet
 	// order has the sheets as they were first asked for.
-	order                    []*sheet
-	mentions                 map[*code.Entity]detail
-	overloaded               map[*code.Entity][]*code.Entity
-	hasRanking, hasRelations bool
+	order                                  []*sheet
+	mentions                               map[*code.Entity]detail
+	overloaded                             map[*code.Entity][]*code.Entity
+	hasRanking, hasRelations, hasNoCallers bool
 	// similar are the examples whose code is shown.
 	similar []*code.Entity
 	// callers and tests are the target's, and calls has where those that are listed use it.
@@ -151,6 +152,9 @@ func (g *page) writeAll() string {
 	}
 	if others.Len() > 0 {
 		home.WriteString(reuseHeading + others.String())
+	}
+	if g.hasNoCallers {
+		home.WriteString(noCallers)
 	}
 	home.WriteString(g.writeUsers(g.callers, callersTitle) + g.writeUsers(g.tests, testsTitle))
 	if len(g.similar) > 0 {

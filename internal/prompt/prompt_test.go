@@ -39,11 +39,13 @@ func snapshotOf(t *testing.T, archive *txtar.Archive) *index.Snapshot {
 
 func inEveryLanguage(t *testing.T, test func(*testing.T, *txtar.Archive, *index.Snapshot)) {
 	for _, language := range all.Languages() {
-		t.Run(language.Name, func(t *testing.T) {
-			t.Parallel()
-			archive, snapshot := indexed(t, filepath.Join("testdata", language.Name+".txtar"))
-			test(t, archive, snapshot)
-		})
+		for _, name := range []string{language.Name, "tests/" + language.Name} {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				archive, snapshot := indexed(t, filepath.Join("testdata", name+".txtar"))
+				test(t, archive, snapshot)
+			})
+		}
 	}
 }
 
@@ -81,7 +83,7 @@ func TestWhatPromptsShow(t *testing.T) {
 
 func TestEveryTargetGivesValidCodeAtEveryBudget(t *testing.T) {
 	inEveryLanguage(t, func(t *testing.T, _ *txtar.Archive, snapshot *index.Snapshot) {
-		view, offset := snapshot.View(index.Scope{}), 0
+		view, offset := snapshot.View(index.Scope{WithTests: true}), 0
 		for _, hit := range view.All() {
 			if e := view.Entity(hit); e.Kind.Callable() && !e.Is(code.Generated) {
 				offset += 17

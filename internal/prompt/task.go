@@ -25,16 +25,16 @@ func (g *page) writeTask() (showsWholeCode bool) {
 		}
 		return ""
 	}
-	present, most := "", room/3
+	most := room / 3
 	if g.IsEdit && !g.FileIsOpen {
 		// The present code has first claim, but for the requirement's start. Where they meet, a few tokens may be added.
 		const seams = 4
-		present, showsWholeCode = g.presentCode(room - Tokens(requirement(room/8)) - seams)
-		cost := Tokens(present)
+		g.present, showsWholeCode = g.presentCode(room - Tokens(requirement(room/8)) - seams)
+		cost := Tokens(g.present)
 		g.spare -= cost
 		most = max(room/8, min(most, room-cost-Tokens(lead+Fenced("text", ""))-2*seams))
 	}
-	g.task += requirement(most) + present
+	g.task += requirement(most) + g.present
 	return showsWholeCode
 }
 
@@ -55,8 +55,10 @@ func (g *page) headline() string {
 	switch owner := g.Graph.Owner(target); {
 	case target.Name != "":
 		what = g.label(target)
-	case owner != nil && owner.IsWrapper():
-		what = "a new function within " + g.label(owner)
+	case g.writesTest() && owner != nil && owner.Kind.IsType():
+		what = "a new test within " + g.label(owner)
+	case g.writesTest():
+		what = "a new test"
 	case owner != nil && owner.Kind.IsType():
 		what = "a new method of " + g.label(owner)
 	}

@@ -39,12 +39,11 @@ func share(terms, words []code.Term) (part float32) {
 	return part
 }
 
+func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
 // kinship says from 0 to 1 how well a test's path names a source file, as tests/case/test_service.py names app/case/service.py.
 func (g *page) kinship(test, source string) float32 {
-	stem := func(file string) []code.Term {
-		return g.stems(testMarks().ReplaceAllString(strings.TrimSuffix(path.Base(file), path.Ext(file)), ""))
-	}
-	own, other := stem(test), stem(source)
+	own, other := g.stems(testMarks().ReplaceAllString(stemOf(test), "")), g.stems(stemOf(source))
 	if !slices.ContainsFunc(other, func(term code.Term) bool { return slices.Contains(own, term) }) {
 		return 0
 	}

@@ -12,8 +12,10 @@ func (g *page) writesTest() bool {
 	if !g.IsInTests || g.isSetUp(g.Target) {
 		return false
 	}
-	// A function that is yet to be written has no annotation to tell by.
-	return g.isTest(g.Target) || g.Target.IsPlanned() || g.Target.Is(code.Anonymous)
+	// A function that is yet to be written has no annotation to tell by, but its file is named as those of tests are.
+	file := g.Target.File
+	return g.isTest(g.Target) || g.Target.Is(code.Anonymous) ||
+		g.Target.IsPlanned() && (testMarks().MatchString(stemOf(file.Path)) || slices.ContainsFunc(file.Entities, g.isTest))
 }
 
 // header returns a function's name, and on further lines what stands before its body.
