@@ -147,6 +147,14 @@ func TestAnEditsListsAreThoseOfShow(t *testing.T) {
 	}
 }
 
+func TestCallersOfTheBaseAreFoundAmongManyNamesakes(t *testing.T) {
+	r := newRepo(t, tickets)
+	for i := range 40 {
+		r.write(fmt.Sprintf("door%d.py", i), "def leave(path): open(path).close()\n")
+	}
+	mustContain(t, r.run("context", closeTarget, "-r", closeRequirement), "- `shut` at")
+}
+
 func TestANearMissIsNotedInEveryFormat(t *testing.T) {
 	r := newShop(t)
 	const target, note = "shop/checkout.py::Chekout.refund", "Chekout.refund is taken as new"

@@ -11,12 +11,14 @@ import (
 // Users yields what depends on e, each once: first what names e itself, by path, and
 // then what names a member that it overrides, which is the edge's To. Files are loaded as it goes.
 func (g *Graph) Users(e *code.Entity) iter.Seq[Edge] {
-	return g.UsersIn(e, func(paths []string) []string { return paths })
+	return g.UsersIn(e, func(_ *code.Entity, paths []string) []string { return paths })
 }
 
-// UsersIn is Users within the files that choose keeps, in its order. It is given the
-// sorted paths that may name e, and again those for each member that e overrides.
-func (g *Graph) UsersIn(e *code.Entity, choose func(paths []string) []string) iter.Seq[Edge] {
+// Chooser picks and orders the files to search, of the sorted paths that may name an entity.
+type Chooser func(used *code.Entity, paths []string) []string
+
+// UsersIn is Users within the files that choose keeps for e, and for each member that e overrides.
+func (g *Graph) UsersIn(e *code.Entity, choose Chooser) iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
 		seen := map[*code.Entity]bool{e: true}
 		for _, users := range []iter.Seq[Edge]{g.directUsers(e, choose), g.usersThroughBases(e, choose)} {
@@ -30,7 +32,7 @@ func (g *Graph) UsersIn(e *code.Entity, choose func(paths []string) []string) it
 	}
 }
 
-func (g *Graph) usersThroughBases(e *code.Entity, choose func([]string) []string) iter.Seq[Edge] {
+func (g *Graph) usersThroughBases(e *code.Entity, choose Chooser) iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
 		if e.Kind.IsType() {
 			return
@@ -47,7 +49,7 @@ func (g *Graph) usersThroughBases(e *code.Entity, choose func([]string) []string
 	}
 }
 
-func (g *Graph) directUsers(overload *code.Entity, choose func([]string) []string) iter.Seq[Edge] {
+func (g *Graph) directUsers(overload *code.Entity, choose Chooser) iter.Seq[Edge] {
 	used, workspace := overload.Canonical(), g.workspace(overload)
 	// Instantiating a class runs its constructor.
 	class := used
@@ -71,7 +73,7 @@ func (g *Graph) directUsers(overload *code.Entity, choose func([]string) []strin
 		return slices.Concat(workspace.Mentioning(name), workspace.Deriving(name))
 	}
 	return func(yield func(Edge) bool) {
-		for file := range filesAt(workspace, choose(pathsOf(search, names))) {
+		for file := range filesAt(workspace, choose(used, pathsOf(search, names))) {
 			for _, e := range file.Entities {
 				if !mayUse(e) {
 					continue

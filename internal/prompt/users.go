@@ -25,23 +25,19 @@ type users struct {
 // usersOf finds at most so many users, in test code or outside it. It reads only the files that
 // are likeliest to have one, since a name such as "get" is in every file.
 func (g *page) usersOf(e *code.Entity, inTests bool, most int) (found users) {
-	relations, language, filesLeft := g.Graph, g.View.Language(e.File.Path), 3*most
+	relations, language, filesLeft := g.Graph, g.View.Language(e.File.Path), 6*most
 	if inTests {
 		relations = cmp.Or(g.GraphWithTests, g.Graph)
 	}
-	namesOwner := map[string]bool{}
-	if owner := g.Graph.Owner(e); owner.Kind.IsType() {
-		for _, hit := range g.View.Mentioning(owner.Name) {
-			namesOwner[hit.Path] = true
-		}
-	}
-	nearest := func(paths []string) []string {
+	nearest := func(used *code.Entity, paths []string) []string {
+		namesOwner := g.filesNaming(g.Graph.Owner(used))
 		paths = slices.DeleteFunc(paths, func(other string) bool { return language.IsTest(other) != inTests })
 		paths = best(paths, func(other string) float32 {
 			return 100*flag(other == e.File.Path) + 10*flag(inTests)*g.kinship(other, e.File.Path) +
-				4*flag(namesOwner[other] || path.Dir(other) == path.Dir(e.File.Path)) + sharedFolders(other, e.File.Path)
+				4*flag(namesOwner[other]) + 3*flag(path.Dir(other) == path.Dir(e.File.Path)) + sharedFolders(other, e.File.Path)
 		})
-		taken := min(len(paths), filesLeft)
+		// Half of the files are kept for the members that e overrides, through which most calls may come.
+		taken := min(len(paths), filesLeft, 3*most)
 		filesLeft, found.isPartial = filesLeft-taken, found.isPartial || taken < len(paths)
 		return paths[:taken]
 	}
@@ -58,6 +54,19 @@ func (g *page) usersOf(e *code.Entity, inTests bool, most int) (found users) {
 		found.edges = append(found.edges, edge)
 	}
 	return found
+}
+
+// filesNaming returns the files that refer to a type, or to a word of its name, as store.Album().Get(id) reaches an AlbumRepository.
+func (g *page) filesNaming(owner *code.Entity) map[string]bool {
+	files := map[string]bool{}
+	if owner.Kind.IsType() {
+		for _, name := range slices.AppendSeq([]string{owner.Name}, text.Words(owner.Name)) {
+			for _, hit := range g.View.Mentioning(name) {
+				files[hit.Path] = true
+			}
+		}
+	}
+	return files
 }
 
 // best sorts by falling worth, and keeps the order of equals.
