@@ -25,7 +25,7 @@ func (g *page) choose() {
 		return
 	}
 	near := slices.DeleteFunc(g.neighbours(), g.isLeftOut)
-	own := slices.Concat(g.typesAround(g.Target), g.typesOf([]*code.Entity{g.Base}), g.typesAround(tested[:min(len(tested), 1)]...))
+	own := slices.Concat(g.typesAround(g.Target), g.baseTypes(), g.typesAround(tested[:min(len(tested), 1)]...))
 	members := g.membersOf(own)
 	g.allow(10, g.Budget)
 	g.showImports()

@@ -23,23 +23,27 @@ func (g *page) describeNewOwner() (written string) {
 	}
 	written = "\n" + g.label(owner) + " is new: write it too."
 	if len(g.Siblings) > 0 {
-		written += " It is like " + g.labels(g.Siblings) + "."
+		written += " It is like " + names(g.Siblings) + "."
 	}
 	if g.Base != nil {
-		written += " It likely derives from " + g.label(g.Base)
+		verb := "derives from "
+		if g.Base.Kind == code.Type {
+			verb = "implements "
+		}
+		written += " It likely " + verb + g.label(g.Base)
 		if required := g.required(); len(required) > 0 {
-			written += ", which leaves " + g.labels(required) + " to implement"
+			written += ", which leaves " + names(required) + " to implement"
 		}
 		written += "."
 	}
 	return written + "\n"
 }
 
-func (g *page) labels(entities []*code.Entity) string {
-	const most = 12
+func names(entities []*code.Entity) string {
+	const most = 20
 	var labels []string
 	for _, e := range entities[:min(len(entities), most)] {
-		labels = append(labels, g.label(e))
+		labels = append(labels, Inline(e.Name))
 	}
 	if len(entities) > most {
 		labels = append(labels, "and more")
@@ -76,7 +80,23 @@ func (g *page) showKin() (members []*code.Entity) {
 		g.showAll(g.constructors(sibling), coded)
 	}
 	g.showAll(members, named)
-	return members
+	if len(g.Siblings) > 0 {
+		// A plug-in does nothing until it is registered as the others are.
+		const few = 3
+		g.allow(5, g.Budget)
+		g.wiring = g.usersOf(g.Siblings[0], false, few)
+		g.listUsers(&g.wiring, "Where "+g.label(g.Siblings[0])+" is used")
+	}
+	return best(members, func(e *code.Entity) float32 { return flag(e.Name == g.Target.Name) })
+}
+
+// baseTypes returns a new class's likely base, and the types in the signature that the target has there.
+func (g *page) baseTypes() []*code.Entity {
+	if g.Base == nil {
+		return nil
+	}
+	inherited := slices.DeleteFunc(g.membersOf([]*code.Entity{g.Base}), func(e *code.Entity) bool { return e.Name != g.Target.Name })
+	return append([]*code.Entity{g.Base}, g.typesAround(inherited...)...)
 }
 
 // constructors returns what makes a type: its first constructor, or where methods stand apart, the first function that returns it.

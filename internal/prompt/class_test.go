@@ -36,6 +36,8 @@ class Mail(Sender):
 
     def send(self, text):
         return self.post(self.host + text)
+
+register(Mail)
 `
 
 func TestANewClassSeesItsBaseAndItsSiblings(t *testing.T) {
@@ -49,10 +51,10 @@ func TestANewClassSeesItsBaseAndItsSiblings(t *testing.T) {
 	must(t, err)
 	for _, want := range []string{
 		// Mail does without close, so that is an optional hook.
-		"`Sms` is new: write it too. It is like `Mail`. It likely derives from `Sender`, which leaves `Sender.send`, `Sender.name` to implement.",
+		"`Sms` is new: write it too. It is like `Mail`. It likely derives from `Sender`, which leaves `send`, `name` to implement.",
 		"Needs `from base import Sender`", "def post(self, url)",
 		"# Like the new Sms:\nclass Mail(Sender):\n    def __init__(self, host):\n        self.host = host.lower()\n",
-		"return self.post(self.host + text)",
+		"return self.post(self.host + text)", "# Where `Mail` is used\n\n- `mail` at `mail.py:12`: `register(Mail)`\n",
 	} {
 		if strings.Count(found.Context, want) != 1 {
 			t.Errorf("%q must be there once:\n%s", want, found.Context)

@@ -12,10 +12,7 @@ import (
 // How many callers and tests an edit's prompt may name.
 const mostCallers, mostTests = 8, 5
 
-const (
-	callersTitle, testsTitle = "Callers", "Tests"
-	noCallers                = "\n# " + callersTitle + "\n\nNone was found.\n"
-)
+const noCallers = "\n# Callers\n\nNone was found.\n"
 
 // presentCode returns an edit's target as it stands in its file, within so many tokens.
 func (g *page) presentCode(budget int) (written string, isWhole bool) {
@@ -53,7 +50,7 @@ func (g *page) showTies() []*code.Entity {
 	g.showAll(used, named)
 
 	g.allow(12, g.Budget)
-	g.listUsers(&g.callers, callersTitle)
+	g.listUsers(&g.callers, "Callers")
 	if len(g.callers.edges) == 0 && !g.callers.isPartial && !g.writesTest() && !g.Target.Is(code.Anonymous) {
 		g.buy(g.counter.tokens(noCallers), func() { g.hasNoCallers = true }, func() { g.hasNoCallers = false })
 	}
@@ -73,7 +70,7 @@ func (g *page) showTies() []*code.Entity {
 	if !g.IsInTests {
 		g.allow(7, g.Budget)
 		g.tests = g.usersOf(g.Target, true, mostTests)
-		g.listUsers(&g.tests, testsTitle)
+		g.listUsers(&g.tests, "Tests")
 	}
 	return slices.Concat(bases, used, heirs)
 }

@@ -77,9 +77,9 @@ type page struct {
 	hasRanking, hasRelations, hasNoCallers bool
 	// similar are the examples whose code is shown.
 	similar []*code.Entity
-	// callers and tests are the target's, and calls has where those that are listed use it.
-	callers, tests users
-	calls          map[*code.Entity]*site
+	// callers and tests are the target's, and wiring the users of a class like its new one. calls has the sites of those listed.
+	callers, tests, wiring users
+	calls                  map[graph.Edge]*site
 
 	analyzer *text.Analyzer
 	counter  counter
@@ -93,7 +93,7 @@ type page struct {
 func newPage(input Input) *page {
 	return &page{
 		Input: input, sheets: map[*code.File]*sheet{}, mentions: map[*code.Entity]detail{},
-		overloaded: map[*code.Entity][]*code.Entity{}, calls: map[*code.Entity]*site{},
+		overloaded: map[*code.Entity][]*code.Entity{}, calls: map[graph.Edge]*site{},
 		analyzer: text.NewAnalyzer(), counter: counter{}, spare: input.Budget,
 	}
 }
@@ -156,7 +156,7 @@ func (g *page) writeAll() string {
 	if g.hasNoCallers {
 		home.WriteString(noCallers)
 	}
-	home.WriteString(g.writeUsers(g.callers, callersTitle) + g.writeUsers(g.tests, testsTitle))
+	home.WriteString(g.writeUsers(g.callers) + g.writeUsers(g.tests) + g.writeUsers(g.wiring))
 	if len(g.similar) > 0 {
 		home.WriteString("\n# Similar functions\n\n")
 	}

@@ -15,16 +15,19 @@ import (
 
 // users are the nearest code that refers to an entity.
 type users struct {
+	of    *code.Entity
 	edges []graph.Edge
 	// isPartial is set if the search stopped early.
 	isPartial bool
-	// listed counts the edges that the prompt names.
+	// listed counts the edges that the prompt names, under the title.
+	title  string
 	listed int
 }
 
 // usersOf finds at most so many users, in test code or outside it. It reads only the files that
 // are likeliest to have one, since a name such as "get" is in every file.
 func (g *page) usersOf(e *code.Entity, inTests bool, most int) (found users) {
+	found.of = e
 	relations, language, filesLeft := g.Graph, g.View.Language(e.File.Path), 6*most
 	if inTests {
 		relations = cmp.Or(g.GraphWithTests, g.Graph)
@@ -44,7 +47,7 @@ func (g *page) usersOf(e *code.Entity, inTests bool, most int) (found users) {
 	for edge := range relations.UsersIn(e, nearest) {
 		// A callback's references are also those of the function around it, which comes first.
 		isAround := func(known graph.Edge) bool { return known.From.Overlaps(edge.From) }
-		if edge.From.Overlaps(e) || slices.ContainsFunc(found.edges, isAround) {
+		if edge.From.Overlaps(e) || e.Kind.IsType() && g.Graph.Owner(edge.From) == e || slices.ContainsFunc(found.edges, isAround) {
 			continue
 		}
 		if len(found.edges) == most {
@@ -105,7 +108,7 @@ func (g *page) showUser(found users, verb string) []*code.Entity {
 	})
 	isShort := func(edge graph.Edge) float32 { return flag(edge.From.End-edge.From.Line < shortLines) }
 	for _, edge := range best(edges, isShort) {
-		e, note := edge.From, verb+" the target"+g.through(edge)+": "
+		e, note := edge.From, verb+" the target"+found.through(edge)+": "
 		if isShort(edge) > 0 && g.showNoted(e, coded, note) {
 			return []*code.Entity{e}
 		}
@@ -117,8 +120,8 @@ func (g *page) showUser(found users, verb string) []*code.Entity {
 }
 
 // through names the overridden member that a user calls in the target's place.
-func (g *page) through(edge graph.Edge) string {
-	if edge.To == g.Target {
+func (found users) through(edge graph.Edge) string {
+	if edge.To == found.of {
 		return ""
 	}
 	return " through " + edge.To.LocalName()
@@ -157,9 +160,11 @@ func (g *page) callIn(edge graph.Edge) (line int32, call string) {
 
 // listUsers names as many of the users as there is room for.
 func (g *page) listUsers(found *users, title string) {
+	found.title = title
 	for i := range found.edges {
-		more := users{found.edges, found.isPartial, i + 1}
-		cost := g.counter.tokens(g.writeUsers(more, title)) - g.counter.tokens(g.writeUsers(*found, title))
+		more := *found
+		more.listed++
+		cost := g.counter.tokens(g.writeUsers(more)) - g.counter.tokens(g.writeUsers(*found))
 		if !g.buy(cost, func() { found.listed = i + 1 }, func() { found.listed = i }) {
 			return
 		}
@@ -167,18 +172,18 @@ func (g *page) listUsers(found *users, title string) {
 }
 
 // writeUsers lists users with their calls, but for a call that the reader sees elsewhere.
-func (g *page) writeUsers(found users, title string) (written string) {
+func (g *page) writeUsers(found users) (written string) {
 	if found.listed == 0 {
 		return ""
 	}
 	for _, edge := range found.edges[:found.listed] {
 		e := edge.From
-		if g.calls[e] == nil {
+		if g.calls[edge] == nil {
 			line, call := g.callIn(edge)
-			g.calls[e] = &site{fmt.Sprintf("%s:%d", e.File.Path, line), call}
+			g.calls[edge] = &site{fmt.Sprintf("%s:%d", e.File.Path, line), call}
 		}
-		written += "- " + g.label(e) + " at " + Inline(g.calls[e].place) + Safe(g.through(edge))
-		if call := g.calls[e].call; call != "" && !g.isLeftOut(e) && !g.sheet(e.File).parts[e.Index].isWhole() {
+		written += "- " + g.label(e) + " at " + Inline(g.calls[edge].place) + Safe(found.through(edge))
+		if call := g.calls[edge].call; call != "" && !g.isLeftOut(e) && !g.sheet(e.File).parts[e.Index].isWhole() {
 			written += ": " + Inline(call)
 		}
 		written += "\n"
@@ -186,7 +191,7 @@ func (g *page) writeUsers(found users, title string) (written string) {
 	if found.isPartial || found.listed < len(found.edges) {
 		written += "- and maybe others\n"
 	}
-	return "\n# " + title + "\n\n" + written
+	return "\n# " + found.title + "\n\n" + written
 }
 
 // site is where a user refers to the target, as path:line, and the code there.
