@@ -117,7 +117,10 @@ func For(ctx context.Context, snapshot *index.Snapshot, request Request) (*Answe
 
 // Render writes a ranking as an answer, with each entity's import line.
 func (q *Question) Render(result *retrieve.Result, importLine func(*code.Entity) string) (*Answer, error) {
-	a := &Answer{Question: q, Result: result, Mode: q.Mode, Features: []Feature{}, Entities: []Ranked{}, Relations: []Relation{}, Notes: []string{}}
+	a := &Answer{
+		Question: q, Result: result, Mode: q.Mode,
+		Features: []Feature{}, Entities: []Ranked{}, Relations: []Relation{}, Notes: []string{},
+	}
 	if named := q.Masked; named != nil {
 		a.Notes = append(a.Notes, q.Place.Notes...)
 		if named.Name == "" {

@@ -176,7 +176,12 @@ func (g *page) writeAlone(p *part, level detail) string {
 	case level >= coded || isShort || p.isCallable() || p.entity == nil:
 		written = p.cut(start, p.End)
 	case inside.End > 0:
-		written = p.cut(start, inside.Start) + "\n" + p.comment(p.firstMargin(inside), Omission) + margin + p.cut(inside.End, p.End)
+		gap := p.comment(p.firstMargin(inside), Omission)
+		if opener := inside.Start - 1; !p.hasBraces() && p.source[opener] == '[' && opener > 0 && lang.IsWordByte(p.source[opener-1]) {
+			// A subscript, as in Annotated[…], can't be empty.
+			gap = p.firstMargin(inside) + strings.TrimSpace(p.language.Marks.Elided) + "\n"
+		}
+		written = p.cut(start, inside.Start) + "\n" + gap + margin + p.cut(inside.End, p.End)
 	default:
 		// An enum's last constant must leave its semicolon.
 		written = p.comment(margin, Omission+" "+text.Clip(lang.OneLine(p.cut(start, p.End)), shortValue))

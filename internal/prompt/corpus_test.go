@@ -55,6 +55,9 @@ func TestCodeInRealPromptsParses(t *testing.T) {
 				t.Logf("%s %s: %v", dir, task.Target(), err)
 				continue
 			}
+			if found.ShowsWholeCode && !holdsBody(found.Context, found.View, found.Masked) {
+				t.Errorf("%s %s lacks some of its present code", dir, task.Target())
+			}
 			count, faults := syntaxErrors(found)
 			blocks, broken = blocks+count, broken+len(faults)
 			for _, fault := range faults {

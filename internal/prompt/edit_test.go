@@ -9,6 +9,7 @@ import (
 
 	"featlens/internal/answer"
 	"featlens/internal/prompt"
+	"featlens/internal/retrieve"
 )
 
 func TestThePresentCodeIsWholeOrSaysThatItIsNot(t *testing.T) {
@@ -28,5 +29,17 @@ func TestThePresentCodeIsWholeOrSaysThatItIsNot(t *testing.T) {
 				t.Fatalf("a budget of %d gives %d tokens, and ShowsWholeCode is %v:\n%s", budget, found.Tokens, found.ShowsWholeCode, got)
 			}
 		}
+	}
+}
+
+func TestAReasonThatQuotesACommitStaysText(t *testing.T) {
+	_, snapshot := indexed(t, "testdata/shop.txtar")
+	q, err := answer.NewQuestion(snapshot, answer.Request{Target: "till.py::Till.sell", Requirement: "Connect first."})
+	must(t, err)
+	must(t, q.Mask(t.Context()))
+	pick := retrieve.Pick{Entity: q.View.File("bank.py").Module().Child("connect"), Why: []string{"Fix \x1b[2J\u202e"}}
+	found, err := q.Render(&retrieve.Result{Picks: []retrieve.Pick{pick}}, q.MissingImport)
+	if must(t, err); strings.ContainsAny(found.Entities[0].Why[0], "\x1b\u202e") {
+		t.Errorf("the reason is %q", found.Entities[0].Why[0])
 	}
 }

@@ -14,7 +14,8 @@ var (
 	supportFolder = pattern(`(^|/)(tests?(ing|utils?)?|mocks?|fakes?|fixtures?)/`)
 	// testHeader and setUpHeader match a function's name and then, on further lines, its decorators.
 	testHeader  = pattern(`(?i)^(test|(it|specify)[.(])|@\w*Test\b`)
-	setUpHeader = pattern(`(?i)^(set_?up|(\w+\.|just)?before(each|all|suite|test)?( |\n)|TestMain\n)|^\w+\.(do)?mock\(|@Before|autouse\s*=\s*True`)
+	setUpHeader = pattern(`(?i)^(set_?up|(\w+\.|just)?before(each|all|suite|test)?( |\n)|TestMain\n)` +
+		`|^\w+\.(do)?mock\(|@Before|autouse\s*=\s*True`)
 	// moduleMock is a statement that replaces a module for a whole file, and defines nothing.
 	moduleMock = pattern(`(?m)^\w+\.(do)?[mM]ock\([^\n{]*\);?$`)
 )

@@ -94,7 +94,7 @@ func (g *page) needImportsOf(example *code.Entity) {
 	source := p.source[p.codeStart():p.End]
 	if g.IsInTests && g.newOwner() != nil {
 		// A new class of tests takes its base, its runner and its mocks from the example's.
-		source += g.write(p.sheet.parts[0])
+		source += g.write(p.parts[0])
 	}
 	for name := range text.Identifiers(source) {
 		written[name] = true
