@@ -49,7 +49,7 @@ func (d *Draft) choose(s *Source) *code.Entity {
 		func(e *code.Entity) bool { return d.Target == nil || d.accessor(d.Target) == s.accessor(e) },
 		func(e *code.Entity) bool { return d.Target == nil || HaveSameParams(e, d.Target) },
 		func(e *code.Entity) bool { return d.Target == nil || len(e.Params) == len(d.Target.Params) },
-		func(e *code.Entity) bool { return e.Name == d.name() || !isCalled(e) },
+		func(e *code.Entity) bool { return d.name() != "" || !isCalled(e) },
 		func(e *code.Entity) bool { return !e.Is(code.Private | code.Constructor) },
 		func(e *code.Entity) bool { return e.Name == found[0].Name },
 	} {

@@ -62,7 +62,7 @@ func (d *Draft) definitions(r *reply) (found []Definition) {
 			e.Kind.IsType() && e.Name == d.ownerName() && !d.Language.MethodsApart
 	}
 	for _, e := range r.File.Entities[1:] {
-		if e.Is(code.Local | code.Anonymous) {
+		if e.Is(code.Local|code.Anonymous) || r.isPlaced && d.Twin(e) != nil {
 			continue
 		}
 		if e == r.added || isEcho(e) || !isEcho(e.Enclosing()) || r.isWithinCallable(e) || e.Kind.Callable() && strings.Trim(r.slice(e.Body), ";") == "" {

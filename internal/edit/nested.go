@@ -9,6 +9,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
 )
 
 // This file adds the functions that aren't simply one more definition of a class or a file: those
@@ -55,6 +56,14 @@ func (d *Draft) readNested(whole, rest *Source) (*reply, error) {
 	frames := d.Language.Layout.Definitions
 	if statements := d.Language.Layout.Statements; code.IsLabel(d.newNames()[0]) {
 		frames = append(frames[:1:1], lang.Frame{Before: statements.Before + "{\n", After: "\n}" + statements.After})
+	}
+	// Some callbacks, such as a hook with no title, are only known for what they are within a suite.
+	if d.Owner.IsWrapper() {
+		suite := resolve.Outermost(d.Owner)
+		statement, frame := d.statementAround(suite), frames[0]
+		frames = append(frames, lang.Frame{
+			Before: frame.Before + d.Text[statement.Start:suite.Body.Start] + "{\n", After: "\n}" + d.Text[suite.Body.End:statement.End],
+		})
 	}
 	var broken error
 	for _, frame := range frames {
@@ -108,7 +117,11 @@ func (d *Draft) lastLike(label string) (last *code.Entity) {
 	for _, e := range d.Owner.Children() {
 		// A callback with no title may be a last resort, such as the handler of missing pages.
 		isAlike := strings.HasPrefix(e.Name, object+".") && strings.Contains(e.Name, "(") && (last == nil || last.Callee() != callee)
-		if e.Is(code.Anonymous) && (e.Callee() == callee || isAlike) && d.indentAt(d.statementAround(e).Start) == d.indentWithin(d.Owner) {
+		if !e.Is(code.Anonymous) || e.Callee() != callee && !isAlike {
+			continue
+		}
+		// Nothing can follow a callback that is only part of a statement, as one in markup or in a branch is.
+		if statement := d.statementAround(e); strings.HasPrefix(d.slice(statement), object) {
 			last = e
 		}
 	}

@@ -17,6 +17,8 @@ type reply struct {
 	// function is the one that was asked for. For a bare body it is the frame's.
 	function *code.Entity
 	isBare   bool
+	// isPlaced is set if the code was read where the target stands, so that all around it is the file's own.
+	isPlaced bool
 	// added is the outermost new definition: the function, or the new class around it.
 	added *code.Entity
 	// imports stood outside the function, and written is the code as it came.
@@ -263,7 +265,7 @@ func (d *Draft) readInPlace(written *Source) *reply {
 	}
 	span := code.Span{Start: d.Target.Whole.Start, End: d.Target.Whole.Start + len(written.Text)}
 	if function := placed.Twin(d.Target); function != nil && span.Contains(function.Body) && placed.parsesAlone(function) {
-		return &reply{Source: placed, function: function, imports: d.imports}
+		return &reply{Source: placed, function: function, imports: d.imports, isPlaced: true}
 	}
 	return nil
 }

@@ -165,12 +165,26 @@ func (d *Draft) asksAbout(part string) bool {
 	return false
 }
 
-// mayBeRenamed reports whether the change allows a reply's function to be the target under a new name.
+// mayBeRenamed reports whether a reply's function is the target under a new name. It may as well be a helper or
+// an updated caller, so the change must give that name as the new one, or else the two bodies must be alike.
 func (d *Draft) mayBeRenamed(s *Source, e *code.Entity) bool {
-	asks := Words(d.Change)[e.Name] || strings.Contains(strings.ToLower(d.Change), "renam")
-	// A helper that the change names is no new name for a target that the reply has too.
-	hasTarget := slices.ContainsFunc(s.File.Entities[1:], func(other *code.Entity) bool { return other.Name == d.name() && other.Kind.Callable() })
-	return d.Target != nil && asks && !hasTarget && e.Name != lang.FrameName
+	isTarget := func(other *code.Entity) bool { return other.Name == d.name() && other.Kind.Callable() }
+	if d.Change == "" || e.Name == lang.FrameName || slices.ContainsFunc(s.File.Entities[1:], isTarget) {
+		return false
+	}
+	said := strings.FieldsFunc(d.Change, lang.IsSeparator)
+	asks, at := strings.Contains(strings.ToLower(d.Change), "renam"), slices.Index(said, e.Name)
+	if asks && at > 0 && (said[at-1] == "to" || said[at-1] == "as") {
+		return true
+	}
+	old, now := Words(d.code[d.Target.Body.Start:d.Target.Body.End]), Words(s.code[e.Body.Start:e.Body.End])
+	shared := 0
+	for word := range old {
+		if now[word] {
+			shared++
+		}
+	}
+	return (asks || at >= 0) && 3*shared >= len(old)+len(now)
 }
 
 // checkNewName fails if the reply's function belongs to another type, or would collide with another definition.
@@ -179,7 +193,7 @@ func (d *Draft) checkNewName(r *reply) error {
 		return fmt.Errorf("the code moves %s to another receiver; it must stay where it is, as in %s", d.Target.Name, d.Target.Signature)
 	}
 	revised := Definition{Source: r.Source, Entity: r.function}
-	isUnchanged := r.function.Name == d.Target.Name && revised.Rivals(d.Target)
+	isUnchanged := r.function.Name == d.Target.Name && revised.Rivals(d.Target) || d.Target.Is(code.Anonymous)
 	others := slices.Clone(d.Target.Enclosing().Children())
 	for _, sibling := range d.Siblings {
 		if d.Language.MethodsApart && d.Target.Parent == 0 && d.isPeer(sibling) {

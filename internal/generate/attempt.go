@@ -20,23 +20,24 @@ import (
 
 // Read makes a generation of a model's reply. It asks no model and writes nothing.
 func (t *Task) Read(ctx context.Context, reply string) (*Generation, error) {
-	readings := candidates(reply, t.draft, t.Masked.Name)
 	// The model took its time, and other files may have changed.
-	return index.Ask(ctx, t.Snapshot.Index, func(snapshot *index.Snapshot) (*Generation, error) {
-		before, err := check.Lay(ctx, snapshot, t.Target.Path, t.draft.Text)
-		if err != nil {
-			return nil, err
+	return index.Ask(ctx, t.Snapshot.Index, func(snapshot *index.Snapshot) (*Generation, error) { return t.read(ctx, snapshot, reply) })
+}
+
+func (t *Task) read(ctx context.Context, snapshot *index.Snapshot, reply string) (*Generation, error) {
+	before, err := check.Lay(ctx, snapshot, t.Target.Path, t.draft.Text)
+	if err != nil {
+		return nil, err
+	}
+	problem := ""
+	for _, reading := range candidates(reply, t.draft, t.Masked.Name) {
+		g, err := (&attempt{Task: t, snapshot: snapshot, before: before}).run(ctx, reading)
+		if err != nil || g.Problem == "" {
+			return g, err
 		}
-		problem := ""
-		for _, reading := range readings {
-			g, err := (&attempt{Task: t, snapshot: snapshot, before: before}).run(ctx, reading)
-			if err != nil || g.Problem == "" {
-				return g, err
-			}
-			problem = cmp.Or(problem, g.Problem)
-		}
-		return t.unusable(cmp.Or(problem, "the reply holds no code")), nil
-	})
+		problem = cmp.Or(problem, g.Problem)
+	}
+	return t.unusable(cmp.Or(problem, "the reply holds no code")), nil
 }
 
 // attempt is one reading of a reply on its way into the file.

@@ -91,7 +91,9 @@ func (a *attempt) importTypesAsValues(ctx context.Context) error {
 			expr := a.now.revision.File.Exprs[ref.Expr]
 			return expr.Name == imported.Local && len(expr.Args) == 0 && ref.Relation != code.Declares
 		}
-		if !slices.ContainsFunc(a.now.written[0].Refs, isUse) || !asValue.MatchString(a.now.Body(a.now.Function)) {
+		// What the edited body used so already is bound in some other way, as by an import in a try block.
+		wasUsed := a.draft.Change != "" && asValue.MatchString(a.draft.Body(a.draft.Target))
+		if wasUsed || !slices.ContainsFunc(a.now.written[0].Refs, isUse) || !asValue.MatchString(a.now.Body(a.now.Function)) {
 			continue
 		}
 		add := a.now.WithImport

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"featlens/internal/code"
 	"featlens/internal/edit"
 )
 
@@ -79,7 +80,9 @@ func sortBlocks(blocks []block, draft edit.Draft, name string) (functions []bloc
 	for _, b := range blocks {
 		draft.Code = b.code
 		isSound, defines := draft.Supports()
-		if edit.Words(b.code)[name] && draft.Defines() {
+		// An edit may rename the function, and a new callback's name is no word.
+		mayDefine := edit.Words(b.code)[name] || draft.Change != "" || draft.Target == nil && code.IsLabel(name)
+		if mayDefine && draft.Defines() {
 			functions = append(functions, b)
 		}
 		if isSound {

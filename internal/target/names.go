@@ -2,6 +2,7 @@ package target
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -26,6 +27,20 @@ func splitName(name string) (parts []string) {
 		}
 		name = name[len(match[0]):]
 	}
+}
+
+// withWholeCallee joins the new names before a label to it, where they are more likely part of what it is passed to
+// than its owners: in a function or a suite, and in "app.use callback", unlike "useCart.useEffect callback".
+func withWholeCallee(parts []string, owner *code.Entity) []string {
+	first := slices.IndexFunc(parts, code.IsLabel)
+	if first <= 0 {
+		return parts
+	}
+	isPlain := first == 1 && parts[0] == strings.ToLower(parts[0]) && !strings.Contains(parts[1], ".")
+	if owner.Kind.Callable() || owner.IsWrapper() || isPlain {
+		return append([]string{strings.Join(parts[:first+1], ".")}, parts[first+1:]...)
+	}
+	return parts
 }
 
 // withShortTitles spells the titles in a name as labels do, so that a test can be named by its whole title.

@@ -193,7 +193,7 @@ func (p *Place) findName(view *index.View, name string) error {
 			}
 		}
 	}
-	parts := splitName(rest)
+	parts := withWholeCallee(splitName(rest), p.Owner)
 	if slices.ContainsFunc(parts, func(part string) bool { return !isName(p.Language, part) }) {
 		return notAName(name)
 	}
