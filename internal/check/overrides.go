@@ -6,12 +6,12 @@ import "featlens/internal/code"
 func (c *change) judgeOverrides() {
 	for _, member := range c.before.Graph.OverriddenBy(c.old) {
 		if twin := c.after.twin(member); twin != nil {
-			c.add(twin, twin.Line, c.judgeOverride([2]*code.Entity{member, c.old}, [2]*code.Entity{twin, c.now}, "overrides it"))
+			c.add(twin, twin.Line, c.judgeOverride([2]*code.Entity{member, c.old}, [2]*code.Entity{twin, c.now}, "overrides the function"))
 		}
 	}
 	for _, base := range c.before.Graph.Overrides(c.old) {
 		if twin := c.after.twin(base); twin != nil {
-			c.add(twin, twin.Line, c.judgeOverride([2]*code.Entity{c.old, base}, [2]*code.Entity{c.now, twin}, "is overridden by it"))
+			c.add(twin, twin.Line, c.judgeOverride([2]*code.Entity{c.old, base}, [2]*code.Entity{c.now, twin}, "was overridden by the function"))
 		}
 	}
 }

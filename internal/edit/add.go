@@ -18,18 +18,22 @@ func (d *Draft) add(r *reply, step string) ([]edit, error) {
 	if err := d.checkNewFunction(function); err != nil {
 		return nil, err
 	}
-	own, used, exports := r.variants(function), map[string]bool{}, []string(nil)
+	own, used, trailing := r.variants(function), map[string]bool{}, []string(nil)
 	if d.Language.MethodsApart && r.added.Kind.IsType() {
 		own = append(own, r.methodsOf(r.added)...)
 	}
 	for _, variant := range own {
 		maps.Copy(used, r.namesUsedBy(variant.Entity))
 	}
+	if function.Kind.IsType() && d.Owner.Index == 0 {
+		trailing = r.registrations(function.Name)
+		maps.Copy(used, Words(strings.Join(trailing, "\n")))
+	}
 	// A module that exports nothing yet can take the reply's export with no clash.
 	for _, export := range r.Exports {
 		if words := Words(r.slice(export)); words[function.Name] && len(d.Exports) == 0 && !inClass {
 			maps.Copy(used, words)
-			exports = append(exports, r.slice(export))
+			trailing = append(trailing, r.slice(export))
 		}
 	}
 	helpers, err := d.helpers(r, used)
@@ -58,7 +62,7 @@ func (d *Draft) add(r *reply, step string) ([]edit, error) {
 	if d.Language.Layout.OrderFree {
 		return []edit{d.atEnd(d.render(slices.Concat(own, helpers), false, "", step))}, nil
 	}
-	return []edit{d.atEnd(append(d.render(slices.Concat(helpers, own), false, d.topIndent(), step), exports...))}, nil
+	return []edit{d.atEnd(append(d.render(slices.Concat(helpers, own), false, d.topIndent(), step), trailing...))}, nil
 }
 
 // variants returns a new function with those that share its name by design: the other
@@ -74,19 +78,6 @@ func (r *reply) variants(function Definition) (found []Definition) {
 		isOtherAccessor := r.accessor(e) != "" && (r.accessor(e) != r.accessor(r.function) || e.Is(code.Stub))
 		if e == r.function || e.Body == (code.Span{}) || isOtherAccessor {
 			found = append(found, Definition{r.Source, e, function.IsMember})
-		}
-	}
-	return found
-}
-
-// methodsOf returns what stands apart from a new type but belongs to it: its methods and its constructors.
-func (r *reply) methodsOf(class *code.Entity) (found []Definition) {
-	for _, e := range r.File.Module().Children() {
-		constructs := e.Kind == code.Function && strings.EqualFold(e.Name, "new"+class.Name) || e.Name == "New"
-		if (e.Receiver == class.Name || constructs) && e.Kind.Callable() && !e.Is(code.Local) {
-			// Of two versions, the later is the correction.
-			found = slices.DeleteFunc(found, func(other Definition) bool { return other.LocalName() == e.LocalName() })
-			found = append(found, Definition{Source: r.Source, Entity: e})
 		}
 	}
 	return found
@@ -172,7 +163,7 @@ func (d *Draft) beside(e *code.Entity, definitions []Definition, step string) []
 			return []edit{insertion(s.afterComment(later.Whole.End), gap+text)}
 		}
 	}
-	// The entity may be part of a statement, such as "if x:" or "module.exports = {".
+	// The entity may be part of a statement, such as "if x:" or "module.trailing = {".
 	at := lang.LineStart(s.Text, e.Whole.Start)
 	for at > 0 && s.isWithinStatement(at, e) {
 		at = lang.LineStart(s.Text, at-1)

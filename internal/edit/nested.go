@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
 	"featlens/internal/lang/resolve"
+	"featlens/internal/usage"
 )
 
 // This file adds the functions that aren't simply one more definition of a class or a file: those
@@ -84,25 +86,54 @@ func (d *Draft) readNested(whole, rest *Source) (*reply, error) {
 		strings.Join(d.newNames(), "."), d.NewOwners[0]))
 }
 
+// methodsOf returns what stands apart from a new type but belongs to it: its methods, its constructors,
+// and a function that registers it as the program starts.
+func (r *reply) methodsOf(class *code.Entity) (found []Definition) {
+	for _, e := range r.File.Module().Children() {
+		isMaker := strings.HasPrefix(strings.ToLower(e.Name), "new") || e.Is(code.Implicit) && !isDemo(e)
+		belongs := e.Receiver == class.Name || e.Receiver == "" && isMaker && Words(r.slice(e.Whole))[class.Name]
+		if belongs && e.Kind.Callable() && !e.Is(code.Local) {
+			// Of two versions, the later is the correction.
+			found = slices.DeleteFunc(found, func(other Definition) bool { return other.LocalName() == e.LocalName() })
+			found = append(found, Definition{Source: r.Source, Entity: e})
+		}
+	}
+	return found
+}
+
+// registrations returns the top-level statements that hand a new class itself to something, as
+// "admin.site.register(Order, OrderAdmin)" does. A demo makes an instance instead.
+func (r *reply) registrations(class string) (statements []string) {
+	var defined []code.Span
+	for _, e := range r.File.Module().Children() {
+		defined = append(defined, e.Whole)
+	}
+	passes := regexp.MustCompile(`(?m)^[\w$.]+\((?:[^()\n]*[,=] *)?` + regexp.QuoteMeta(class) + `(?:,[^()\n]*)?\);?`)
+	for _, match := range passes.FindAllStringIndex(blanked(r.code, defined...), -1) {
+		statements = append(statements, r.Text[match[0]:match[1]])
+	}
+	return statements
+}
+
 // checkPlace fails if what exists around a new function has no place for it.
 func (d *Draft) checkPlace() error {
 	first, owner := d.newNames()[0], d.Owner
 	isIdentifier := !strings.ContainsFunc(strings.TrimPrefix(first, "#"), lang.IsSeparator)
 	switch {
 	case code.IsLabel(first) && (d.isIndented() || d.Language.NeedsClass):
-		return fmt.Errorf("%s names a callback, but in %s a target is a named function; give it a name", first, d.Language.Name)
+		return usage.Errorf("%s names a callback, but in %s a target is a named function; give it a name", first, d.Language.Name)
 	case code.IsLabel(first) && d.lastLike(first) != nil:
 		return nil
 	case owner.Kind.Callable(), code.IsLabel(first) && owner.Index != 0 && !owner.IsWrapper():
-		return fmt.Errorf("it is unclear where in %s a new %s would go; make %[1]s the target, and ask for it with -r",
+		return usage.Errorf("it is unclear where in %s a new %s would go; make %[1]s the target, and ask for it with -r",
 			owner.LocalName(), first)
 	case owner.Kind.IsValue():
 		if _, found := d.closingBrace(owner); !found {
-			return fmt.Errorf("%s is no object literal, so it has no place for %s; write a stub of that where it belongs, and run generate again",
+			return usage.Errorf("%s is no object literal, so it has no place for %s; write a stub of that where it belongs, and run generate again",
 				owner.LocalName(), first)
 		}
 	case !isIdentifier && !code.IsLabel(first) && first[0] != '[':
-		return fmt.Errorf("%q is no identifier, so only an object's member can be called that; choose another name", first)
+		return usage.Errorf("%q is no identifier, so only an object's member can be called that; choose another name", first)
 	case owner.Index != 0 && owner.Body == code.Span{} && !d.Language.MethodsApart:
 		return fmt.Errorf("%s can't hold a function with a body; choose a class or the file", owner.Name)
 	}

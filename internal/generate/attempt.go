@@ -70,7 +70,11 @@ func (a *attempt) resolve(ctx context.Context, spliced *edit.Spliced) (version, 
 	helpers := slices.DeleteFunc(revision.Added(a.draft.File), func(e *code.Entity) bool { return e == function })
 	v := version{Spliced: spliced, revision: revision, written: slices.Insert(helpers, 0, function)}
 	isGiven := func(name lang.Unknown) bool { return slices.Contains(a.given, name) }
-	v.unknown = slices.DeleteFunc(revision.Linker.Unresolved(v.written...), isGiven)
+	judged := v.written
+	if len(a.Place.NewOwners) > 0 {
+		judged = append(slices.Clone(judged), revision.File.Module()) // A statement may register the new class.
+	}
+	v.unknown = slices.DeleteFunc(revision.Linker.Unresolved(judged...), isGiven)
 	return v, nil
 }
 

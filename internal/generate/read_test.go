@@ -127,3 +127,19 @@ func (g *Generation) meets(expectation string) bool {
 	}
 	return false
 }
+
+func TestALikelyBaseIsSuggested(t *testing.T) {
+	dir := t.TempDir()
+	if err := txtar.Write(txtar.Parse([]byte("-- base.py --\nclass Sender:\n    pass\n")), dir); err != nil {
+		t.Fatal(err)
+	}
+	ix := index.New(index.DefaultConfig(dir, all.Languages()))
+	task, err := newTask(t.Context(), ix, answer.Request{Target: "sms.py::Sms.send", Requirement: "Send a text."})
+	if err != nil {
+		t.Fatal(err)
+	}
+	task.Result.Base = task.View.File("base.py").Module().Child("Sender")
+	if _, request := task.Messages(); !strings.Contains(request, "Its base is probably `Sender`") {
+		t.Error(request)
+	}
+}

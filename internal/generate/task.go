@@ -24,7 +24,7 @@ type Task struct {
 	// raw is the file's bytes, and draft a draft for it that has no code yet.
 	raw   []byte
 	draft edit.Draft
-	// given are the names that the signature lacks, which are not the model's doing.
+	// given are the names that the signature or the file's own statements lack, which are not the model's doing.
 	given []lang.Unknown
 	// secrets are those in a function that is edited.
 	secrets secrets
@@ -56,6 +56,9 @@ func NewTask(found *answer.Answer) (*Task, error) {
 		}
 	} else if place.Owner.File == place.File {
 		t.draft.Owner = file.Twin(place.Owner)
+	}
+	if len(place.NewOwners) > 0 {
+		t.given = t.Graph.Linker(t.Masked.File).Unresolved(t.Masked.File.Module())
 	}
 	t.draft.Siblings = target.Relatives(t.View, place.File.Path)
 	return t, cmp.Or(t.View.Err(), t.checkName(), t.draft.Check())

@@ -31,6 +31,8 @@ type Place struct {
 	// NewOwners stand between Owner and a new function, outermost first, and don't exist either:
 	// its class, or the suite around a new test.
 	NewOwners []string
+	// ExportPrefix is what the target put before a new function's name to export it, such as "module.exports.".
+	ExportPrefix string
 	// Taken is the variable or attribute that has a new function's name now, or nil.
 	Taken *code.Entity
 	// Notes are sentences that point to what a new name may have been meant for.
@@ -189,6 +191,7 @@ func (p *Place) findName(view *index.View, name string) error {
 	if rest == name {
 		for _, prefix := range p.Language.ExportPrefixes {
 			if bare, isExport := strings.CutPrefix(name, prefix); isExport {
+				p.ExportPrefix = prefix
 				return p.findName(view, bare)
 			}
 		}

@@ -50,7 +50,8 @@ func (p *Place) Plan(file *code.File) *code.Entity {
 // guessKind tells what a new entity is from what holds it, from its name, and from the names of those within it.
 func (p *Place) guessKind(owner *code.Entity, name string, within []string) (code.Kind, code.Flags) {
 	isTop, holdsLabel := owner.Index == 0 || owner.IsWrapper(), len(within) > 0 && code.IsLabel(within[0])
-	isCapitalised := strings.IndexFunc(strings.TrimLeft(name, "_$"), unicode.IsUpper) == 0
+	isClassName := strings.IndexFunc(strings.TrimLeft(name, "_$"), unicode.IsUpper) == 0 ||
+		name == owner.Name && owner.Index == 0 && !p.Language.ObjectLiterals
 	holdsMembers := len(within) > 0 && !holdsLabel
 	switch language := p.Language; {
 	case code.IsLabel(name) && isTop && holdsLabel:
@@ -61,7 +62,7 @@ func (p *Place) guessKind(owner *code.Entity, name string, within []string) (cod
 		return code.Function, code.Local
 	case holdsMembers && owner.Kind.IsValue():
 		return code.Attribute, 0
-	case holdsMembers && (language.NeedsClass || language.MethodsApart && isTop || isCapitalised && !language.MethodsApart):
+	case holdsMembers && (language.NeedsClass || language.MethodsApart && isTop || isClassName && !language.MethodsApart):
 		return code.Class, 0
 	case holdsMembers && isTop && language.ObjectLiterals:
 		return code.Variable, 0
