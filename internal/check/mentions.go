@@ -87,7 +87,7 @@ func receiverStart(text string, at int) int {
 			return at
 		}
 		at = len(strings.TrimRight(before[:len(before)-1], " \t\n?!"))
-		for depth := 0; at > 0 && (depth > 0 || lang.IsWordByte(text[at-1]) || strings.Contains(")]", text[at-1:at])); at-- {
+		for depth := 0; at > 0 && (depth > 0 || lang.IsWordByte(text[at-1]) || strings.ContainsAny(text[at-1:at], ")]")); at-- {
 			depth += strings.Count(")]", text[at-1:at]) - strings.Count("([", text[at-1:at])
 		}
 	}

@@ -128,6 +128,14 @@ func (e *Entity) Enclosing() *Entity {
 	return e.File.Entities[e.Parent]
 }
 
+// Outermost returns the top-level definition around e, which may be e.
+func (e *Entity) Outermost() *Entity {
+	for e.Parent != 0 {
+		e = e.Enclosing()
+	}
+	return e
+}
+
 // LocalName returns the dotted name within the file, such as Class.method.
 // It is empty for a module.
 func (e *Entity) LocalName() string {

@@ -10,7 +10,6 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
-	"featlens/internal/lang/resolve"
 	"featlens/internal/usage"
 )
 
@@ -61,7 +60,7 @@ func (d *Draft) readNested(whole, rest *Source) (*reply, error) {
 	}
 	// Some callbacks, such as a hook with no title, are only known for what they are within a suite.
 	if d.Owner.IsWrapper() {
-		suite := resolve.Outermost(d.Owner)
+		suite := d.Owner.Outermost()
 		statement, frame := d.statementAround(suite), frames[0]
 		frames = append(frames, lang.Frame{
 			Before: frame.Before + d.Text[statement.Start:suite.Body.Start] + "{\n", After: "\n}" + d.Text[suite.Body.End:statement.End],

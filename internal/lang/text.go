@@ -90,6 +90,16 @@ func InFolder(filePath string, names ...string) bool {
 	return false
 }
 
+// SharedFolders counts the leading folders that the paths of two files share.
+func SharedFolders(a, b string) (shared int) {
+	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		if a[i] == '/' {
+			shared++
+		}
+	}
+	return shared
+}
+
 // maxSignature keeps a large literal from becoming a value's signature.
 const maxSignature = 400
 

@@ -11,7 +11,6 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/index"
 	"featlens/internal/lang"
-	"featlens/internal/lang/resolve"
 	"featlens/internal/usage"
 )
 
@@ -133,7 +132,7 @@ func Relatives(view *index.View, filePath string) (files []*code.File) {
 	}
 	if paths := sourcePaths(view, view.Language(filePath)); len(paths) > 0 {
 		nearest := slices.MaxFunc(paths, func(a, b string) int {
-			return resolve.SharedFolders(filePath, a) - resolve.SharedFolders(filePath, b)
+			return lang.SharedFolders(filePath, a) - lang.SharedFolders(filePath, b)
 		})
 		files = append(files, view.File(nearest))
 	}

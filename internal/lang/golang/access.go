@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"featlens/internal/code"
-	"featlens/internal/lang/resolve"
 )
 
 // Usable implements lang.Linker.
@@ -18,7 +17,7 @@ func (l *linker) Usable(from, e *code.Entity) bool {
 	if !l.samePackage(viewer, e.File) && (e.Index != 0 && !token.IsExported(e.Name) || !l.mayImport(viewer, e.File)) {
 		return false
 	}
-	return slices.ContainsFunc(l.twinsOf(viewer, resolve.Outermost(e)), func(twin *code.Entity) bool {
+	return slices.ContainsFunc(l.twinsOf(viewer, e.Outermost()), func(twin *code.Entity) bool {
 		return l.builtTogether(viewer, twin.File)
 	})
 }

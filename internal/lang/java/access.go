@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"featlens/internal/code"
-	"featlens/internal/lang/resolve"
 )
 
 // isVisible is the part of the access rules that needs only the file, which is
@@ -35,7 +34,7 @@ func (l *linker) Usable(from, e *code.Entity) bool {
 	if !isSource(e.File.Path) && e.File != from.File || !l.canReach(from.File, e.File) {
 		return false
 	}
-	if top := resolve.Outermost(e); !top.Kind.IsType() {
+	if top := e.Outermost(); !top.Kind.IsType() {
 		return e.File == from.File
 	}
 	return l.isAccessible(from, e)
@@ -46,7 +45,7 @@ func (l *linker) isAccessible(from, e *code.Entity) bool {
 	switch {
 	case e.Is(flagPrivate):
 		// A file's module stands for a method that has no class yet.
-		return e.File == from.File && (from.Index == 0 || resolve.Outermost(e) == resolve.Outermost(from))
+		return e.File == from.File && (from.Index == 0 || e.Outermost() == from.Outermost())
 	case e.File.Package == from.File.Package, e.Is(flagPublic):
 	case !e.Is(flagProtected) || !l.isInSubclass(from, owner):
 		return false

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"featlens/internal/code"
-	"featlens/internal/lang/resolve"
 )
 
 // Imports implements lang.Linker. A package is no entity, so a wildcard gives
@@ -76,7 +75,7 @@ func (l *linker) importedBy(file *code.File, imported code.Import) (bound []*cod
 // the file already takes others from its class that way. Where the simple name
 // is taken, no import can help, and the qualified name must be written out.
 func (l *linker) Import(file *code.File, e *code.Entity) string {
-	if e.Index == 0 || e.File.Path == file.Path || !resolve.Outermost(e).Kind.IsType() {
+	if e.Index == 0 || e.File.Path == file.Path || !e.Outermost().Kind.IsType() {
 		return ""
 	}
 	if e.Kind.IsType() {

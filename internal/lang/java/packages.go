@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
 	"featlens/internal/lang/resolve"
 )
 
@@ -90,7 +91,7 @@ func (l *linker) nearest(from *code.File, paths []string, pkg, name string) *cod
 		}
 	}
 	byFolder := func(a, b string) int {
-		return resolve.SharedFolders(from.Path, b) - resolve.SharedFolders(from.Path, a)
+		return lang.SharedFolders(from.Path, b) - lang.SharedFolders(from.Path, a)
 	}
 	slices.SortStableFunc(placed, func(a, b string) int {
 		return cmp.Or(l.distance(from.Path, a)-l.distance(from.Path, b), byFolder(a, b))

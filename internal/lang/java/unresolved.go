@@ -78,7 +78,7 @@ func isReceiver(from *code.Entity, id code.ExprID) bool {
 func (l *linker) importsNothing(file *code.File, name string) bool {
 	return len(l.filesNamed(name)) == 0 && slices.ContainsFunc(file.Imports, func(i code.Import) bool {
 		return i.Local == name && i.Flags&importStatic == 0 && l.hasPackage(i.Module) &&
-			resolve.SharedFolders(packageFolder(i.Module)+"/", packageFolder(file.Package)+"/") >= 2
+			lang.SharedFolders(packageFolder(i.Module)+"/", packageFolder(file.Package)+"/") >= 2
 	})
 }
 

@@ -39,11 +39,3 @@ func OnePerTarget(links []code.Link, merge func(earlier, later code.Relation) co
 func ByPlace(a, b *code.Entity) int {
 	return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Index, b.Index))
 }
-
-// Outermost returns the top-level definition around e, which may be e.
-func Outermost(e *code.Entity) *code.Entity {
-	for e.Parent != 0 {
-		e = e.Enclosing()
-	}
-	return e
-}

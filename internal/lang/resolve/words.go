@@ -25,13 +25,3 @@ func IsCapitalised(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
 	return unicode.IsUpper(first)
 }
-
-// SharedFolders counts the leading folders that the paths of two files share.
-func SharedFolders(a, b string) (shared int) {
-	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
-		if a[i] == '/' {
-			shared++
-		}
-	}
-	return shared
-}

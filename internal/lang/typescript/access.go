@@ -18,7 +18,7 @@ func (l *linker) Usable(from, e *code.Entity) bool {
 		return true
 	}
 	// Only a component's own code can use its options, and only other code the component.
-	if resolve.Outermost(e).Is(flagComponent) && e.Is(flagComponent) == (e.File == from.File) {
+	if e.Outermost().Is(flagComponent) && e.Is(flagComponent) == (e.File == from.File) {
 		return false
 	}
 	if e.Is(code.Local) {

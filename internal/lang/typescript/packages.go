@@ -11,7 +11,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"featlens/internal/lang/resolve"
+	"featlens/internal/lang"
 )
 
 // decodeJSON fills in what it can from a project file, which may have comments.
@@ -155,7 +155,7 @@ func (l *linker) manifestsNamed(name string) (named []*manifest) {
 	return named
 }
 
-func sharedFolders(a, b string) int { return resolve.SharedFolders(a+"/", b+"/") }
+func sharedFolders(a, b string) int { return lang.SharedFolders(a+"/", b+"/") }
 
 func (m *manifest) subpaths() map[string]any {
 	if table, ok := m.Exports.(map[string]any); ok {

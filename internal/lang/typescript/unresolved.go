@@ -114,7 +114,7 @@ func (l *linker) judgeName(from *code.Entity, expr *code.Expr) lang.Unknown {
 
 // isScript reports whether e stands in a file that is no module.
 func isScript(e *code.Entity) bool {
-	outermost := resolve.Outermost(e)
+	outermost := e.Outermost()
 	return outermost.Is(flagGlobal) || outermost.Is(code.Local|code.Anonymous) && isUntyped(e.File) && len(e.File.Imports) == 0
 }
 
