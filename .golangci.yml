@@ -87,67 +87,67 @@ linters:
           files: ["**/internal/{store,descriptions,graph}/**", "!$test"]
           allow: [*code, *usage, *source, *lang, *edit, &text featlens/internal/text, &embed featlens/internal/embed,
                   &forest featlens/internal/forest]
-        feature:
+        feature-history:
           <<: *layer
-          files: ["**/internal/feature/**", "!$test"]
+          files: ["**/internal/{feature,history}/**", "!$test"]
           allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, &store featlens/internal/store,
                   &descriptions featlens/internal/descriptions, &graph featlens/internal/graph]
         index:
           <<: *layer
           files: ["**/internal/index/**", "!$test"]
           allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph,
-                  &feature featlens/internal/feature]
+                  &feature featlens/internal/feature, &history featlens/internal/history]
         target-retrieve:
           <<: *layer
           files: ["**/internal/{target,retrieve}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history,
                   &index featlens/internal/index]
         prompt:
           <<: *layer
           files: ["**/internal/prompt/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
                   &target featlens/internal/target, &retrieve featlens/internal/retrieve]
         answer:
           <<: *layer
           files: ["**/internal/answer/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
                   *retrieve, &prompt featlens/internal/prompt]
         check-llm-apply:
           <<: *layer
           files: ["**/internal/{check,llm,apply}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
                   *retrieve, *prompt, &answer featlens/internal/answer]
         generate:
           <<: *layer
           files: ["**/internal/generate/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
                   *retrieve, *prompt, *answer, &check featlens/internal/check, &llm featlens/internal/llm, &apply featlens/internal/apply]
         describe-browse:
           <<: *layer
           files: ["**/internal/{describe,browse}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
                   *retrieve, *prompt, *answer, *check, *llm, *apply, &generate featlens/internal/generate]
         engine:
           <<: *layer
           files: ["**/internal/engine/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
                   *retrieve, *prompt, *answer, *check, *llm, *apply, *generate, &describe featlens/internal/describe,
                   &browse featlens/internal/browse]
         eval:
           <<: *layer
           files: ["**/internal/eval/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
                   *retrieve, *prompt, *answer, *check, *llm, *apply, *generate, *describe, *browse, &engine featlens/internal/engine,
                   &eval featlens/internal/eval]
         mcp-view:
           <<: *layer
           files: ["**/internal/{mcp,view}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
                   *retrieve, *prompt, *answer, *check, *llm, *apply, *generate, *describe, *browse, *engine]
         cli:
           <<: *layer
           files: ["**/internal/cli/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
                   *retrieve, *prompt, *answer, *check, *llm, *apply, *generate, *describe, *browse, *engine, *eval,
                   &mcp featlens/internal/mcp, &view featlens/internal/view]
         main:

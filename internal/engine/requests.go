@@ -6,6 +6,7 @@ import (
 	"featlens/internal/answer"
 	"featlens/internal/browse"
 	"featlens/internal/describe"
+	"featlens/internal/history"
 	"featlens/internal/index"
 	"featlens/internal/prompt"
 	"featlens/internal/retrieve"
@@ -14,7 +15,7 @@ import (
 
 // Refresh brings the index up to date.
 func (e *Engine) Refresh(ctx context.Context) error {
-	_, err := e.index(retrieve.Default).Refresh(ctx)
+	_, err := index.Ask(ctx, e.index(retrieve.Default), func(s *index.Snapshot) (*history.Log, error) { return s.History(ctx) })
 	return err
 }
 

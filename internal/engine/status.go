@@ -26,6 +26,9 @@ type Status struct {
 	Unread []Unread `json:"unread"`
 	// Vendored counts the source files, in any language, that are left out as other people's.
 	Vendored int `json:"vendored"`
+	// Commits counts those that are indexed, and Uncommitted the source files that differ from HEAD.
+	Commits     int `json:"commits"`
+	Uncommitted int `json:"uncommitted"`
 }
 
 // Unread is a language that featlens doesn't read.
@@ -39,6 +42,12 @@ func (e *Engine) Status(ctx context.Context) (*Status, error) {
 	return index.Ask(ctx, e.index(retrieve.Default), func(s *index.Snapshot) (*Status, error) {
 		status := &Status{Root: e.root, Index: s.Store.Path(), Embeddings: e.space.ID(), Languages: s.Counts()}
 		status.Skipped = append([]source.Skip{}, s.Skipped()...) // JSON gets a list even if there are none.
+		log, err := s.History(ctx)
+		if err != nil {
+			return nil, err
+		} else if log != nil {
+			status.Commits, status.Uncommitted = len(log.Commits), len(log.Uncommitted.Changes)
+		}
 		s.Store.Checkpoint()
 		if info, err := os.Stat(status.Index); err == nil {
 			status.IndexBytes = info.Size()

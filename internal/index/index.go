@@ -14,6 +14,7 @@ import (
 
 	"featlens/internal/descriptions"
 	"featlens/internal/feature"
+	"featlens/internal/history"
 	"featlens/internal/lang"
 	"featlens/internal/source"
 	"featlens/internal/store"
@@ -52,6 +53,7 @@ type Index struct {
 	regions map[string]*region
 	// analyzers holds one for each file that may be parsed at a time.
 	analyzers chan *text.Analyzer
+	history   *history.Reader
 }
 
 // Progress is told how many of the files that need reading are done.
@@ -61,6 +63,7 @@ type Progress func(done, total int)
 func New(config Config) *Index {
 	ix := &Index{
 		Config:     config,
+		history:    newHistory(config),
 		refreshing: make(chan struct{}, 1),
 		analyzers:  make(chan *text.Analyzer, runtime.GOMAXPROCS(0)),
 	}

@@ -31,7 +31,7 @@ func (s *Snapshot) With(ctx context.Context, overlays ...Overlay) (*Snapshot, er
 	for _, overlay := range overlays {
 		language, role := s.Of(overlay.Path)
 		position, isListed := findFile(listing.Files, overlay.Path)
-		file := source.File{Path: overlay.Path}
+		file := source.File{Path: overlay.Path, Stamp: source.Stamp{Size: int64(len(overlay.Text))}}
 		if isListed {
 			file.Vendored, file.Extension = listing.Files[position].Vendored, listing.Files[position].Extension
 			listing.Files = slices.Delete(listing.Files, position, position+1)

@@ -22,6 +22,9 @@ const (
 	Facts
 	Vectors
 	Scripts
+	Commits
+	History
+	kinds
 )
 
 // Item is a blob and its address.
@@ -38,7 +41,7 @@ type Item struct {
 type Store struct {
 	mu      sync.Mutex
 	db      *database // nil when there is none, or it failed
-	unsaved [Scripts + 1]map[string][]byte
+	unsaved [kinds]map[string][]byte
 	warn    func(string)
 }
 

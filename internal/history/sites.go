@@ -1,0 +1,137 @@
+package history
+
+import (
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/text"
+)
+
+// Parsing both versions of every changed file would take ten times as long as indexing the repository. So a
+// change is found by comparing lines, and placed by their indentation, which works alike in every language.
+
+// These bound what one file adds to a commit's facts. maxLine leaves out minified code and data.
+const maxSites, maxGained, maxLine = 24, 48, 400
+
+// compare returns the sites at which two versions of a file differ. A line that only moved, or was indented
+// otherwise, is no change.
+func compare(before, after string) []Site {
+	start, tail := sharedEnds(before, after)
+	surplus := map[string]int{}
+	for line := range strings.Lines(after[start : len(after)-tail]) {
+		surplus[strings.TrimSpace(line)]++
+	}
+	for line := range strings.Lines(before[start : len(before)-tail]) {
+		surplus[strings.TrimSpace(line)]--
+	}
+	var sites []Site
+	// seen holds, for each site, the names that it had or has gained already.
+	var seen []map[code.Term]bool
+	visit := func(outer, inner code.Term, line string, isAdded bool) {
+		i := slices.IndexFunc(sites, func(site Site) bool { return site.Outer == outer && site.Inner == inner })
+		if i < 0 {
+			if i = len(sites); i == maxSites {
+				return
+			}
+			sites, seen = append(sites, Site{Outer: outer, Inner: inner}), append(seen, map[code.Term]bool{})
+		}
+		for name := range text.Identifiers(line) {
+			if hash := text.Hash(name); len(name) > 1 && name[0] > '9' && !seen[i][hash] {
+				if seen[i][hash] = true; isAdded && sites[i].Gained.Len() < maxGained {
+					sites[i].Gained = sites[i].Gained.with(hash)
+				}
+			}
+		}
+	}
+	for _, version := range []struct {
+		text string
+		sign int
+	}{{before, -1}, {after, 1}} {
+		var headers []header
+		for at, end := 0, len(version.text)-tail; at < end; {
+			whole, _, _ := strings.Cut(version.text[at:], "\n")
+			line, isCompared := strings.TrimSpace(whole), at >= start
+			if at += len(whole) + 1; line == "" || isComment(line) {
+				continue
+			}
+			headers = enter(headers, whole, line)
+			if isCompared && surplus[line]*version.sign > 0 && len(line) <= maxLine {
+				surplus[line] -= version.sign
+				outer, inner := enclosingNames(headers, version.text[min(at, len(version.text)):])
+				visit(outer, inner, line, version.sign > 0)
+			}
+		}
+	}
+	return sites
+}
+
+// sharedEnds returns the lengths of the whole lines that two texts share at their starts and at their ends.
+func sharedEnds(a, b string) (start, tail int) {
+	const stride = 128
+	for limit := min(len(a), len(b)) - stride; start < limit && a[start:start+stride] == b[start:start+stride]; {
+		start += stride
+	}
+	start = strings.LastIndexByte(a[:start], '\n') + 1
+	for limit := min(len(a), len(b)) - start - stride; tail < limit && a[len(a)-tail-stride:][:stride] == b[len(b)-tail-stride:][:stride]; {
+		tail += stride
+	}
+	_, wholeLines, _ := strings.Cut(a[len(a)-tail:], "\n")
+	return start, len(wholeLines)
+}
+
+func isComment(line string) bool {
+	return line[0] == '#' || line[0] == '*' || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*")
+}
+
+// header is a line that the deeper lines after it belong to.
+type header struct {
+	indent int
+	line   string
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+// enter returns the lines that enclose the next one, and then that one. A line that only goes on
+// with a header, as the "):" after a long signature does, leaves the header in its place.
+func enter(headers []header, whole, line string) []header {
+	indent, goesOn := indentOf(whole), strings.IndexByte(")]}{>", line[0]) >= 0
+	for len(headers) > 0 && headers[len(headers)-1].indent >= indent {
+		if goesOn && headers[len(headers)-1].indent == indent {
+			return headers
+		}
+		headers = headers[:len(headers)-1]
+	}
+	return append(headers, header{indent, line})
+}
+
+// enclosingNames returns the first two names that the headers declare. The last header is the changed line
+// itself, which counts if it is at the top level or opens a block, as the text that follows it shows.
+func enclosingNames(headers []header, following string) (outer, inner code.Term) {
+	if last := len(headers) - 1; last > 0 && indentOf(strings.TrimLeft(following, "\r\n")) <= headers[last].indent {
+		headers = headers[:last]
+	}
+	for _, h := range headers {
+		if name := declaredName(h.line); name == "" {
+			continue
+		} else if outer != 0 {
+			return outer, text.Hash(name)
+		} else {
+			outer = text.Hash(name)
+		}
+	}
+	return outer, 0
+}
+
+// declaredName returns the first identifier that is given parameters or a value: f in "func (s *T) f(x int) {",
+// "public List<T> f(int x) {" and "const f = async (x) => {".
+func declaredName(line string) string {
+	rest := line[:min(len(line), maxLine)]
+	for name := range text.Identifiers(rest) {
+		_, rest, _ = strings.Cut(rest, name)
+		if name != "function" && (strings.HasPrefix(rest, "(") || strings.HasPrefix(rest, " = ") || strings.HasPrefix(rest, ": function")) {
+			return name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,29 @@
+package index
+
+import (
+	"context"
+
+	"featlens/internal/history"
+	"featlens/internal/lang"
+)
+
+func newHistory(config Config) *history.Reader {
+	return &history.Reader{Root: config.Root, Store: config.Store, IsSource: func(path string) bool {
+		_, role := config.Languages.Of(path)
+		return role == lang.Source
+	}}
+}
+
+// History returns HEAD's recent ancestors and how the snapshot differs from HEAD, or nil if there is no commit.
+func (s *Snapshot) History(ctx context.Context) (*history.Log, error) {
+	tree := history.Tree{Files: make([]history.Current, 0, len(s.slots)), Read: s.Raw}
+	for _, r := range s.regions {
+		for _, state := range r.states {
+			// A script with no extension can't be told by its path in a commit.
+			if state.skip == "" && state.Extension == "" && !r.isVendored {
+				tree.Files = append(tree.Files, history.Current{Path: state.Path, Size: state.Stamp.Size, Hash: state.hash})
+			}
+		}
+	}
+	return s.history.Read(ctx, tree)
+}
