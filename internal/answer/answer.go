@@ -108,7 +108,7 @@ func For(ctx context.Context, snapshot *index.Snapshot, request Request) (*Answe
 	if err != nil {
 		return nil, err
 	}
-	result, err := retrieve.BuiltIn().Retrieve(ctx, q.View, q.Graph, q.Task())
+	result, err := q.Ranker().Retrieve(ctx, q.View, q.Graph, q.Task())
 	if err != nil {
 		return nil, err
 	}

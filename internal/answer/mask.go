@@ -1,21 +1,37 @@
 package answer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"featlens/internal/code"
 	"featlens/internal/edit"
 	"featlens/internal/graph"
 	"featlens/internal/index"
+	"featlens/internal/retrieve"
 	"featlens/internal/target"
 	"featlens/internal/usage"
 )
 
 // Mask gives the question a view in which its function has no body, or is planned
-// if it doesn't exist yet. An edit sees the function as it is.
+// if it doesn't exist yet. An edit sees the function as it is. Unless the question is blind, it gets the history too.
 func (q *Question) Mask(ctx context.Context) error {
+	var reading errgroup.Group
+	if q.Mode != Rewrite && q.Request.Method == retrieve.Default {
+		reading.Go(func() (err error) {
+			q.History, err = q.Snapshot.History(ctx)
+			return err
+		})
+	}
+	err := q.mask(ctx)
+	return cmp.Or(err, reading.Wait())
+}
+
+func (q *Question) mask(ctx context.Context) error {
 	switch {
 	case q.Place == nil:
 		q.Use(q.Snapshot.View(index.Scope{}), nil)

@@ -6,6 +6,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/graph"
+	"featlens/internal/history"
 	"featlens/internal/index"
 	"featlens/internal/prompt"
 	"featlens/internal/retrieve"
@@ -78,6 +79,9 @@ type Question struct {
 	Graph  *graph.Graph
 	Masked *code.Entity
 
+	// History is nil until Mask has run, and for a question that doesn't read it.
+	History *history.Log
+
 	whole      *index.View
 	wholeGraph *graph.Graph
 }
@@ -109,8 +113,17 @@ func (q *Question) Task() retrieve.Task {
 	return retrieve.Task{
 		Requirement: q.Request.Requirement, Target: q.Masked, Limit: q.Request.Limit, Method: q.Request.Method,
 		Described: q.Snapshot.Descriptions.Lookup(), HidesBody: q.Place != nil && q.Place.Function != nil && q.Mode != Edit,
-		IsEdit: q.Mode == Edit,
+		IsEdit: q.Mode == Edit, History: q.History,
 	}
+}
+
+// Ranker returns the ranker for a masked question. The one for changes is used wherever it has more to read than the other.
+func (q *Question) Ranker() retrieve.Ranker {
+	isPlain := q.Mode == New && q.History.IsEmpty() && (q.Place == nil || len(q.Place.NewOwners) == 0)
+	if isPlain || q.Mode == Rewrite || q.Request.Method != retrieve.Default {
+		return retrieve.BuiltIn()
+	}
+	return retrieve.ForChanges()
 }
 
 // TargetLabel names the target briefly, even if it has no name or no place.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path"
@@ -13,6 +14,7 @@ import (
 
 	"featlens/internal/eval"
 	"featlens/internal/eval/jsonl"
+	"featlens/internal/eval/replay"
 	"featlens/internal/retrieve"
 	"featlens/internal/source"
 )
@@ -74,6 +76,9 @@ type evalFlags struct {
 	models, references string
 	adjacent           bool
 	minRecall          float64
+	commits            bool
+	maxCommits         int
+	stage              *choice
 }
 
 func (a *app) evalCommand() *cobra.Command {
@@ -85,8 +90,13 @@ function's body hidden.
 
 By default the tasks are mined from the repository, or from each FOLDER: a
 documented function's doc is the requirement, and what its body refers to is the
-answer. With --tasks they come from a benchmark in DevEval's format.`,
-		Example: `  featlens eval --max-tasks 200 --method featlens,bm25,file
+answer. With --tasks they come from a benchmark in DevEval's format.
+
+With --commits it replays the repository's history, in a temporary folder. Each
+function that a commit added or changed is a task in the parent's tree: the
+message is the requirement, and what the function newly uses is the answer.`,
+		Example: `  featlens eval --commits --method featlens,bm25,file
+  featlens eval --max-tasks 200 --method featlens,bm25,file
   featlens eval --tasks tasks.jsonl --projects deveval --json scores.jsonl`,
 	}
 	f := &evalFlags{benchmarkFlags: addBenchmarkFlags(command)}
@@ -97,25 +107,83 @@ answer. With --tasks they come from a benchmark in DevEval's format.`,
 	f.without = addChoice(command, "without", "switch off a part of the default method", "", names(eval.Ablations())...)
 	flags.StringVar(&f.models, "models", "", "rank with the models in this `folder` and not the built-in ones")
 	flags.BoolVar(&f.adjacent, "adjacent-features", false, "replace each feature with a run of adjacent functions, as a control")
+	flags.BoolVar(&f.commits, "commits", false, "replay the repository's commits")
+	flags.IntVar(&f.maxCommits, "max-commits", 100, "with --commits, replay the newest `N` commits that have a task")
+	f.stage = addChoice(command, "stage", "with --commits, how far the author has come", string(replay.Start), names(replay.Stages())...)
 	command.Args = cobra.ArbitraryArgs
 	command.AddCommand(a.evalGenerationCommand())
 	command.RunE = func(command *cobra.Command, dirs []string) error { return a.runEval(command, f, dirs) }
 	return command
 }
 
-func (f *evalFlags) retrieval() (run eval.Retrieval, err error) {
-	run.MaxTasks, run.Ranker, run.Adjacent = f.maxTasks, retrieve.BuiltIn(), f.adjacent
-	if run.Methods, err = choose("method", f.methods, retrieve.Methods()); err != nil {
-		return run, err
+// checkKind refuses the flags of the benchmark that isn't being run.
+func (f *evalFlags) checkKind(command *cobra.Command) error {
+	others, problem := []string{"max-commits", "stage"}, "--%s needs --commits"
+	if f.commits {
+		others = []string{"tasks", "projects", "only", "max-tasks", "form", "references", "adjacent-features"}
+		problem = "--%s doesn't go with --commits, which takes its tasks from the history"
 	}
-	if run.Forms, err = choose("form", f.forms, eval.Forms()); err != nil {
-		return run, err
+	if i := slices.IndexFunc(others, command.Flags().Changed); i >= 0 {
+		return usagef(problem, others[i])
 	}
+	const most = 1_000_000
+	if f.maxCommits < 1 || f.maxCommits > most {
+		return usagef("--max-commits must be from 1 to %d, not %d", most, f.maxCommits)
+	}
+	return nil
+}
+
+// ranker returns what --models and --without make of a ranker.
+func (f *evalFlags) ranker(own retrieve.Ranker) (_ retrieve.Ranker, err error) {
 	if f.models != "" {
-		run.Ranker, err = eval.ReadRanker(f.models, "pairs", "first", "final")
+		own, err = eval.ReadRanker(own, f.models, "pairs", "first", "final")
 	}
-	run.Ranker = eval.Ablation(f.without.value).Apply(run.Ranker)
-	return run, err
+	return eval.Ablation(f.without.value).Apply(own), err
+}
+
+func (f *evalFlags) runMasked(ctx context.Context, projects []eval.Project, methods []retrieve.Method) (*eval.Report, error) {
+	bar := newProgress("projects")
+	defer bar.clear()
+	run := eval.Retrieval{Methods: methods, MaxTasks: f.maxTasks, Adjacent: f.adjacent, Progress: bar.report}
+	var err error
+	if run.Forms, err = choose("form", f.forms, eval.Forms()); err != nil {
+		return nil, err
+	}
+	if run.Ranker, err = f.ranker(retrieve.BuiltIn()); err != nil {
+		return nil, err
+	}
+	for i, project := range projects {
+		if f.references != "" {
+			projects[i].References = filepath.Join(f.references, project.Name+".jsonl")
+		}
+	}
+	report, err := run.Run(ctx, projects)
+	if err == nil && len(report.Scores) == 0 {
+		err = errors.New("there was no task to run: a task is a documented function that uses something in its repository, " +
+			"and --projects must hold a benchmark's projects" + eval.LeftOutLines(report.LeftOut))
+	}
+	return report, err
+}
+
+func (f *evalFlags) runCommits(ctx context.Context, projects []eval.Project, methods []retrieve.Method) (*eval.Report, error) {
+	bar := newProgress("commits")
+	defer bar.clear()
+	run := eval.Commits{Walk: replay.Walk{Commits: f.maxCommits}, Stage: replay.Stage(f.stage.value), Methods: methods, Progress: bar.report}
+	if slices.Contains(methods, retrieve.Paper) {
+		return nil, usagef("the method paper needs an index of its own, which --commits doesn't keep; choose another")
+	}
+	if f.models != "" || f.without.value != "" {
+		ranker, err := f.ranker(retrieve.ForChanges())
+		if run.Ranker = &ranker; err != nil {
+			return nil, err
+		}
+	}
+	report, err := run.Run(ctx, projects)
+	if err == nil && len(report.Scores) == 0 {
+		err = errors.New("there was no task to run: no commit adds or changes a function so that it newly uses something " +
+			"in its repository; a shallow clone needs 'git fetch --unshallow'")
+	}
+	return report, err
 }
 
 func (a *app) evalProjects(f *benchmarkFlags, dirs []string) ([]eval.Project, error) {
@@ -141,31 +209,23 @@ func (a *app) evalProjects(f *benchmarkFlags, dirs []string) ([]eval.Project, er
 }
 
 func (a *app) runEval(command *cobra.Command, f *evalFlags, dirs []string) error {
-	run, err := f.retrieval()
-	if err != nil {
+	methods, err := choose("method", f.methods, retrieve.Methods())
+	if err = cmp.Or(err, f.checkKind(command)); err != nil {
 		return err
 	}
 	projects, err := a.evalProjects(f.benchmarkFlags, dirs)
 	if err != nil {
 		return err
 	}
-	for i, project := range projects {
-		if f.references != "" {
-			projects[i].References = filepath.Join(f.references, project.Name+".jsonl")
-		}
+	run, tables := f.runMasked, (*eval.Report).Tables
+	if f.commits {
+		run, tables = f.runCommits, (*eval.Report).CommitTables
 	}
-	bar := newProgress("projects")
-	defer bar.clear()
-	run.Progress = bar.report
-	report, err := run.Run(command.Context(), projects)
+	report, err := run(command.Context(), projects, methods)
 	if err != nil {
 		return err
 	}
-	if len(report.Scores) == 0 {
-		return errors.New("there was no task to run: a task is a documented function that uses something in its repository, " +
-			"and --projects must hold a benchmark's projects" + eval.LeftOutLines(report.LeftOut))
-	}
-	if err := writeColumns(command.OutOrStdout(), report.Tables(f.byProject)); err != nil {
+	if err := writeColumns(command.OutOrStdout(), tables(report, f.byProject)); err != nil {
 		return err
 	}
 	if f.details != "" {

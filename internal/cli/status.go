@@ -65,6 +65,9 @@ func indexSummary(status *engine.Status) string {
 		total.Features += counts.Features
 	}
 	summary := fmt.Sprintf("Indexed %d files: %d entities, %d features.\n", total.Files, total.Entities, total.Features)
+	if status.Commits > 0 {
+		summary += fmt.Sprintf("Indexed %d commits.\n", status.Commits)
+	}
 	if len(status.Skipped) > 0 {
 		summary += fmt.Sprintf("Skipped %d; 'featlens status' says why.\n", len(status.Skipped))
 	}
@@ -77,7 +80,8 @@ func statusReport(status *engine.Status) string {
 	if status.Index != "" {
 		where = fmt.Sprintf("%s (%.1f MB)", status.Index, float64(status.IndexBytes)/1e6)
 	}
-	fmt.Fprintf(&out, "repository\t%s\nindex\t%s\nembeddings\t%s\n\n", status.Root, where, status.Embeddings)
+	fmt.Fprintf(&out, "repository\t%s\nindex\t%s\nembeddings\t%s\n", status.Root, where, status.Embeddings)
+	fmt.Fprintf(&out, "history\tcommits: %d, uncommitted files: %d\n\n", status.Commits, status.Uncommitted)
 	out.WriteString("language\tfiles\tlines\tentities\tfunctions\tfeatures\n")
 	for _, c := range status.Languages {
 		fmt.Fprintf(&out, "%s\t%d\t%d\t%d\t%d\t%d\n", c.Language, c.Files, c.Lines, c.Entities, c.Functions, c.Features)

@@ -21,11 +21,12 @@ const (
 	WithoutPageRank   Ablation = "pagerank"
 	WithoutRanker     Ablation = "ranker"
 	WithoutDiversity  Ablation = "diversity"
+	WithoutHistory    Ablation = "history"
 )
 
 // Ablations lists every ablation.
 func Ablations() []Ablation {
-	return []Ablation{WithoutFeatures, WithoutEmbeddings, WithoutExpansion, WithoutPageRank, WithoutRanker, WithoutDiversity}
+	return []Ablation{WithoutFeatures, WithoutEmbeddings, WithoutExpansion, WithoutPageRank, WithoutRanker, WithoutDiversity, WithoutHistory}
 }
 
 // removed holds the steps that an ablation takes out, and the groups of signals that are then never set.
@@ -35,6 +36,7 @@ var removed = map[Ablation]struct{ steps, groups []string }{
 	WithoutEmbeddings: {[]string{"seed", "embed"}, []string{"feature", "meaning"}},
 	WithoutExpansion:  {steps: []string{"expand"}},
 	WithoutDiversity:  {steps: []string{"diversify"}},
+	WithoutHistory:    {steps: []string{"history"}},
 	WithoutPageRank:   {[]string{"pagerank"}, []string{"pagerank"}},
 }
 
@@ -53,8 +55,8 @@ func (a Ablation) Signals() forest.Catalog { return retrieve.Signals().In(remove
 
 // ReadRanker returns the ranker with the named models, each from its .bin file in
 // the folder. Hand-set weights stand in for a forest that isn't named.
-func ReadRanker(dir string, models ...string) (retrieve.Ranker, error) {
-	r := WithoutRanker.Apply(retrieve.BuiltIn())
+func ReadRanker(r retrieve.Ranker, dir string, models ...string) (retrieve.Ranker, error) {
+	r = WithoutRanker.Apply(r)
 	for _, model := range models {
 		path := filepath.Join(dir, model+".bin")
 		data, err := os.ReadFile(path)

@@ -94,14 +94,14 @@ func TestReadRankerNamesTheFileThatDoesNotLoad(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS("../retrieve/models")); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := ReadRanker(dir, "pairs", "first", "final"); err != nil {
+	if _, err := ReadRanker(retrieve.BuiltIn(), dir, "pairs", "first", "final"); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.Rename(filepath.Join(dir, "first.bin"), filepath.Join(dir, "final.bin")); err != nil {
 		t.Fatal(err)
 	}
 	for _, model := range []string{"first", "final"} {
-		if _, err := ReadRanker(dir, model); err == nil || !strings.Contains(err.Error(), model+".bin") {
+		if _, err := ReadRanker(retrieve.BuiltIn(), dir, model); err == nil || !strings.Contains(err.Error(), model+".bin") {
 			t.Errorf("loading %s: got %v", model, err)
 		}
 	}

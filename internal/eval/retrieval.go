@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"runtime"
 	"slices"
@@ -50,6 +51,7 @@ type Outcome struct {
 // Score is the result of one task.
 type Score struct {
 	Project      string          `json:"project"`
+	Commit       string          `json:"commit,omitempty"`
 	Task         string          `json:"task"`
 	Target       string          `json:"target"`
 	Method       retrieve.Method `json:"method"`
@@ -189,7 +191,7 @@ func (r Retrieval) score(ctx context.Context, snapshot *index.Snapshot, task Tas
 		return Score{}, err
 	}
 	score := Score{
-		Task: task.Name, Target: task.Target(), Method: method, Form: form, Entities: []string{},
+		Task: task.Name, Target: task.Target(), Method: method, Form: form,
 		Edges: len(a.Relations), Tokens: a.Tokens, Milliseconds: float64(time.Since(start).Microseconds()) / 1000,
 	}
 	if function := a.Place.Function; function != nil {
@@ -199,24 +201,31 @@ func (r Retrieval) score(ctx context.Context, snapshot *index.Snapshot, task Tas
 		}
 		score.Unshown = unshown(task.Dependencies, a.Place.Language, function, source, a.Context)
 	}
-	for _, entity := range a.Entities {
-		score.Entities = append(score.Entities, entity.Name)
-		if method == retrieve.Default {
-			isUsed := slices.ContainsFunc(task.Dependencies, func(d Dependency) bool { return d.Name == entity.Name })
-			score.Chances = append(score.Chances, Chance{entity.Score, entity.Weak, isUsed})
+	score.compare(task, a.Question, a.Result)
+	return score, nil
+}
+
+// compare fills in what the ranking found of the task's dependencies.
+func (score *Score) compare(task Task, q *answer.Question, result *retrieve.Result) {
+	score.Entities = []string{}
+	for _, pick := range result.Picks {
+		name := q.Graph.Name(pick.Entity)
+		if score.Entities = append(score.Entities, name); q.Request.Method == retrieve.Default {
+			isUsed := slices.ContainsFunc(task.Dependencies, func(d Dependency) bool { return d.Name == name })
+			score.Chances = append(score.Chances, Chance{math.Round(1e3*float64(pick.Score)) / 1e3, pick.Weak, isUsed})
 		}
 	}
 	// The pool is in the order of the picks, so it gives the ranks past the limit.
 	ranks := func(entities []*code.Entity) map[string]int {
 		ranks := make(map[string]int, len(entities))
 		for _, e := range entities {
-			if name := a.Graph.Name(e); a.Target == nil || name != a.Graph.Name(a.Masked) {
+			if name := q.Graph.Name(e); q.Masked == nil || name != q.Graph.Name(q.Masked) {
 				ranks[name] = cmp.Or(ranks[name], len(ranks)+1)
 			}
 		}
 		return ranks
 	}
-	seeds, pool := ranks(a.Result.Seeds), ranks(a.Result.Pool)
+	seeds, pool := ranks(result.Seeds), ranks(result.Pool)
 	score.Seeds.Size, score.Expansion.Size, score.Final.Size = len(seeds), len(pool), len(score.Entities)
 	for _, dependency := range task.Dependencies {
 		score.Dependencies = append(score.Dependencies, Outcome{dependency, pool[dependency.Name], task.resolved[dependency.Name]})
@@ -226,5 +235,4 @@ func (r Retrieval) score(ctx context.Context, snapshot *index.Snapshot, task Tas
 			score.Final.Hits++
 		}
 	}
-	return score, nil
 }

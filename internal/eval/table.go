@@ -69,24 +69,43 @@ func precision(scores []Score, stage func(Score) Stage) float64 {
 	return mean(scores, func(s Score) float64 { return float64(stage(s).Hits) / float64(max(stage(s).Size, 1)) })
 }
 
-// Tables returns, with tabs between cells, the figures of each method and form;
-// byProject gives each project its own rows as well.
-func (r *Report) Tables(byProject bool) string {
-	recall := "method\tform\ttasks\tDR@10\tDR@15 (95% interval)\tDR@20\tprecision\tin class\tin file\tcross-file\n"
-	stages := "\nStages are given as recall / precision / nodes.\n" +
-		"method\tform\tseeds\texpansion\tfinal pick\tedges\ttokens\tshows all names\tmedian ms\treal body resolves\n"
-	addRow := func(label string, scores []Score) {
-		recall, stages = recall+label+recallCells(scores), stages+label+stageCells(scores)
-	}
+// rows returns a line for each method and form, and with byProject for each project within those.
+func (r *Report) rows(byProject bool, cells func([]Score) string) (rows string) {
 	for _, scores := range groupBy(r.Scores, func(s Score) string { return string(s.Method) + " " + string(s.Form) }) {
-		addRow(fmt.Sprintf("%s\t%s", scores[0].Method, scores[0].Form), scores)
+		rows += fmt.Sprintf("%s\t%s", scores[0].Method, scores[0].Form) + cells(scores)
 		if byProject {
 			for _, own := range groupBy(scores, func(s Score) string { return s.Project }) {
-				addRow("  "+own[0].Project+"\t", own)
+				rows += "  " + own[0].Project + "\t" + cells(own)
 			}
 		}
 	}
-	return recall + stages + reliabilityTable(r.Scores) + LeftOutLines(r.LeftOut)
+	return rows
+}
+
+const recallColumns = "tasks\tDR@10\tDR@15 (95% interval)\tDR@20\tprecision\tin class\tin file\tcross-file"
+
+// Tables returns, with tabs between cells, the figures of each method and form;
+// byProject gives each project its own rows as well.
+func (r *Report) Tables(byProject bool) string {
+	recall := "method\tform\t" + recallColumns + "\n" + r.rows(byProject, recallCells)
+	stages := "\nStages are given as recall / precision / nodes.\n" +
+		"method\tform\tseeds\texpansion\tfinal pick\tedges\ttokens\tshows all names\tmedian ms\treal body resolves\n"
+	return recall + stages + r.rows(byProject, stageCells) + reliabilityTable(r.Scores) + LeftOutLines(r.LeftOut)
+}
+
+// CommitTables is Tables for replayed commits, whose LeftOut were refused and count as misses.
+func (r *Report) CommitTables(byProject bool) string {
+	recall := "method\ttask\t" + recallColumns + "\tpool: recall / precision / size\n" + r.rows(byProject, func(scores []Score) string {
+		return strings.TrimSuffix(recallCells(scores), "\n") + "\t" + stageCell(scores, func(s Score) Stage { return s.Expansion }) + "\n"
+	})
+	commits := groupBy(r.Scores, func(s Score) string { return s.Project + s.Commit })
+	refusals := groupBy(r.LeftOut, func(l LeftOut) string { return l.Project + l.Task })
+	summary := fmt.Sprintf("\nReplayed %d commits. Targets refused: %d.\n", len(commits), len(refusals))
+	for _, refused := range refusals {
+		reason, _, _ := strings.Cut(refused[0].Reason, "\n")
+		summary += fmt.Sprintf("  %s, %s: %s\n", refused[0].Project, refused[0].Task, reason)
+	}
+	return recall + reliabilityTable(r.Scores) + summary
 }
 
 func finalStage(s Score) Stage { return s.Final }

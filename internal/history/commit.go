@@ -10,6 +10,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/store"
+	"featlens/internal/text"
 )
 
 // Commit is what is kept of a commit. Its author and its date are not.
@@ -50,6 +51,31 @@ type Site struct {
 
 // IsIn reports whether the site lies in a definition whose name has the hash.
 func (s *Site) IsIn(name code.Term) bool { return s.Outer == name || s.Inner == name }
+
+// Function returns the outermost function of the file that the site lies in, or nil.
+func (s *Site) Function(file *code.File) *code.Entity {
+	var inner *code.Entity
+	for _, e := range file.Entities {
+		switch name := text.Hash(e.Name); {
+		case !e.Kind.Callable():
+		case name == s.Outer && !e.Is(code.Constructor):
+			return e
+		case s.IsIn(name) && (inner == nil || text.Hash(e.Enclosing().Name) == s.Outer):
+			inner = e
+		}
+	}
+	return inner
+}
+
+// Touches reports whether the site lies in a definition of the name, or gained it, as it does by declaring it.
+func (s *Site) Touches(name code.Term) bool {
+	for i := range s.Gained.Len() {
+		if s.Gained.At(i) == name {
+			return true
+		}
+	}
+	return s.IsIn(name)
+}
 
 // Hashes is a list of terms, four bytes each, that a query reads where it lies in the blob.
 type Hashes []byte

@@ -80,17 +80,17 @@ func (v *View) Features() []Feature {
 
 // NearestFeatures returns the features most like the vector, best first.
 func (v *View) NearestFeatures(vector embed.Vector, limit int) []Feature {
-	best := newTop[Feature](limit)
+	best := NewTop[Feature](limit)
 	for _, r := range v.featured {
 		for number := range r.featureCount {
 			if similarity := vector.DotPacked(r.centroid(number)); similarity > best.floor {
 				f := v.feature(r, number)
 				f.Similarity = similarity
-				best.add(f, similarity)
+				best.Offer(f, similarity)
 			}
 		}
 	}
-	return best.sorted()
+	return best.Sorted()
 }
 
 // FeaturesIn returns the features that have a member in the file.

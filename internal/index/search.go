@@ -24,6 +24,9 @@ type Query struct {
 	lists []postings
 	// scores holds each part's BM25 score for each entity, once Best has run.
 	scores [][]float32
+	// kinships is the same for Sharing, and bestKinship the highest of them.
+	kinships    [][]float32
+	bestKinship float32
 }
 
 // Query prepares a search for distinct terms, each with a weight.
@@ -82,7 +85,7 @@ type Matches struct {
 // Best returns up to limit matches of each sort. Favour scales the scores of the
 // folder that a path is in.
 func (q *Query) Best(limit int, favour func(path string) float32) Matches {
-	entities, callables, names := newTop[Hit](limit), newTop[Hit](limit), newTop[Hit](limit)
+	entities, callables, names := NewTop[Hit](limit), NewTop[Hit](limit), NewTop[Hit](limit)
 	type tally struct{ score, nameRarity, nameTerms float32 }
 	var tallies []tally
 	q.scores = make([][]float32, len(q.view.parts))
@@ -101,11 +104,11 @@ func (q *Query) Best(limit int, favour func(path string) float32) Matches {
 			}
 		}
 		factor := favour(p.states[0].Path)
-		offer := func(to *top[Hit], number int, score float32) {
+		offer := func(to *Top[Hit], number int, score float32) {
 			if score *= factor; score > to.floor {
 				hit := p.hit(number)
 				hit.Score = score
-				to.add(hit, score)
+				to.Offer(hit, score)
 			}
 		}
 		q.scores[i] = make([]float32, len(tallies))
@@ -127,11 +130,11 @@ func (q *Query) Best(limit int, favour func(path string) float32) Matches {
 			}
 		}
 	}
-	return Matches{entities.sorted(), callables.sorted(), names.sorted()}
+	return Matches{entities.Sorted(), callables.Sorted(), names.Sorted()}
 }
 
-// top keeps the best of many items; of equal ones, the earlier.
-type top[T any] struct {
+// Top keeps the best of many items; of equal ones, the earlier.
+type Top[T any] struct {
 	limit int
 	items []scored[T]
 	// floor is what an item must beat to have a chance.
@@ -143,22 +146,28 @@ type scored[T any] struct {
 	score float32
 }
 
-func newTop[T any](limit int) *top[T] { return &top[T]{limit: limit} }
+// NewTop returns a Top that keeps limit items.
+func NewTop[T any](limit int) *Top[T] { return &Top[T]{limit: limit} }
 
-func (t *top[T]) add(item T, score float32) {
+// Offer adds an item if it has a chance. One that scores nothing has none.
+func (t *Top[T]) Offer(item T, score float32) {
+	if score <= t.floor {
+		return
+	}
 	if t.items = append(t.items, scored[T]{item, score}); len(t.items)/2 > t.limit {
 		t.trim()
 	}
 }
 
-func (t *top[T]) trim() {
+func (t *Top[T]) trim() {
 	slices.SortStableFunc(t.items, func(a, b scored[T]) int { return cmp.Compare(b.score, a.score) })
 	if len(t.items) > t.limit {
 		t.floor, t.items = t.items[t.limit].score, t.items[:t.limit]
 	}
 }
 
-func (t *top[T]) sorted() []T {
+// Sorted returns the items, best first.
+func (t *Top[T]) Sorted() []T {
 	t.trim()
 	items := make([]T, len(t.items))
 	for i, each := range t.items {

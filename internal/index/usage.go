@@ -1,6 +1,7 @@
 package index
 
 import (
+	"math"
 	"math/bits"
 
 	"featlens/internal/code"
@@ -19,16 +20,19 @@ type Usage struct {
 	// Likeness sums the readers' scores for the query, Cubed their cubes, and
 	// BestLikeness is the highest.
 	Likeness, Cubed, BestLikeness float32
+	// These are the same for their kinship, once Sharing has run. Both sums the products of the two.
+	Kinship, KinshipCubed, BestKinship, Both float32
 }
 
-// nameSet finds a name's position in a list, and rejects most others at once.
-type nameSet struct {
+// NameSet finds a name's position in a list, and rejects most others at once.
+type NameSet struct {
 	maybe     [1 << 10]uint64
 	positions map[code.Term]int
 }
 
-func newNameSet(names []code.Term) *nameSet {
-	s := &nameSet{positions: make(map[code.Term]int, len(names))}
+// NewNameSet returns the set of the names.
+func NewNameSet(names []code.Term) *NameSet {
+	s := &NameSet{positions: make(map[code.Term]int, len(names))}
 	for i, name := range names {
 		s.positions[name] = i
 		s.maybe[name>>22] |= 1 << (name & 63)
@@ -36,13 +40,19 @@ func newNameSet(names []code.Term) *nameSet {
 	return s
 }
 
+// Find returns the last position of a name.
+func (s *NameSet) Find(name code.Term) (position int, found bool) {
+	if s.maybe[name>>22]&(1<<(name&63)) != 0 {
+		position, found = s.positions[name]
+	}
+	return position, found
+}
+
 // each visits the dictionary's postings for the names, with the last position of each.
-func (s *nameSet) each(d *dictionary, visit func(position int, list postings)) {
+func (s *NameSet) each(d *dictionary, visit func(position int, list postings)) {
 	for k := range d.size() {
-		if key := d.key(k); s.maybe[key>>22]&(1<<(key&63)) != 0 {
-			if position, known := s.positions[key]; known {
-				visit(position, d.at(k))
-			}
+		if position, found := s.Find(d.key(k)); found {
+			visit(position, d.at(k))
 		}
 	}
 }
@@ -53,7 +63,7 @@ func (p *part) reads(number int, relation byte) bool {
 
 // Usages returns the usage of each of the names' hashes. Best must have run.
 func (q *Query) Usages(names []code.Term, nearness func(path string) float32) []Usage {
-	set, usages := newNameSet(names), make([]Usage, len(names))
+	set, usages := NewNameSet(names), make([]Usage, len(names))
 	for i := range q.view.parts {
 		p := &q.view.parts[i]
 		near := nearness(p.states[0].Path)
@@ -69,6 +79,11 @@ func (q *Query) Usages(names []code.Term, nearness func(path string) float32) []
 					usage.Likeness += score
 					usage.Cubed += score * score * score
 					usage.BestLikeness = max(usage.BestLikeness, score)
+					if q.kinships != nil {
+						kinship := q.kinships[i][number] / q.bestKinship
+						usage.Kinship, usage.KinshipCubed = usage.Kinship+kinship, usage.KinshipCubed+kinship*kinship*kinship
+						usage.BestKinship, usage.Both = max(usage.BestKinship, kinship), usage.Both+kinship*score
+					}
 				}
 			}
 			usage.Regions += min(usage.Readers-before, 1)
@@ -80,13 +95,57 @@ func (q *Query) Usages(names []code.Term, nearness func(path string) float32) []
 	return usages
 }
 
+// Sharing returns up to limit functions, other than own, that read most of the names. Their kinship is the sum,
+// for each name that they read, of 1 / log(2 + its readers).
+func (q *Query) Sharing(names []code.Term, own *code.Entity, limit int) []Hit {
+	parts := q.view.parts
+	lists, weights := make([]postings, 0, len(parts)*len(names)), make([]float32, len(names))
+	for i := range parts {
+		for n, name := range names {
+			lists = append(lists, parts[i].shard.mentioned.find(name))
+			weights[n] += float32(parts[i].count(lists[len(lists)-1]))
+		}
+	}
+	for n, readers := range weights {
+		weights[n] = float32(1 / math.Log(2+float64(readers)))
+	}
+	best, kinships := NewTop[Hit](limit), make([][]float32, len(parts))
+	for i := range parts {
+		p := &parts[i]
+		isOwnRegion := p.region == q.view.snapshot.slots[own.File.Path].region
+		kinships[i] = make([]float32, len(p.shard.entities)/entityBytes)
+		for n, list := range lists[i*len(names):][:len(names)] {
+			for number, relation := range list.all {
+				if p.reads(number, relation) {
+					kinships[i][number] += weights[n]
+				}
+			}
+		}
+		for number, kinship := range kinships[i] {
+			if kinship == 0 || kinship <= best.floor && !isOwnRegion {
+				continue
+			}
+			// What stands around own, or within it, reads what it does.
+			if hit := p.hit(number); hit.Path == own.File.Path && own.Overlaps(own.File.Entities[hit.Index]) {
+				kinships[i][number] = 0
+			} else if q.bestKinship = max(q.bestKinship, kinship); hit.Kind.Callable() {
+				best.Offer(hit, kinship)
+			}
+		}
+	}
+	if q.bestKinship > 0 {
+		q.kinships = kinships
+	}
+	return best.Sorted()
+}
+
 // Leaders is how many of the first names ReadTogether compares the others with.
 const Leaders = 16
 
 // ReadTogether returns, for each name, how many entities read both it and each of
 // the first Leaders names.
 func (v *View) ReadTogether(names []code.Term) [][Leaders]int32 {
-	set, counts := newNameSet(names), make([][Leaders]int32, len(names))
+	set, counts := NewNameSet(names), make([][Leaders]int32, len(names))
 	leading := make([]uint16, len(names))
 	for i, name := range names[:min(len(names), Leaders)] {
 		leading[set.positions[name]] |= 1 << i

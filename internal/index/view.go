@@ -252,18 +252,20 @@ func (v *View) Entity(hit Hit) *code.Entity {
 }
 
 // Declared returns the entities that may have the name; hashes can collide.
-func (v *View) Declared(name string) []Hit {
+func (v *View) Declared(name string) []Hit { return v.DeclaredAs(text.Hash(name)) }
+
+// DeclaredAs is Declared for a name's hash.
+func (v *View) DeclaredAs(name code.Term) []Hit {
 	return v.lookUp(name, func(s *shard) *dictionary { return &s.declared })
 }
 
 // Mentioning returns the entities that may refer to something by the name.
 func (v *View) Mentioning(name string) []Hit {
-	return v.lookUp(name, func(s *shard) *dictionary { return &s.mentioned })
+	return v.lookUp(text.Hash(name), func(s *shard) *dictionary { return &s.mentioned })
 }
 
-func (v *View) lookUp(name string, in func(*shard) *dictionary) []Hit {
+func (v *View) lookUp(key code.Term, in func(*shard) *dictionary) []Hit {
 	var hits []Hit
-	key := text.Hash(name)
 	for i := range v.parts {
 		p := &v.parts[i]
 		for number := range in(p.shard).find(key).all {

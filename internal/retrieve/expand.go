@@ -29,12 +29,16 @@ type reach struct {
 	own, imported, param, result, field, named float32
 	// folderImports is the share of nearby files that import it.
 	folderImports float32
+	// These are measured for changes: see the signals isHeld, isSibling, isKinBase and kinImports.
+	held, sibling, inherited, kinImports float32
 }
 
 // fileReach is what all of a file's entities share.
 type fileReach struct {
 	isInScope, isImportedFrom bool
 	nearness                  float32
+	// terms are those of its path, once they are needed.
+	terms []code.Term
 }
 
 // mention is an entity that the requirement names. Its certainty is 1 over the entities of that name.

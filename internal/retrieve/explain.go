@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"featlens/internal/code"
+	"featlens/internal/text"
 )
 
 const maxReasons = 3
@@ -14,7 +15,7 @@ func (s *search) reasons(c *candidate) []string {
 	if c.why != "" {
 		return []string{c.why}
 	}
-	why := []string{c.wordsReason(), c.votesReason(), s.reachReason(c)}
+	why := []string{c.wordsReason(), c.historyReason(), c.votesReason(), s.bodyReason(c), s.reachReason(c), s.kinReason(c)}
 	why = slices.DeleteFunc(why, func(reason string) bool { return reason == "" })
 	if c.signals[inOwnFeature] > 0 {
 		why = append(why, "in the target's feature")
@@ -74,6 +75,57 @@ func (c *candidate) votesReason() string {
 		return "used by the similar function " + similar[0].Name
 	case len(nearby) > 1:
 		return fmt.Sprintf("used by %d functions in the target's file", len(nearby))
+	}
+	return ""
+}
+
+// cite names a commit. Its subject is a person's text, so it is quoted.
+func (c *pastCommit) cite() string {
+	return fmt.Sprintf("commit %.7s %q", c.ID, text.Clip(c.Subject, 60))
+}
+
+func (c *candidate) historyReason() string {
+	const like, recent = 0.3, 0.2
+	switch v := c.signals; {
+	case v[changedUncommitted] > 0:
+		return "in your uncommitted changes"
+	case v[gainedUncommitted] > 0:
+		return "your uncommitted changes begin to use it"
+	case c.gains == nil:
+	case v[gainedBestLikeness] > like && v[gainedByLike]+v[gainedByLikeNear] > 2*v[gainedAnywhere]:
+		return "used in the similar " + c.gains.likest.cite()
+	case v[changedRecency] >= recent:
+		return "changed in the recent " + c.changedBy.cite()
+	case v[gainedRecency] >= recent && v[gainedLately] > 4*v[gainedAnywhere]:
+		return "used in the recent " + c.gains.latest.cite()
+	case v[changedWithFunction] > 0.4 || v[changedWithFile] > 0.3 && v[inOwnFile] == 0:
+		return "often changes with the target's file, as in " + c.changedWith.cite()
+	}
+	return ""
+}
+
+func (s *search) bodyReason(c *candidate) string {
+	switch v := c.signals; {
+	case v[byBody] > 0.3:
+		return "used by functions that use what the target does"
+	case v[inHeld] > 0 && v[inOwnClass] == 0:
+		return "member of " + c.owner.Name + ", which the target uses"
+	}
+	return ""
+}
+
+func (s *search) kinReason(c *candidate) string {
+	switch v := c.signals; {
+	case c.Entity == s.kin.base:
+		return "the likely base of the new class"
+	case s.kin.base != nil && v[inKinBase] > 0:
+		return "member of " + c.owner.Name + ", a likely base"
+	case v[inTestedFile] == 1:
+		return "in the file under test"
+	case v[byKinRole] > 0.2 || v[byKin] > 0.2:
+		if i := slices.IndexFunc(c.users, func(v *voter) bool { return v.weights[kinChannel] > 0 }); i >= 0 {
+			return "used by " + c.users[i].LocalName() + ", which is of the target's kind"
+		}
 	}
 	return ""
 }

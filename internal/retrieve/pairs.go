@@ -1,6 +1,8 @@
 package retrieve
 
 import (
+	"slices"
+
 	"featlens/internal/code"
 	"featlens/internal/text"
 )
@@ -34,6 +36,11 @@ func taskKeys(terms []code.Term, target *code.Entity) []code.Term {
 func TaskKeys(requirement string, target *code.Entity) []code.Term {
 	_, terms := readQuestion(requirement, target)
 	return taskKeys(terms, target)
+}
+
+// MessageKeys is TaskKeys for a requirement that is only known by its terms.
+func MessageKeys(terms []code.Term, target *code.Entity) []code.Term {
+	return taskKeys(append(slices.Clone(target.Terms.Name), terms...), target)
 }
 
 // EntityKeys returns the rows of Ranker.Pairs that make up an entity's vector.

@@ -96,14 +96,25 @@ func readQuestion(requirement string, target *code.Entity) (*question, []code.Te
 	return q, terms
 }
 
-func newQuestion(view *index.View, requirement string, target *code.Entity) *question {
+func newQuestion(view *index.View, task Task, isChange bool) *question {
 	// Words that weigh less, such as "return", are too common in code to have useful synonyms.
 	const commonWeight = 2.5
-	q, terms := readQuestion(requirement, target)
+	q, terms := readQuestion(task.Requirement, task.Target)
+	// What is new is named after its purpose, which a method's own name, such as "send", may not tell.
+	for e := task.Target; isChange && e != nil && e.IsPlanned(); e = e.Enclosing() {
+		if owner := e.Enclosing(); e.Receiver != "" {
+			terms = q.read(terms, e.Receiver, inParams)
+		} else if owner.IsPlanned() || owner.Is(code.Hidden) {
+			terms = q.read(terms, owner.Name, inParams)
+		}
+	}
 	table, boosts := embed.Meaning(), make([]float32, len(terms))
 	q.vector = table.New()
 	for i, term := range terms {
-		boosts[i] = q.origins[i].weight()
+		// An edit's name says what it does already, and the requirement what is new.
+		if boosts[i] = q.origins[i].weight(); isChange && task.IsEdit && q.origins[i]&inProse == 0 {
+			boosts[i] /= 3
+		}
 		table.Add(q.vector, terms[i:i+1], boosts[i])
 		if table.Weight(term) > commonWeight {
 			q.vectors = append(q.vectors, table.Of(term))
@@ -186,11 +197,18 @@ func (q *question) origin(term code.Term) origin {
 
 // covered returns the share of the terms, by weight, that stand in any of the places.
 func (q *question) covered(terms []code.Term, where origin) float32 {
+	return shareByWeight(terms, func(term code.Term) bool { return q.origin(term)&where != 0 })
+}
+
+func shareByWeight(terms []code.Term, counts func(code.Term) bool) float32 {
+	if !slices.ContainsFunc(terms, counts) {
+		return 0
+	}
 	var found, total float32
 	for _, term := range terms {
 		weight := embed.Meaning().Weight(term)
 		total += weight
-		found += weight * flag(q.origin(term)&where != 0)
+		found += weight * flag(counts(term))
 	}
 	return ratio(found, total)
 }

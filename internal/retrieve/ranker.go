@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"featlens/internal/embed"
@@ -14,6 +15,8 @@ import (
 // Ranker is the default method: its steps, and the models that tools/train makes.
 type Ranker struct {
 	Steps []Step
+	// IsForChanges makes it read a question as a change: see newQuestion.
+	IsForChanges bool
 	// Pairs puts a task near the entities that such tasks depend on.
 	Pairs *embed.Table
 	// First scores the pool and Final the finalists. They give each row of Signals a number from 0 to 1.
@@ -30,34 +33,50 @@ type Step struct {
 	run  func(*search)
 }
 
-var steps = []Step{
-	{"seed", (*search).seedFromFeatures},
-	{"match", (*search).admitMatches},
-	{"expand", (*search).followNamed},
-	{"match", (*search).admitNamed},
-	{"vote", (*search).enlistVoters},
-	{"expand", (*search).expandFromPlace},
-	{"embed", (*search).embedTask},
-	{"vote", (*search).weighVoters},
-	{"expand", (*search).followVoters},
-	{"vote", (*search).countVotes},
-
-	{"measure", (*search).measureTask},
-	{"measure", (*search).measure},
-	{"embed", (*search).measureMeanings},
-	{"prefer", (*search).prefer},
-
-	{"expand", (*search).expandFromPicks},
-	{"measure", (*search).measure},
-	{"embed", (*search).measureMeanings},
-	{"prefer", (*search).prefer},
-
-	{"measure", (*search).measureStanding},
-	{"measure", (*search).measureWithPicks},
-	{"pagerank", (*search).measurePageRank},
-	{"decide", (*search).decide},
-	{"diversify", (*search).diversify},
-	{"calibrate", (*search).calibrate},
+// stepsFor returns the steps in order. Those for changes also read the present body, the target's kin and the history.
+func stepsFor(isChange bool) []Step {
+	forChanges := func(steps ...Step) []Step {
+		if isChange {
+			return steps
+		}
+		return nil
+	}
+	score := slices.Concat(
+		[]Step{{"measure", (*search).measure}, {"embed", (*search).measureMeanings}},
+		forChanges(Step{"measure", (*search).measureChange}, Step{"history", (*search).measurePast}),
+		[]Step{{"prefer", (*search).prefer}},
+	)
+	return slices.Concat(
+		forChanges(Step{"body", (*search).readBody}, Step{"history", (*search).weighPast}),
+		[]Step{
+			{"seed", (*search).seedFromFeatures},
+			{"match", (*search).admitMatches},
+			{"expand", (*search).followNamed},
+			{"match", (*search).admitNamed},
+			{"vote", (*search).enlistVoters},
+			{"expand", (*search).expandFromPlace},
+		},
+		forChanges(
+			Step{"body", (*search).expandFromBody},
+			Step{"kin", (*search).findKin},
+			Step{"kin", (*search).expandFromKin},
+			Step{"history", (*search).followPast},
+		),
+		[]Step{{"embed", (*search).embedTask}, {"vote", (*search).weighVoters}},
+		forChanges(Step{"vote", (*search).weighLastVoters}, Step{"body", (*search).weighVotersByBody}),
+		[]Step{{"expand", (*search).followVoters}, {"vote", (*search).countVotes}, {"measure", (*search).measureTask}},
+		score,
+		[]Step{{"expand", (*search).expandFromPicks}},
+		score,
+		[]Step{
+			{"measure", (*search).measureStanding},
+			{"measure", (*search).measureWithPicks},
+			{"pagerank", (*search).measurePageRank},
+			{"decide", (*search).decide},
+			{"diversify", (*search).diversify},
+			{"calibrate", (*search).calibrate},
+		},
+	)
 }
 
 // Finalists is how many candidates the final model scores, and likelyPicks how many
@@ -75,18 +94,34 @@ var (
 	relatedData []byte
 	//go:embed models/calibration.bin
 	calibrationData []byte
+
+	//go:embed models/changes/pairs.bin
+	changePairsData []byte
+	//go:embed models/changes/first.bin
+	changeFirstData []byte
+	//go:embed models/changes/final.bin
+	changeFinalData []byte
+	//go:embed models/changes/calibration.bin
+	changeCalibrationData []byte
 )
 
-// BuiltIn returns the ranker that the binary embeds. Its Steps must not be changed in place.
-var BuiltIn = sync.OnceValue(func() Ranker {
-	r := Ranker{Steps: steps}
-	err := errors.Join(r.Load("pairs", pairsData), r.Load("first", firstData), r.Load("final", finalData),
-		r.Load("related", relatedData), r.Load("calibration", calibrationData))
+// BuiltIn returns the ranker that learned from masked functions. Its Steps must not be changed in place.
+var BuiltIn = sync.OnceValue(func() Ranker { return embedded(false, pairsData, firstData, finalData, calibrationData) })
+
+// ForChanges returns the ranker that also learned from replayed commits.
+var ForChanges = sync.OnceValue(func() Ranker {
+	return embedded(true, changePairsData, changeFirstData, changeFinalData, changeCalibrationData)
+})
+
+func embedded(isForChanges bool, pairs, first, final, calibration []byte) Ranker {
+	r := Ranker{Steps: stepsFor(isForChanges), IsForChanges: isForChanges}
+	err := errors.Join(r.Load("pairs", pairs), r.Load("first", first), r.Load("final", final),
+		r.Load("related", relatedData), r.Load("calibration", calibration))
 	if err != nil {
 		panic(err)
 	}
 	return r
-})
+}
 
 // Load replaces the model "pairs", "first", "final", "related" or "calibration".
 // After an error the ranker can't be used.

@@ -11,6 +11,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/graph"
+	"featlens/internal/history"
 	"featlens/internal/index"
 )
 
@@ -54,6 +55,8 @@ type Task struct {
 	HidesBody bool
 	// IsEdit is set if the target has its real body. What that uses already is not offered.
 	IsEdit bool
+	// History is nil for a task that must be blind to it.
+	History *history.Log
 }
 
 // Pick is an entity of the reasoning graph.
@@ -137,6 +140,14 @@ func (s *search) result() *Result {
 		}
 	}
 	result.Edges = s.graph.Among(picked)
-	result.Examples = s.examples(picked)
+	if result.Examples = s.examples(picked); s.class != nil && s.class.IsPlanned() {
+		result.Base = s.kin.base
+		for _, sibling := range s.kin.siblings {
+			result.Siblings = append(result.Siblings, sibling.Entity)
+		}
+		methods := firstOf(s.siblingMethods(), maxExamples)
+		others := slices.DeleteFunc(result.Examples, func(e *code.Entity) bool { return slices.Contains(methods, e) })
+		result.Examples = firstOf(slices.Concat(methods, others), maxExamples+1)
+	}
 	return result
 }

@@ -39,6 +39,11 @@ type search struct {
 	// hasPeers is set if the target can use other files of its folder without an import, as in Go.
 	hasPeers bool
 
+	// body is nil but in an edit. It, kin and past are only read for changes.
+	body *body
+	kin  kin
+	past past
+
 	voters        []*voter
 	voterOf       map[*code.Entity]*voter
 	votesForName  map[string]*channelWeights
@@ -69,13 +74,17 @@ type candidate struct {
 	users []*voter
 	// broughtBy is the likely pick that brought it into the pool, if one did.
 	broughtBy *code.Entity
+	// gains are the commits that began to use its name. changedBy is the last that changed it, and
+	// changedWith the last that changed the target's file too. Each may be nil.
+	gains                  *gains
+	changedBy, changedWith *pastCommit
 	// why is a baseline's reason.
 	why string
 }
 
 func newSearch(ranker Ranker, view *index.View, g *graph.Graph, task Task) *search {
 	s := &search{
-		Task: task, ranker: ranker, view: view, graph: g, question: newQuestion(view, task.Requirement, task.Target),
+		Task: task, ranker: ranker, view: view, graph: g, question: newQuestion(view, task, ranker.IsForChanges),
 		candidateOf: make(map[*code.Entity]*candidate, 512), firstMember: map[*code.Entity]*candidate{},
 		reachOf: map[*code.Entity]*reach{}, files: map[*code.File]*fileReach{}, voterOf: map[*code.Entity]*voter{},
 		votesForName: map[string]*channelWeights{}, votesForOwner: map[*code.Entity]*channelWeights{},

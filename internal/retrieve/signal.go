@@ -16,6 +16,9 @@ func FinalSignals() forest.Catalog { return signals.Except("outcome", "requireme
 // EarlySignals returns the signals that don't need the first model's scores, and so may feed it.
 func EarlySignals() forest.Catalog { return FinalSignals().Except("standing", "picks", "pagerank") }
 
+// ChangeGroups returns the groups that only the ranker for changes measures.
+func ChangeGroups() []string { return []string{"change", "body", "kin", "history"} }
+
 // measure sets the early signals of the candidates that have no score yet.
 func (s *search) measure() {
 	unscored, ofTask := s.pool[s.scored:], signals.In("task")

@@ -39,6 +39,8 @@ func (s *search) measureUsage(candidates []*candidate) {
 		v[readersInFile], v[readersNear] = s.readsInFile[candidates[i].Name], usage.Near
 		v[readersLikeness] = ratio(usage.Likeness, best*v[readers])
 		v[readersBestLikeness], v[readersVote] = ratio(usage.BestLikeness, best), ratio(usage.Cubed, best*best*best)
+		v[readersKinship], v[readersBestKinship] = ratio(usage.Kinship, v[readers]), usage.BestKinship
+		v[readersKinshipVote], v[readersBoth] = usage.KinshipCubed, ratio(usage.Both, best)
 	}
 }
 

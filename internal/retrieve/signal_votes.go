@@ -38,7 +38,9 @@ var shareSignals = [channels]forest.Signal{
 	textChannel: byText, meaningChannel: byMeaning, nameChannel: byName, signatureChannel: bySignature,
 	namesakeChannel: byNamesakes, neighbourChannel: byNeighbours, classChannel: byClass, fileChannel: byFile,
 	localLikenessChannel: byFileAndLikeness, callerChannel: byCallers,
-	ownFeatureChannel: byOwnFeature, nearFeatureChannel: byNearFeatures,
+	ownFeatureChannel: byOwnFeature, nearFeatureChannel: byNearFeatures, lastChannel: byLast, kinChannel: byKin, kinRoleChannel: byKinRole,
+	bodyChannel: byBody, bodyAndTextChannel: byBodyAndText, calleeChannel: byCallees,
+	likeCommitChannel: byLikeCommits, recentCommitChannel: byRecentCommits, uncommittedChannel: byUncommitted,
 }
 
 // countVotes resolves each voter's body, and credits what it uses with the voter's shares.

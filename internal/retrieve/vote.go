@@ -33,6 +33,15 @@ const (
 	callerChannel
 	ownFeatureChannel
 	nearFeatureChannel
+	lastChannel
+	kinChannel
+	kinRoleChannel
+	bodyChannel
+	bodyAndTextChannel
+	calleeChannel
+	likeCommitChannel
+	recentCommitChannel
+	uncommittedChannel
 	channels
 )
 

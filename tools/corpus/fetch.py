@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
+import applications
 import deveval
 import never
 import packages
@@ -18,7 +19,7 @@ from workspace import UsageError
 
 PARALLEL_DOWNLOADS = 4
 
-Entry = TypeVar("Entry", deveval.Project, packages.Package)
+Entry = TypeVar("Entry", applications.Application, deveval.Project, packages.Package)
 Job = TypeVar("Job")
 
 
@@ -38,9 +39,10 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     )
     heldout = commands.add_parser("heldout", help="the packages in heldout.tsv")
     heldout.set_defaults(never=None)
+    clones = commands.add_parser("applications", help="the repositories in applications.tsv")
     for command in (train, heldout):
         command.add_argument("--language", choices=list(packages.CLIENTS))
-    for command in (benchmark, train, heldout):
+    for command in (benchmark, train, heldout, clones):
         command.add_argument("--only", metavar="NAME,...", help="fetch just these")
     return parser.parse_args(argv)
 
@@ -93,10 +95,19 @@ def fetch_packages(arguments: argparse.Namespace) -> list[str]:
     return problems
 
 
+def fetch_applications(arguments: argparse.Namespace) -> list[str]:
+    """Clone the pinned applications and return the problems."""
+    wanted = select(applications.read_applications(), arguments.only)
+    problems = run_jobs(applications.fetch, [a for a in wanted if not a.folder.exists()])
+    print(f"{sum(a.folder.exists() for a in wanted)} of {len(wanted)} applications are ready")
+    return problems
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
     arguments = parse_arguments(argv)
-    command = fetch_deveval if arguments.corpus == "deveval" else fetch_packages
+    commands = {"deveval": fetch_deveval, "applications": fetch_applications}
+    command = commands.get(arguments.corpus, fetch_packages)
     try:
         problems = command(arguments)
     except (UsageError, OSError) as error:

@@ -1,7 +1,7 @@
 // Command mine turns projects into training data for tools/train.
 //
 //	mine pairs OUT PROJECT...
-//	mine first|final|last OUT MODELS TASKS PROJECT...
+//	mine first|final|last OUT MODELS TASKS COMMITS PROJECT...
 //	mine parts
 //
 // pairs writes each task's keys and its dependencies'. first and final run the
@@ -9,6 +9,10 @@
 // or of the finalists; each language's projects share a folder. last does as final
 // does for the models that follow the final forest, in the projects that it never
 // saw. parts prints the signals that each ablation drops.
+//
+// A project with a git history is an application. Its pairs are its commits' messages
+// and what they began to use, and its tasks come from replaying COMMITS commits. The
+// rows are for the ranker for changes, unless COMMITS is 0.
 //
 // Projects fall into two folds by name. A project is ranked with the models in
 // MODELS/fold0 or MODELS/fold1, whose vectors never saw it; otherwise the forests
@@ -36,6 +40,7 @@ import (
 	"featlens/internal/eval"
 	"featlens/internal/index"
 	"featlens/internal/retrieve"
+	"featlens/internal/source"
 	"featlens/internal/store"
 	"featlens/internal/text"
 )
@@ -58,13 +63,14 @@ func run(args []string) error {
 		return nil
 	case len(args) > 2 && args[0] == "pairs":
 		return export(args[1], "", args[2:], minePairs)
-	case len(args) > 4 && slices.Contains([]string{"first", "final", "last"}, args[0]):
+	case len(args) > 5 && slices.Contains([]string{"first", "final", "last"}, args[0]):
 		tasks, err := strconv.Atoi(args[3])
-		if err != nil {
+		commits, commitsErr := strconv.Atoi(args[4])
+		if err = errors.Join(err, commitsErr); err != nil {
 			return err
 		}
-		miner, err := newSignalMiner(args[2], tasks, args[0])
-		dirs := args[4:]
+		miner, err := newSignalMiner(args[2], tasks, commits, args[0])
+		dirs := args[5:]
 		if err == nil && miner.isLast {
 			dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !project{name: filepath.Base(dir)}.isHeldOut() })
 			miner.docs, err = eachProject(dirs, someDocs)
@@ -74,14 +80,15 @@ func run(args []string) error {
 		}
 		return export(args[1], miner.header(), dirs, miner.mine)
 	}
-	return errors.New("usage: mine pairs OUT PROJECT... | mine first|final|last OUT MODELS TASKS PROJECT... | mine parts")
+	return errors.New("usage: mine pairs OUT PROJECT... | mine first|final|last OUT MODELS TASKS COMMITS PROJECT... | mine parts")
 }
 
 // project is a training project, indexed.
 type project struct {
 	*index.Snapshot
-	number int
-	name   string
+	number        int
+	name, dir     string
+	isApplication bool
 	// boost multiplies its tasks, to make up in part for its language's having few projects.
 	boost float64
 }
@@ -116,7 +123,7 @@ func eachProject[T any](dirs []string, mine func(context.Context, project) (T, e
 			m, err := index.New(config).Refresh(ctx)
 			if err == nil {
 				boost := math.Cbrt(float64(most) / float64(beside[filepath.Dir(dir)]))
-				mined[number], err = mine(ctx, project{m, number, filepath.Base(dir), boost})
+				mined[number], err = mine(ctx, project{m, number, filepath.Base(dir), dir, source.FindHead(ctx, dir).ID != "", boost})
 			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", dir, err)

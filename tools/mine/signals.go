@@ -25,7 +25,8 @@ import (
 // float32, one for each candidate that it keeps.
 type signalMiner struct {
 	rankers [2]retrieve.Ranker
-	tasks   int
+	// tasks is how many to take from a package, and commits from an application.
+	tasks, commits int
 	// isFinal is set for the final forest and for the last models, and isLast for the latter alone.
 	isFinal, isLast bool
 	// docs holds some doc comments of each project, for the last models.
@@ -36,7 +37,7 @@ type signalMiner struct {
 }
 
 // The columns that precede the signals.
-const aboutColumns = "project task heldOut language form detailed stray dependencies crossFile weight label"
+const aboutColumns = "project task heldOut language form source varied stray dependencies crossFile weight label"
 
 const (
 	// Wrong candidates below the hardest are sampled, and weighted to make up for it.
@@ -46,8 +47,8 @@ const (
 	maxFileLines = 3000
 )
 
-func newSignalMiner(modelsDir string, tasks int, stage string) (*signalMiner, error) {
-	m := &signalMiner{tasks: tasks, isFinal: stage != "first", isLast: stage == "last", signals: retrieve.EarlySignals(), seed: 129}
+func newSignalMiner(modelsDir string, tasks, commits int, stage string) (*signalMiner, error) {
+	m := &signalMiner{tasks: tasks, commits: commits, isFinal: stage != "first", isLast: stage == "last", signals: retrieve.EarlySignals(), seed: 129}
 	models := []string{"pairs"}
 	if m.isFinal {
 		m.signals, m.seed, models = retrieve.FinalSignals(), 157, append(models, "first")
@@ -55,11 +56,18 @@ func newSignalMiner(modelsDir string, tasks int, stage string) (*signalMiner, er
 	if m.isLast {
 		m.signals, m.seed, models = slices.Clone(retrieve.Signals()), 173, append(models, "final")
 	}
+	ranker := retrieve.BuiltIn()
+	if commits == 0 {
+		m.signals = m.signals.Except(retrieve.ChangeGroups()...)
+	} else if ranker = retrieve.ForChanges(); !m.isFinal {
+		// The forest for masked functions chooses harder wrong candidates than the hand-set weights do.
+		models = append(models, "first")
+	}
 	// LightGBM samples columns by number, so moving a definition would otherwise change the forests.
 	slices.SortFunc(m.signals, func(a, b forest.Definition) int { return strings.Compare(a.Name, b.Name) })
 	var errs [2]error
 	for fold := range m.rankers {
-		m.rankers[fold], errs[fold] = eval.ReadRanker(filepath.Join(modelsDir, fmt.Sprint("fold", fold)), models...)
+		m.rankers[fold], errs[fold] = eval.ReadRanker(ranker, filepath.Join(modelsDir, fmt.Sprint("fold", fold)), models...)
 	}
 	return m, errors.Join(errs[:]...)
 }
@@ -107,6 +115,9 @@ func (m *signalMiner) strayRequirement(random *rand.Rand, p project) string {
 }
 
 func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
+	if p.isApplication {
+		return m.replayCommits(ctx, p)
+	}
 	// Most tasks are documented functions. The others keep the private and the
 	// small ones, which are seldom documented, from being left out.
 	tasks := int(float64(m.tasks) * p.boost)
@@ -149,36 +160,60 @@ func (m *signalMiner) mine(ctx context.Context, p project) ([]byte, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", task.Target(), err)
 		}
-		result, err := m.rankers[p.fold()].Retrieve(ctx, q.View, q.Graph, q.Task())
-		if err = cmp.Or(err, q.View.Err()); err != nil {
-			return nil, fmt.Errorf("%s: %w", task.Target(), err)
-		}
-
 		// An attribute that the function introduces may be assigned elsewhere too.
-		used := eval.Referenced(g, function)
-		language := slices.Index(p.Languages, view.Language(task.Path))
-		about := []float32{
-			float32(p.number), float32(number), oneIf(p.isHeldOut()), float32(language),
-			float32(slices.Index(eval.Forms(), form)), oneIf(isDetailed && !isStray), oneIf(isStray), float32(len(task.Dependencies)),
-		}
-		for rank, candidate := range result.Pool {
-			if m.isFinal && rank == retrieve.Finalists || m.isLast && rank == answer.DefaultLimit {
-				break
-			}
-			isUsed, weight := used[q.Graph.Name(candidate)], float32(1)
-			if !isUsed && rank >= hardest && !p.isHeldOut() {
-				if weight = 1 / sampleRate; random.Float32() > sampleRate {
-					continue
-				}
-			}
-			row := append(slices.Clone(about), oneIf(candidate.File.Path != function.File.Path), weight, oneIf(isUsed))
-			for _, d := range m.signals {
-				row = append(row, result.Signals[rank][d.Signal])
-			}
-			rows, _ = binary.Append(rows, binary.LittleEndian, row)
+		rows, err = m.appendRows(ctx, rows, random, p, example{
+			Question: q, number: number, form: form, isVaried: isDetailed && !isStray, isStray: isStray,
+			path: task.Path, used: eval.Referenced(g, function), dependencies: len(task.Dependencies),
+		})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", task.Target(), err)
 		}
 	}
 	return rows, view.Err()
+}
+
+// example is a question and its answer.
+type example struct {
+	*answer.Question
+	number int
+	form   eval.Form
+	// kind is 0 for a masked function, and otherwise counts replay.Kinds from 1.
+	kind int
+	// isVaried is set if it isn't asked as the benchmarks ask, and isStray if its requirement is another project's.
+	isVaried, isStray bool
+	// path is the function's file, and used holds the names of the right candidates.
+	path         string
+	used         map[string]bool
+	dependencies int
+}
+
+func (m *signalMiner) appendRows(ctx context.Context, rows []byte, random *rand.Rand, p project, e example) ([]byte, error) {
+	result, err := m.rankers[p.fold()].Retrieve(ctx, e.View, e.Graph, e.Task())
+	if err = cmp.Or(err, e.View.Err()); err != nil {
+		return nil, err
+	}
+	row := []float32{
+		float32(p.number), float32(e.number), oneIf(p.isHeldOut()), float32(slices.Index(e.Snapshot.Languages, e.View.Language(e.path))),
+		float32(slices.Index(eval.Forms(), e.form)), float32(e.kind), oneIf(e.isVaried), oneIf(e.isStray), float32(e.dependencies),
+	}
+	about := len(row)
+	for rank, candidate := range result.Pool {
+		if m.isFinal && rank == retrieve.Finalists || m.isLast && rank == answer.DefaultLimit {
+			break
+		}
+		isUsed, weight := e.used[e.Graph.Name(candidate)], float32(1)
+		if !isUsed && rank >= hardest && !p.isHeldOut() {
+			if weight = 1 / sampleRate; random.Float32() > sampleRate {
+				continue
+			}
+		}
+		row = append(row[:about], oneIf(candidate.File.Path != e.path), weight, oneIf(isUsed))
+		for _, d := range m.signals {
+			row = append(row, result.Signals[rank][d.Signal])
+		}
+		rows, _ = binary.Append(rows, binary.LittleEndian, row)
+	}
+	return rows, nil
 }
 
 func oneIf(condition bool) float32 {

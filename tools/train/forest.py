@@ -99,7 +99,7 @@ def report(rows: Rows, booster: lightgbm.Booster, signals: list[str]) -> None:
     scores = booster.predict(rows.inputs(held_out, signals), raw_score=True)
     tasks = len(np.unique(rows["project"] * 1e4 + rows["task"]))
     print(f"{tasks} tasks; DR@15 on held-out projects {recall_at_15(rows, held_out, scores):.4f}")
-    for column in ("language", "form", "detailed"):
+    for column in ("language", "form", "source", "varied"):
         groups = [rows[column][held_out] == value for value in np.unique(rows[column][held_out])]
         print(column, *(f"{recall_at_15(rows, held_out[g], scores[g]):.3f}" for g in groups))
     gains = booster.feature_importance("gain")

@@ -52,7 +52,7 @@ def calibration(rows: Rows) -> bytes:
 def related(rows: Rows) -> bytes:
     # Only a task's first row has these signals. A made-up requirement is in the body's own words.
     has_terms = rows["matchWeight"] + rows["unknownWeight"] > 0
-    tasks = np.flatnonzero(has_terms & (rows["detailed"] == 0))
+    tasks = np.flatnonzero(has_terms & (rows["varied"] == 0))
     inputs, labels = rows.inputs(tasks, list(DIRECTIONS)), 1 - rows["stray"][tasks]
     parameters = {
         "objective": "binary",

@@ -1,0 +1,157 @@
+// Package replay walks a repository's history, and turns each commit into the tasks that its author had.
+//
+// The parent of each commit is checked out in a temporary repository that borrows the real one's objects.
+// featlens indexes that as it would any work tree, so it sees the parent's files and ancestors and nothing later.
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"featlens/internal/history"
+	"featlens/internal/index"
+	"featlens/internal/lang"
+	"featlens/internal/source"
+	"featlens/internal/text"
+	"featlens/internal/usage"
+)
+
+// A commit is replayed if it changes at most maxSources source files, and its message has at least minWords words.
+const maxSources, minWords = 12, 3
+
+// Walk says which commits to replay.
+type Walk struct {
+	// Commits is how many to replay, of those that have a task.
+	Commits int
+	// Stride passes over commits, to reach further back: 3 takes every third. Zero takes all.
+	Stride int
+}
+
+// Commit is a commit that is being replayed.
+type Commit struct {
+	ID string
+	// Message is the commit's, without trailers.
+	Message string
+	// Before is the parent's tree. After is that with the commit laid over it as uncommitted changes.
+	Before, After *index.Snapshot
+	Tasks         []Task
+	// former holds the path in Before of each changed file, which is empty for a new one.
+	former map[string]string
+}
+
+// Run visits the commits of the repository at root, newest first. A commit's snapshots are only good during
+// its visit. Configure gives the index's configuration for a folder.
+func (w Walk) Run(ctx context.Context, root string, configure func(dir string) index.Config, visit func(*Commit) error) error {
+	head := source.FindHead(ctx, root)
+	if head.ID == "" {
+		return usage.Errorf("%s has no commits to replay; run it in a git repository, or name one with --repo", root)
+	}
+	git, err := history.Borrow(head)
+	if err != nil {
+		return fmt.Errorf("making a temporary repository: %w", err)
+	}
+	defer git.Close()
+	r := replayer{git: git, prefix: head.Prefix, ix: index.New(configure(filepath.Join(git.Dir, head.Prefix)))}
+	// Most commits of some repositories are translations and upgrades.
+	const commitsPerTask, batch = 30, 200
+	stride := max(w.Stride, 1)
+	ids, err := git.Ancestors(ctx, head.ID, w.Commits*stride*commitsPerTask)
+	if err != nil {
+		return fmt.Errorf("listing the commits: %w", err)
+	}
+	seen, replayed := 0, 0
+	for some := range slices.Chunk(ids, batch) {
+		entries, err := git.Entries(ctx, some, true)
+		if err != nil {
+			return fmt.Errorf("reading the commits: %w; a partial clone must be completed first", err)
+		}
+		for _, entry := range slices.DeleteFunc(entries, func(entry history.Entry) bool { return !r.suits(entry) }) {
+			if seen++; (seen-1)%stride != 0 {
+				continue
+			}
+			commit, err := r.open(ctx, entry)
+			if err == nil && len(commit.Tasks) > 0 {
+				replayed++
+				err = visit(commit)
+			}
+			if err != nil {
+				return fmt.Errorf("replaying %s: %w", entry.ID, err)
+			}
+			if replayed == w.Commits {
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+type replayer struct {
+	git    *history.Borrowed
+	prefix string
+	ix     *index.Index
+}
+
+// role returns a file's path from the root, and its role. A file outside the root has none.
+func (r replayer) role(inTree string) (string, lang.Role) {
+	path, isUnderRoot := strings.CutPrefix(inTree, r.prefix)
+	if _, role := r.ix.Languages.Of(path); isUnderRoot && inTree != "" {
+		return path, role
+	}
+	return "", lang.Foreign
+}
+
+func (r replayer) suits(entry history.Entry) bool {
+	sources, written := 0, 0
+	for _, file := range entry.Files {
+		if _, role := r.role(file.Path); role == lang.Source {
+			if sources++; !file.IsDeleted && file.Before != file.After {
+				written++
+			}
+		}
+	}
+	return written > 0 && sources <= maxSources && text.CountWords(history.Prose(entry.Message)) >= minWords
+}
+
+func (r replayer) open(ctx context.Context, entry history.Entry) (*Commit, error) {
+	c := &Commit{ID: entry.ID, Message: history.Prose(entry.Message), former: map[string]string{}}
+	var written, deleted []index.Overlay
+	var blobs []string
+	for _, file := range entry.Files {
+		path, role := r.role(file.Path)
+		former, _ := r.role(file.Former)
+		if former != "" && (file.IsDeleted || former != path) {
+			deleted = append(deleted, index.Overlay{Path: former, Deleted: true})
+		}
+		if role != lang.Foreign && !file.IsDeleted {
+			c.former[path], written, blobs = former, append(written, index.Overlay{Path: path}), append(blobs, file.After)
+		}
+	}
+	next := 0
+	err := r.git.Blobs(ctx, blobs, func(_ string, content []byte) {
+		written[next].Text, next = content, next+1
+	})
+	if err = cmp.Or(err, r.git.CheckOut(ctx, entry.Parent)); err != nil {
+		return nil, err
+	}
+	if c.Before, err = r.ix.Refresh(ctx); err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			return c, nil // The root is a folder that this commit makes.
+		}
+		return nil, err
+	}
+	// A file that the parent has and doesn't index is ignored, generated or too large.
+	written = slices.DeleteFunc(written, func(o index.Overlay) bool {
+		_, role := r.ix.Languages.Of(o.Path)
+		return role == lang.Source && c.former[o.Path] != "" && !c.Before.Has(c.former[o.Path])
+	})
+	if c.After, err = c.Before.With(ctx, slices.Concat(deleted, written)...); err != nil {
+		return nil, err
+	}
+	return c, c.findTasks()
+}

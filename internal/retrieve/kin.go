@@ -1,0 +1,263 @@
+package retrieve
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/index"
+	"featlens/internal/text"
+)
+
+// New code is mostly one more of a kind: another notifier, handler or test. Its kin are the files and the types of that kind.
+
+const (
+	kinFilesRead = 5
+	siblingsKept = 3
+	// kinVoters is for each sibling and each kindred file.
+	kinVoters = 5
+)
+
+// kin is what the target's place resembles.
+type kin struct {
+	// files are the kindred files, and siblings the types most like the target's class.
+	files, siblings []ranked
+	// base is what a new class likely derives from, or nil.
+	base *code.Entity
+	// tested holds the files that a test is about.
+	tested      map[*code.File]float32
+	testedFiles []*code.File
+}
+
+// ranked is a type or a module, and its likeness to the target's, from 0 to 1.
+type ranked struct {
+	*code.Entity
+	likeness float32
+}
+
+// pathLikeness is from 0 to 1, for the share of their characters that two paths have in common at their starts and ends. So
+// providers/sms/send.go is as like providers/mail/send.go as providers/sms_sender.go is like providers/mail_sender.go.
+func pathLikeness(a, b string) float32 {
+	start := sharedPrefix(a, b)
+	end := sharedSuffix(a[start:], b[start:])
+	unshared := len(a) + len(b) - 2*(start+end)
+	apart := max(strings.Count(a[start:len(a)-end], "/"), strings.Count(b[start:len(b)-end], "/"))
+	return 1 / (1 + float32(unshared)/24 + float32(apart))
+}
+
+// findKin enlists the functions of the target's kin.
+func (s *search) findKin() {
+	if s.Target == nil {
+		return
+	}
+	own := s.Target.File
+	isTest, named := s.isTest(own), map[string]bool{}
+	for _, m := range s.named {
+		named[m.entity.File.Path] = m.certainty == 1
+	}
+	language := s.view.Language(own.Path)
+	paths := slices.DeleteFunc(slices.Clone(s.view.Workspace(language).Paths), func(other string) bool {
+		return other == own.Path || !s.view.InScope(other)
+	})
+	if isTest {
+		s.findTested(slices.DeleteFunc(slices.Clone(paths), language.IsTest))
+	}
+	worth := func(other string) float32 {
+		likeness := pathLikeness(own.Path, other)
+		if likeness < 0.2 || language.IsTest(other) != isTest {
+			return 0
+		}
+		return likeness + 0.5*flag(named[other]) + 0.3*s.past.recency(other)
+	}
+	for _, other := range sortedBest(paths, kinFilesRead, worth) {
+		s.kin.files = append(s.kin.files, ranked{s.view.File(other).Module(), pathLikeness(own.Path, other)})
+	}
+	s.findSiblings()
+	for _, file := range s.kin.files {
+		s.enlistKin(file.File.Entities, file.likeness/2)
+	}
+	for _, sibling := range s.kin.siblings {
+		s.enlistKin(s.graph.Members(sibling.Entity), sibling.likeness)
+	}
+}
+
+// sortedBest is bestOf in order of score, without the items that score nothing.
+func sortedBest[T any](items []T, n int, score func(T) float32) []T {
+	best := index.NewTop[T](n)
+	for _, item := range items {
+		best.Offer(item, score(item))
+	}
+	return best.Sorted()
+}
+
+// role says how far a function does for its owner what the target will for its own, from 0 to 1.
+func (s *search) role(e *code.Entity) float32 {
+	if e.Name == s.Target.Name {
+		return 1
+	}
+	// NewMail is to mail.go what NewSms is to sms.go.
+	own := func(e *code.Entity) []code.Term {
+		return slices.DeleteFunc(slices.Clone(e.Terms.Name), func(term code.Term) bool { return slices.Contains(s.pathTerms(e.File), term) })
+	}
+	theirs, ours := own(e), own(s.Target)
+	if len(theirs)+len(ours) == 0 && s.Target.Name != "" {
+		return 1
+	}
+	return overlap(theirs, ours)
+}
+
+func (s *search) enlistKin(entities []*code.Entity, likeness float32) {
+	functions := slices.DeleteFunc(slices.Clone(entities), func(e *code.Entity) bool {
+		return !e.Kind.Callable() || e.BodyRefs() == 0 || !s.votesApart(e)
+	})
+	for _, e := range bestOf(firstOf(functions, ownMembersKept), kinVoters, func(e *code.Entity) float32 { return 2*s.role(e) + s.nameCovered(e) }) {
+		w, role := &s.enlist(e).weights, s.role(e)
+		w[kinChannel], w[kinRoleChannel] = max(w[kinChannel], likeness), max(w[kinRoleChannel], likeness*role*role)
+	}
+}
+
+// findSiblings looks for the types like the target's class in its file, in the kindred files, among those that the
+// requirement names, and among those with a method of the target's name.
+func (s *search) findSiblings() {
+	if s.class == nil {
+		return
+	}
+	var types []*code.Entity
+	add := func(entities ...*code.Entity) {
+		for _, e := range entities {
+			if e != nil && e.Kind.IsType() && !e.Is(code.Hidden|code.Anonymous) && e != s.class && !slices.Contains(types, e) &&
+				s.isTest(e.File) == s.isTest(s.Target.File) && !slices.Contains(s.graph.Lineage(s.class), e) {
+				types = append(types, e)
+			}
+		}
+	}
+	add(firstOf(s.Target.File.Module().Children(), ownMembersKept)...)
+	for _, file := range s.kin.files {
+		add(firstOf(file.Children(), closeMembersKept)...)
+	}
+	named := map[*code.Entity]float32{}
+	for _, m := range s.named {
+		add(m.entity)
+		named[m.entity] = m.certainty
+	}
+	for _, hit := range bestOf(s.view.Declared(s.Target.Name), namesakeVoters, s.hitNearness) {
+		add(s.graph.Owner(s.view.Entity(hit)))
+	}
+	ownBases := s.graph.Lineage(s.class)[1:]
+	likeness := func(t *code.Entity) float32 {
+		hasBody := func(e *code.Entity) bool { return e.Kind.Callable() && !e.Is(code.Stub|code.Generated) }
+		members := s.graph.Members(t)
+		if !slices.ContainsFunc(members, hasBody) {
+			return 0
+		}
+		hasMethod := slices.ContainsFunc(members, func(e *code.Entity) bool { return e.Name == s.Target.Name && hasBody(e) })
+		sharesBase := len(ownBases) > 0 && slices.Contains(s.graph.Lineage(t), ownBases[0])
+		ending := min(float32(sharedSuffix(t.Name, s.class.Name))/8, 1)
+		return (1.5*flag(hasMethod) + flag(sharesBase) + ending + overlap(t.Terms.Name, s.class.Terms.Name) + named[t] +
+			pathLikeness(t.File.Path, s.Target.File.Path)) / 6.5
+	}
+	const least = 0.2
+	for _, t := range sortedBest(types, siblingsKept+1, likeness) {
+		if likeness(t) >= least {
+			s.kin.siblings = append(s.kin.siblings, ranked{t, likeness(t)})
+		}
+	}
+	if s.class.IsPlanned() {
+		s.findBase(types, named)
+	}
+	s.kin.siblings = firstOf(slices.DeleteFunc(s.kin.siblings, func(t ranked) bool { return t.Entity == s.kin.base }), siblingsKept)
+}
+
+// findBase takes the base that most of the siblings have. With none, it takes a type that leaves the
+// target's method to be written, and that the requirement names or the new class's name ends with.
+func (s *search) findBase(types []*code.Entity, named map[*code.Entity]float32) {
+	votes, all := map[*code.Entity]float32{}, float32(0)
+	var bases []*code.Entity
+	for _, sibling := range s.kin.siblings {
+		all += sibling.likeness
+		for _, base := range s.graph.Bases(sibling.Entity) {
+			votes[base], bases = votes[base]+sibling.likeness, append(bases, base)
+		}
+	}
+	for _, sibling := range s.kin.siblings {
+		if votes[sibling.Entity] > 0 {
+			votes[sibling.Entity] += sibling.likeness
+		}
+	}
+	best := sortedBest(bases, 1, func(base *code.Entity) float32 { return votes[base] * flag(2*votes[base] >= all) })
+	if len(best) == 0 {
+		best = sortedBest(types, 1, func(t *code.Entity) float32 {
+			isLeft := slices.ContainsFunc(s.graph.Members(t), func(e *code.Entity) bool { return e.Name == s.Target.Name && e.Is(code.Stub) })
+			return flag(isLeft) * (named[t] + flag(strings.HasSuffix(s.class.Name, t.Name)))
+		})
+	}
+	s.kin.base = cmp.Or(best...)
+}
+
+// findTested takes the files whose names the test's file or class has in its own, as test_cart.py and CartTest.java have
+// cart's. The longest name is the likeliest, and then the nearest path.
+func (s *search) findTested(paths []string) {
+	const files = 2
+	own := s.Target.File.Path
+	stem := func(filePath string) string {
+		name, _, _ := strings.Cut(path.Base(filePath), ".")
+		return text.Fold(strings.ReplaceAll(name, "-", ""))
+	}
+	name, folders := stem(own), strings.Split(path.Dir(own), "/")
+	worth := func(other string) float32 {
+		theirs := stem(other)
+		if len(theirs) < 2 || !strings.Contains(name, theirs) {
+			return 0
+		}
+		shared := float32(0)
+		for folder := range strings.SplitSeq(path.Dir(other), "/") {
+			shared += flag(slices.Contains(folders, folder) || strings.Contains(name, text.Fold(folder))) - 0.3
+		}
+		return 5 + 4*float32(len(theirs))/float32(len(name)) + shared
+	}
+	s.kin.tested = map[*code.File]float32{}
+	for rank, other := range sortedBest(paths, files, worth) {
+		s.kin.tested[s.view.File(other)] = 1 / float32(1+rank)
+		s.kin.testedFiles = append(s.kin.testedFiles, s.view.File(other))
+	}
+}
+
+// expandFromKin adds what the siblings inherit and what the kindred files import, and the code under test.
+func (s *search) expandFromKin() {
+	for _, file := range s.kin.testedFiles {
+		s.admit(file.Module())
+		s.admitBest(file.Entities[1:], int(2*closeMembersKept*s.kin.tested[file]))
+	}
+	for _, sibling := range s.kin.siblings {
+		s.reach(sibling.Entity).sibling = sibling.likeness
+		s.admit(sibling.Entity)
+		for _, ancestor := range s.graph.Lineage(sibling.Entity)[1:] {
+			s.reach(ancestor).inherited += 1 / float32(len(s.kin.siblings))
+		}
+	}
+	if s.kin.base != nil {
+		s.open(s.kin.base, closeMembersKept, func(r *reach, closeness float32) { r.inherited = max(r.inherited, closeness) })
+	}
+	// A file that exists shows what it needs by its own imports.
+	if s.Target == nil || s.view.InScope(s.Target.File.Path) {
+		return
+	}
+	for _, file := range s.kin.files {
+		for _, e := range s.graph.Imports(file.File) {
+			s.reach(e).kinImports += 1 / float32(len(s.kin.files))
+			s.admit(e)
+		}
+	}
+}
+
+// siblingMethods returns how the siblings of a new class do what the target will.
+func (s *search) siblingMethods() (methods []*code.Entity) {
+	for _, sibling := range s.kin.siblings {
+		methods = append(methods, sortedBest(s.graph.Members(sibling.Entity), 1, func(e *code.Entity) float32 {
+			return flag(e.Kind.Callable() && e.BodyRefs() > 0 && e.End-e.Start < 2*maxExampleLines) * (s.role(e) + flag(e.Name == s.Target.Name))
+		})...)
+	}
+	return methods
+}

@@ -1,0 +1,295 @@
+package retrieve
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"featlens/internal/code"
+	"featlens/internal/history"
+	"featlens/internal/index"
+	"featlens/internal/text"
+)
+
+// The sizes of what the history adds to the pool and to the voters.
+const (
+	pastSitesFollowed = 24
+	pastNamesLookedUp = 64
+	pastNamesAdmitted = 20
+	pastVoters        = 5
+)
+
+// A past channel is one way for a site of a commit to bear on the task. The signal for
+// each, in gainSignals, defines a site's weight in it.
+const (
+	likeChannel = iota
+	likeNearChannel
+	recentChannel
+	recentNearChannel
+	ownFileChannel
+	withFileChannel
+	ownFunctionChannel
+	namesakeSiteChannel
+	sharesBodyChannel
+	newFileChannel
+	anyChannel
+	pastChannels
+)
+
+type pastWeights [pastChannels]float32
+
+// past is the history, weighed for one task.
+type past struct {
+	commits []pastCommit
+	// sites are newest first, and totals are the sums of their weights.
+	sites  []pastSite
+	totals pastWeights
+	files  map[string]*pastFile
+	// own is the target's file, and isAged whether a commit changed the target itself, last at functionAge.
+	own                           *pastFile
+	bestLikeness, functionRecency float32
+	// likeTotal, withFileTotal and withFunctionTotal are the sums of the commits' weights.
+	likeTotal, withFileTotal, withFunctionTotal float32
+}
+
+type pastCommit struct {
+	*history.Commit
+	// likeness is the cosine of its message with the requirement, and recency is 1 / (1 + the commits since).
+	likeness, recency float32
+	// focus discounts a commit that changed many files.
+	focus float32
+	// withFile and withFunction are its focus if it changed the target's file, or the target.
+	withFile, withFunction float32
+}
+
+func (c *pastCommit) like() float32 { return c.likeness * c.likeness * c.likeness * c.focus }
+
+type pastSite struct {
+	*history.Site
+	commit  *pastCommit
+	path    string
+	weights pastWeights
+}
+
+// pastFile sums up the commits that changed a file.
+type pastFile struct {
+	nearness float32
+	// recency is that of its last commit, and youth that of the one that made it, or 0.
+	recency, youth          float32
+	changes, like, withFile float32
+	// sites are the positions of its own in past.sites.
+	sites []int32
+}
+
+// recency returns that of a file's last change.
+func (p *past) recency(path string) float32 {
+	if file := p.files[path]; file != nil {
+		return file.recency
+	}
+	return 0
+}
+
+// messageLikenesses returns the cosine of each commit's message with the requirement. A term weighs its
+// rarity among the messages, which puts aside such words as "fix", and half of that outside the first sentence.
+func (s *search) messageLikenesses() []float32 {
+	q, commits := s.question, s.History.Commits
+	// Counting in a table that terms may share is many times faster than in a map, and nearly as exact.
+	const slots = 1 << 15
+	counts := make([]uint16, slots)
+	for i := range commits {
+		for t := range commits[i].Terms.Len() {
+			counts[commits[i].Terms.At(t)%slots]++
+		}
+	}
+	rarities := make([]float32, len(commits)+1)
+	weight := func(term code.Term, isOpening bool) float32 {
+		count := min(int(counts[term%slots]), len(commits))
+		if rarities[count] == 0 {
+			rarities[count] = float32(math.Log(float64(len(commits)+2) / float64(count+1)))
+		}
+		return rarities[count] * (0.5 + 0.5*flag(isOpening))
+	}
+	var terms []code.Term
+	var weights []float32
+	squares := float32(0)
+	for i, term := range q.Terms {
+		if q.origins[i]&inProse != 0 || q.origins[i]&inTargetName != 0 && !s.IsEdit {
+			terms, weights = append(terms, term), append(weights, weight(term, q.origins[i]&inOpening != 0))
+			squares += weights[len(weights)-1] * weights[len(weights)-1]
+		}
+	}
+	asked, likenesses := index.NewNameSet(terms), make([]float32, len(commits))
+	for i, commit := range commits {
+		var product, own float32
+		for t := range commit.Terms.Len() {
+			w := weight(commit.Terms.At(t), t < commit.SubjectTerms)
+			own += w * w
+			if position, isAsked := asked.Find(commit.Terms.At(t)); isAsked {
+				product += w * weights[position]
+			}
+		}
+		likenesses[i] = ratio(product, float32(math.Sqrt(float64(own*squares))))
+	}
+	return likenesses
+}
+
+// weighPast weighs each commit, each file and each site.
+func (s *search) weighPast() {
+	if s.History.IsEmpty() {
+		return
+	}
+	p, ownPath, name := &s.past, "", code.Term(1)
+	if s.Target != nil {
+		if ownPath = s.Target.File.Path; s.Target.Name != "" {
+			name = text.Hash(cmp.Or(s.Target.Callee(), s.Target.Name))
+		}
+	}
+	isNamesake := func(site history.Site) bool { return site.IsIn(name) }
+	likenesses, sites := s.messageLikenesses(), 0
+	p.commits, p.files = make([]pastCommit, len(likenesses)), make(map[string]*pastFile, len(likenesses))
+	for age, likeness := range likenesses {
+		c := &p.commits[age]
+		*c = pastCommit{Commit: &s.History.Commits[age], likeness: likeness, recency: 1 / float32(1+age)}
+		c.focus = float32(1 / math.Sqrt(float64(max(c.Sources, 1))))
+		for _, change := range c.Changes {
+			if sites += len(change.Sites); change.Path == ownPath && change.Sites != nil {
+				c.withFile, c.withFunction = c.focus, c.focus*flag(slices.ContainsFunc(change.Sites, isNamesake))
+			}
+		}
+		p.bestLikeness, p.functionRecency = max(p.bestLikeness, likeness), max(p.functionRecency, c.recency*flag(c.withFunction > 0))
+		p.likeTotal, p.withFileTotal, p.withFunctionTotal = p.likeTotal+c.like(), p.withFileTotal+c.withFile, p.withFunctionTotal+c.withFunction
+	}
+	p.sites = make([]pastSite, 0, sites)
+	var inBody *index.NameSet
+	if s.body != nil {
+		inBody = index.NewNameSet(s.body.names)
+	}
+	for age := range p.commits {
+		c := &p.commits[age]
+		lately, slowly := float32(math.Exp(-float64(age)/6)), 1/(1+float32(age)/40)
+		for _, change := range c.Changes {
+			if len(change.Sites) == 0 {
+				continue
+			}
+			file := p.files[change.Path]
+			if file == nil {
+				// Only code that the target can use, or that is like the target's, has a say.
+				if file = (&pastFile{nearness: s.nearness(change.Path), recency: c.recency}); !s.view.InScope(change.Path) {
+					file.nearness = -1
+				}
+				p.files[change.Path] = file
+			}
+			if file.nearness < 0 {
+				continue
+			}
+			file.changes, file.like, file.withFile = file.changes+c.focus, file.like+c.like(), file.withFile+c.withFile
+			file.youth = max(file.youth, c.recency*flag(change.Former == ""))
+			isOwn := flag(change.Path == ownPath)
+			near := (file.nearness*file.nearness + isOwn) / 2
+			weights := pastWeights{
+				likeChannel: c.like(), likeNearChannel: c.likeness * c.likeness * near, recentChannel: lately * c.focus,
+				recentNearChannel: slowly * near * near, ownFileChannel: slowly * isOwn, withFileChannel: slowly * c.withFile * (1 - isOwn),
+				newFileChannel: slowly * near * near * flag(change.Former == ""), anyChannel: c.focus,
+			}
+			for i := range change.Sites {
+				site := pastSite{&change.Sites[i], c, change.Path, weights}
+				if site.IsIn(name) {
+					site.weights[ownFunctionChannel], site.weights[namesakeSiteChannel] = slowly*isOwn, slowly*(1-isOwn)*(0.1+near)
+				}
+				if inBody != nil {
+					shared := float32(0)
+					for n := range site.Gained.Len() {
+						_, isShared := inBody.Find(site.Gained.At(n))
+						shared += flag(isShared)
+					}
+					cosine := shared * shared / float32((4+site.Gained.Len())*(1+len(s.body.names)))
+					site.weights[sharesBodyChannel] = slowly * cosine * cosine
+				}
+				for channel, weight := range site.weights {
+					p.totals[channel] += weight
+				}
+				file.sites, p.sites = append(file.sites, int32(len(p.sites))), append(p.sites, site)
+			}
+		}
+	}
+	p.own = cmp.Or(p.files[ownPath], &pastFile{})
+}
+
+// followPast enlists the functions that like and recent commits changed, and admits them and what they began to use.
+// It does the same for the uncommitted changes.
+func (s *search) followPast() {
+	if s.History.IsEmpty() {
+		return
+	}
+	p := &s.past
+	type wanted struct {
+		name  code.Term
+		path  string
+		worth float32
+	}
+	var names []*wanted
+	byName := map[code.Term]*wanted{}
+	want := func(site *history.Site, path string, worth float32) {
+		for i := range site.Gained.Len() {
+			w := byName[site.Gained.At(i)]
+			if w == nil {
+				w = &wanted{name: site.Gained.At(i), path: path}
+				byName[w.name], names = w, append(names, w)
+			}
+			w.worth += worth
+		}
+	}
+	follow := func(channel, voterChannel int, weight func(*pastSite) float32) {
+		best := index.NewTop[*pastSite](pastSitesFollowed)
+		for i := range p.sites {
+			best.Offer(&p.sites[i], p.sites[i].weights[channel]*flag(p.sites[i].Gained.Len() > 0))
+		}
+		voters := 0
+		for _, site := range best.Sorted() {
+			want(site.Site, site.path, site.weights[channel]/(0.05+p.totals[channel]))
+			if weight != nil && voters < pastVoters && s.enlistSite(site.Site, site.path, voterChannel, weight(site)) {
+				voters++
+			}
+		}
+	}
+	follow(likeNearChannel, likeCommitChannel, func(site *pastSite) float32 { return site.commit.likeness })
+	follow(likeChannel, likeCommitChannel, func(site *pastSite) float32 { return site.commit.likeness })
+	follow(recentNearChannel, recentCommitChannel, func(site *pastSite) float32 { return site.weights[recentNearChannel] })
+	follow(recentChannel, 0, nil)
+	follow(ownFileChannel, 0, nil)
+	follow(sharesBodyChannel, 0, nil)
+	changes := slices.DeleteFunc(slices.Clone(s.History.Uncommitted.Changes), func(change history.Change) bool {
+		return !s.view.InScope(change.Path) || s.Target != nil && change.Path == s.Target.File.Path
+	})
+	for _, change := range bestOf(changes, history.MaxSources/2, func(change history.Change) float32 { return s.nearness(change.Path) }) {
+		for i := range change.Sites {
+			want(&change.Sites[i], change.Path, 0.2)
+			s.enlistSite(&change.Sites[i], change.Path, uncommittedChannel, 1)
+		}
+		// What the change declares is likely there to be used.
+		s.admitBest(slices.DeleteFunc(slices.Clone(s.view.File(change.Path).Entities), func(e *code.Entity) bool {
+			w := byName[text.Hash(e.Name)]
+			return w == nil
+		}), closeMembersKept)
+	}
+	known := len(s.pool)
+	for _, w := range sortedBest(names, pastNamesLookedUp, func(w *wanted) float32 { return w.worth }) {
+		// A name that many entities have, such as "id", says little about which is meant.
+		if hits := s.view.DeclaredAs(w.name); len(hits) <= hitsPerName && len(s.pool) < known+pastNamesAdmitted {
+			for _, hit := range bestOf(hits, 2, func(hit index.Hit) float32 { return s.hitNearness(hit) + flag(hit.Path == w.path) }) {
+				s.admit(s.view.Entity(hit))
+			}
+		}
+	}
+}
+
+// enlistSite enlists and admits the function that a site lies in, and reports whether its file still has one.
+func (s *search) enlistSite(site *history.Site, path string, channel int, weight float32) bool {
+	function := site.Function(s.view.File(path))
+	if function != nil {
+		s.admit(function)
+		w := &s.enlist(function).weights[channel]
+		*w = max(*w, weight)
+	}
+	return function != nil
+}
