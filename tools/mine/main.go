@@ -72,7 +72,7 @@ func run(args []string) error {
 		miner, err := newSignalMiner(args[2], tasks, commits, args[0])
 		dirs := args[5:]
 		if err == nil && miner.isLast {
-			dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !project{name: filepath.Base(dir)}.isHeldOut() })
+			dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !newProject(dir).isHeldOut() })
 			miner.docs, err = eachProject(dirs, someDocs)
 		}
 		if err != nil {
@@ -95,8 +95,17 @@ type project struct {
 
 func (p project) fold() int { return int(text.Hash(p.name) >> 8 % 2) }
 
-// isHeldOut sets one project in eight aside, to compare designs on.
-func (p project) isHeldOut() bool { return text.Hash(p.name)>>12%8 == 0 }
+// isHeldOut sets projects aside to compare designs on: the applications in the folder "tune", and one package in eight.
+func (p project) isHeldOut() bool {
+	if p.isApplication {
+		return filepath.Base(filepath.Dir(filepath.Dir(p.dir))) == "tune"
+	}
+	return text.Hash(p.name)>>12%8 == 0
+}
+
+func newProject(dir string) project {
+	return project{name: filepath.Base(dir), dir: dir, isApplication: source.FindHead(context.Background(), dir).ID != ""}
+}
 
 func warn(message string) { log.Print(message) }
 
@@ -120,10 +129,10 @@ func eachProject[T any](dirs []string, mine func(context.Context, project) (T, e
 			config := eval.WithoutTests(e.IndexConfig(retrieve.Default))
 			config.Store = store.Open(config.Root, "training", warn)
 			defer config.Store.Close()
-			m, err := index.New(config).Refresh(ctx)
-			if err == nil {
-				boost := math.Cbrt(float64(most) / float64(beside[filepath.Dir(dir)]))
-				mined[number], err = mine(ctx, project{m, number, filepath.Base(dir), dir, source.FindHead(ctx, dir).ID != "", boost})
+			p := newProject(dir)
+			p.number, p.boost = number, math.Cbrt(float64(most)/float64(beside[filepath.Dir(dir)]))
+			if p.Snapshot, err = index.New(config).Refresh(ctx); err == nil {
+				mined[number], err = mine(ctx, p)
 			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", dir, err)

@@ -1,12 +1,12 @@
 """Trains the two models that follow the final forest, on projects that it never saw.
 
-usage: last.py ROWS OUT_DIR
+usage: last.py ROWS OUT_DIR [--calibration-only]
 
 It writes calibration.bin, a slope and an offset for each taskForm, and related.bin, a forest that
 tells a project's own doc comments from those of other projects.
 """
 
-import sys
+import argparse
 from pathlib import Path
 from typing import Any
 
@@ -79,11 +79,17 @@ def related(rows: Rows) -> bytes:
     return pack(train(slice(None)), "related", list(DIRECTIONS))
 
 
-def main(rows_path: Path, out: Path) -> None:
-    rows = Rows(rows_path)
-    (out / "calibration.bin").write_bytes(calibration(rows))
-    (out / "related.bin").write_bytes(related(rows))
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", type=Path)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--calibration-only", action="store_true")
+    args = parser.parse_args()
+    rows = Rows(args.rows)
+    (args.out / "calibration.bin").write_bytes(calibration(rows))
+    if not args.calibration_only:
+        (args.out / "related.bin").write_bytes(related(rows))
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main()

@@ -1,6 +1,6 @@
 """Trains vectors that put a task near the entities that such tasks depend on.
 
-usage: pairs.py PAIRS_TSV MEANING_BIN MODELS_DIR
+usage: pairs.py MEANING_BIN MODELS_DIR PAIRS_TSV...
 
 It writes MODELS_DIR/pairs.bin from all projects, and MODELS_DIR/foldN/pairs.bin from those outside
 fold N. A task and an entity are each the normalised sum of their keys' rows. A batch comes from one
@@ -48,12 +48,14 @@ class Batch:
     wanted: table.Floats  # each task's distribution over the entities
 
 
-def read_tasks(path: Path) -> list[Task]:
+def read_tasks(paths: tuple[Path, ...]) -> list[Task]:
     tasks = []
-    for line in path.read_text().splitlines():
-        about, keys, *dependencies = (tuple(map(int, field.split())) for field in line.split("\t"))
-        if keys and dependencies:
-            tasks.append(Task(about[0], about[1], keys, dependencies))
+    for number, path in enumerate(paths):
+        for line in path.read_text().splitlines():
+            about, keys, *used = (tuple(map(int, field.split())) for field in line.split("\t"))
+            if keys and used:
+                # Each file numbers its projects from 0.
+                tasks.append(Task(about[0] * len(paths) + number, about[1], keys, used))
     return tasks
 
 
@@ -141,7 +143,7 @@ def train(tasks: list[Task], unseen: list[Task], meaning: table.Table) -> table.
     return table.Table(np.array(keys, np.uint32), np.ones(len(keys), np.float32), vectors)
 
 
-def main(pairs: Path, meaning_path: Path, models: Path) -> None:
+def main(meaning_path: Path, models: Path, *pairs: Path) -> None:
     tasks, meaning = read_tasks(pairs), table.read(meaning_path)
     print(len(tasks), "tasks")
     for fold in (0, 1):

@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-# Retrains everything that the binary embeds, from the packages in tools/corpus/train.tsv.
+# Retrains everything that the binary embeds, from the packages in tools/corpus/train.tsv and the
+# applications in tools/corpus/applications.tsv.
 #
 #   run.sh [STEP...]
 #
-# With no step it runs corpus, meaning, pairs, first, final and last, in that order. The step "ablations"
-# trains forests that lack one part's signals, for "featlens eval --without PART --models DIR".
+# With no step it runs corpus, meaning, pairs, first, final and last, in that order, and then changes.
+# The step "changes" runs change_pairs, change_first, change_final and change_last, for the second ranker. The
+# step "ablations" trains forests that lack one part's signals, for "featlens eval --without PART --models DIR".
 # NEVER names a file of projects that must not be among the packages.
 set -euo pipefail
 
@@ -21,6 +23,13 @@ first_tasks=55
 final_tasks=90
 last_tasks=130
 
+# The ranker for changes takes commits from each application, and fewer tasks from the packages.
+changes=$out/changes
+first_commits=${FIRST_COMMITS:-120}
+final_commits=${FINAL_COMMITS:-300}
+last_commits=150
+change_tasks=${CHANGE_TASKS:-16}
+
 # It is built once for all the steps that follow "meaning", so that they share their indexes.
 mine() {
 	[[ -n ${is_built:-} ]] || go build -o "$out/mine" ./tools/mine
@@ -28,7 +37,10 @@ mine() {
 	"$out/mine" "$@"
 }
 
-corpus() { python3 tools/corpus/fetch.py train ${NEVER:+--never "$NEVER"}; }
+corpus() {
+	python3 tools/corpus/fetch.py train ${NEVER:+--never "$NEVER"}
+	python3 tools/corpus/fetch.py applications --only train,tune
+}
 
 meaning() {
 	go run ./tools/vocabulary "$work"/train/*/* >"$out/vocabulary.tsv"
@@ -37,25 +49,64 @@ meaning() {
 
 pairs() {
 	mine pairs "$out/pairs.tsv" "$work"/train/*/*
-	"$python" tools/train/pairs.py "$out/pairs.tsv" internal/embed/meaning.bin "$out"
+	"$python" tools/train/pairs.py internal/embed/meaning.bin "$out" "$out/pairs.tsv"
 	cp "$out/pairs.bin" "$built_in"
 }
 
 first() {
-	mine first "$out/first.rows" "$out" $first_tasks "$work"/train/*/*
+	mine first "$out/first.rows" "$out" $first_tasks 0 "$work"/train/*/*
 	"$python" tools/train/forest.py first "$out/first.rows" "$out/first.bin"
 	for folder in "$out"/fold[01] "$built_in"; do cp "$out/first.bin" "$folder"; done
 }
 
 final() {
-	mine final "$out/final.rows" "$out" $final_tasks "$work"/train/*/*
+	mine final "$out/final.rows" "$out" $final_tasks 0 "$work"/train/*/*
 	"$python" tools/train/forest.py final "$out/final.rows" "$built_in/final.bin" --check internal/retrieve/testdata/lightgbm.json
 }
 
 last() {
 	for folder in "$out"/fold[01]; do cp "$built_in"/{first,final}.bin "$folder"; done
-	mine last "$out/last.rows" "$out" $last_tasks "$work"/train/*/*
+	mine last "$out/last.rows" "$out" $last_tasks 0 "$work"/train/*/*
 	"$python" tools/train/last.py "$out/last.rows" "$built_in"
+}
+
+change_pairs() {
+	mine pairs "$out/commit-pairs.tsv" "$work"/applications/{train,tune}/*/*
+	"$python" tools/train/pairs.py internal/embed/meaning.bin "$changes" "$out"/{pairs,commit-pairs}.tsv
+	cp "$changes/pairs.bin" "$built_in/changes"
+}
+
+# Every third package is enough to keep what masked functions teach.
+change_projects() {
+	printf '%s\n' "$work"/applications/{train,tune}/*/*
+	[[ $change_tasks == 0 ]] || printf '%s\n' "$work"/train/*/* | sed -n '1~3p'
+}
+
+mine_changes() {
+	mapfile -t projects < <(change_projects)
+	mine "$1" "$changes/$1.rows" "$changes" "$2" "$3" "${projects[@]}"
+}
+
+change_first() {
+	for folder in "$changes"/fold[01]; do cp "$built_in/first.bin" "$folder"; done
+	mine_changes first "$change_tasks" "$first_commits"
+	"$python" tools/train/forest.py first "$changes/first.rows" "$built_in/changes/first.bin"
+}
+
+change_final() {
+	for folder in "$changes"/fold[01]; do cp "$built_in/changes/first.bin" "$folder"; done
+	mine_changes final $((3 * change_tasks)) "$final_commits"
+	"$python" tools/train/forest.py final "$changes/final.rows" "$built_in/changes/final.bin"
+}
+
+change_last() {
+	for folder in "$changes"/fold[01]; do cp "$built_in"/changes/{first,final}.bin "$folder"; done
+	mine_changes last $((3 * change_tasks)) $last_commits
+	"$python" tools/train/last.py "$changes/last.rows" "$built_in/changes" --calibration-only
+}
+
+changes() {
+	for part in pairs first final last; do "change_$part"; done
 }
 
 ablations() {
@@ -70,10 +121,10 @@ ablations() {
 	done <"$out/parts.txt"
 }
 
-[[ $# -gt 0 ]] || set -- corpus meaning pairs first final last
+[[ $# -gt 0 ]] || set -- corpus meaning pairs first final last changes
 for step; do
-	[[ $step =~ ^(corpus|meaning|pairs|first|final|last|ablations)$ ]] || {
-		echo "unknown step $step; choose from corpus, meaning, pairs, first, final, last and ablations" >&2
+	[[ $step =~ ^(corpus|meaning|pairs|first|final|last|changes|change_(pairs|first|final|last)|ablations)$ ]] || {
+		echo "unknown step $step; choose from corpus, meaning, pairs, first, final, last, changes and ablations" >&2
 		exit 2
 	}
 	"$step"
