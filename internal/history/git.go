@@ -71,10 +71,38 @@ func (b *Borrowed) output(ctx context.Context, input []string, args ...string) (
 	return string(printed), err
 }
 
-// Ancestors returns the ids of a commit and of its ancestors, newest first, without merges.
-func (b *Borrowed) Ancestors(ctx context.Context, id string, limit int) ([]string, error) {
-	listed, err := b.output(ctx, nil, "rev-list", "--no-merges", "--max-count="+strconv.Itoa(limit), id)
-	return strings.Fields(listed), err
+// Ancestors returns up to limit ids of a commit and of its ancestors, without merges. They are newest first, but
+// none comes before its child, whatever their dates. Git's own --date-order would walk the whole history for that.
+func (b *Borrowed) Ancestors(ctx context.Context, id string, limit int) (ids []string, err error) {
+	// Up to half of the commits may be merges.
+	listed, err := b.output(ctx, nil, "rev-list", "--parents", "--max-count="+strconv.Itoa(2*limit), id)
+	var lines [][]string
+	children := map[string]int{}
+	for line := range strings.Lines(listed) {
+		lines = append(lines, strings.Fields(line))
+		for _, parent := range lines[len(lines)-1][1:] {
+			children[parent]++
+		}
+	}
+	waiting := map[string][]string{}
+	var add func(line []string)
+	add = func(line []string) {
+		if children[line[0]] > 0 {
+			waiting[line[0]] = line
+			return
+		} else if len(line) <= 2 {
+			ids = append(ids, line[0])
+		}
+		for _, parent := range line[1:] {
+			if children[parent]--; waiting[parent] != nil {
+				add(waiting[parent])
+			}
+		}
+	}
+	for _, line := range lines {
+		add(line)
+	}
+	return ids[:min(limit, len(ids))], err
 }
 
 // CheckOut makes the work tree and HEAD a commit's.

@@ -153,16 +153,18 @@ func followRenames(commits []Commit, prefix string) (kept []Commit) {
 		earlier := map[string]string{}
 		for _, change := range commit.Changes {
 			path, isKnown := present[change.Path]
-			if !isKnown && !change.IsDeleted {
+			if change.IsDeleted {
+				path = ""
+			} else if !isKnown {
 				path = change.Path
 			}
-			if change.state() == renamed {
+			if change.IsDeleted || change.state() == renamed {
 				earlier[change.Former] = path
 			}
-			if change.Path, isKnown = strings.CutPrefix(path, prefix); path == "" || !isKnown || change.IsDeleted {
+			if path == "" || !strings.HasPrefix(path, prefix) {
 				continue
 			}
-			if change.Former != "" {
+			if change.Path = path[len(prefix):]; change.Former != "" {
 				change.Former = change.Path
 			}
 			changes = append(changes, change)
