@@ -21,6 +21,8 @@ import (
 type Borrowed struct {
 	// Dir is its work tree.
 	Dir string
+	// checkedOut is the commit whose files are there, or "".
+	checkedOut string
 }
 
 // Borrow makes a repository with the head's objects, which must be closed.
@@ -29,7 +31,7 @@ func Borrow(head source.Head) (*Borrowed, error) {
 	if err != nil {
 		return nil, err
 	}
-	config := "[core]\nsymlinks = false\n[log]\nshowRoot = false\n"
+	config := "[log]\nshowRoot = false\n"
 	if isSHA256(head.ID) {
 		config += "[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = sha256\n"
 	}
@@ -45,7 +47,7 @@ func Borrow(head source.Head) (*Borrowed, error) {
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
-	return &Borrowed{dir}, nil
+	return &Borrowed{Dir: dir}, nil
 }
 
 func isSHA256(id string) bool { return len(id) == 64 }
@@ -105,14 +107,6 @@ func (b *Borrowed) Ancestors(ctx context.Context, id string, limit int) (ids []s
 	return ids[:min(limit, len(ids))], err
 }
 
-// CheckOut makes the work tree and HEAD a commit's.
-func (b *Borrowed) CheckOut(ctx context.Context, id string) error {
-	if _, err := b.output(ctx, nil, "read-tree", "--reset", "-u", id); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(b.Dir, ".git", "HEAD"), []byte(id+"\n"), 0o600)
-}
-
 // Entry is a commit as git gives it.
 type Entry struct {
 	// Parent is empty for a first commit, and at the edge of a shallow clone.
@@ -126,17 +120,32 @@ type File struct {
 	Before, After string
 }
 
-// Entries returns the commits with these ids, in order, as far as git can read them. Telling a renamed file by
-// its likeness takes blobs, which a partial clone lacks, so that is optional.
-func (b *Borrowed) Entries(ctx context.Context, ids []string, byLikeness bool) ([]Entry, error) {
-	renames := "--find-renames=100%"
-	if byLikeness {
-		renames = "--find-renames"
+// Entries returns the commits with these ids, in order, as far as git can read them.
+func (b *Borrowed) Entries(ctx context.Context, ids []string) (entries []Entry, err error) {
+	// Telling a renamed file by its likeness takes blobs, and git stops at a commit whose blobs it lacks. A few such commits are
+	// read alone with exact renames. If there are many, as in a partial clone, so is all that follows.
+	const likeness, exact, retries = "--find-renames", "--find-renames=100%", 8
+	read := func(ids []string, renames string) {
+		var printed string
+		printed, err = b.output(ctx, ids, "log", "--no-walk=unsorted", "--stdin", "--format=%H %P%n%B", "--raw", "--no-abbrev", "-z",
+			renames, "-l200")
+		// Git prints a commit only once it has compared its trees.
+		entries = append(entries, parseEntries(printed)...)
 	}
-	printed, err := b.output(ctx, ids, "log", "--no-walk=unsorted", "--stdin", "--format=%H %P%n%B", "--raw", "--no-abbrev", "-z",
-		renames, "-l200")
-	var entries []Entry
-	// Each commit's text is followed by its files, each as ":MODE MODE ID ID STATUS" and a path, or two for a rename.
+	for attempt := 0; len(entries) < len(ids) && err == nil; attempt++ {
+		if read(ids[len(entries):], likeness); err == nil || len(entries) == len(ids) || ctx.Err() != nil {
+			break
+		} else if attempt < retries {
+			read(ids[len(entries):][:1], exact)
+		} else {
+			read(ids[len(entries):], exact)
+		}
+	}
+	return entries, err
+}
+
+// parseEntries reads each commit's text, and then its files: each is ":MODE MODE ID ID STATUS" and a path, or two for a rename.
+func parseEntries(printed string) (entries []Entry) {
 	for fields := strings.Split(printed, "\x00"); len(fields) > 1; {
 		field := strings.TrimPrefix(fields[0], "\n")
 		if fields = fields[1:]; !strings.HasPrefix(field, ":") {
@@ -164,10 +173,7 @@ func (b *Borrowed) Entries(ctx context.Context, ids []string, byLikeness bool) (
 		}
 		fields = fields[paths:]
 	}
-	if err != nil && len(entries) > 0 {
-		entries = entries[:len(entries)-1] // Its files may be cut short.
-	}
-	return entries, err
+	return entries
 }
 
 func isRegular(mode string) bool { return strings.HasPrefix(mode, "100") }

@@ -72,7 +72,7 @@ type pendingCommit struct {
 }
 
 func (r reading) weigh(ctx context.Context, git *Borrowed, ids []string) ([]*pendingCommit, error) {
-	entries, listErr := git.Entries(ctx, ids, !r.isPartial)
+	entries, listErr := git.Entries(ctx, ids)
 	pending := make([]*pendingCommit, len(entries))
 	var blobs []string
 	for i, entry := range entries {

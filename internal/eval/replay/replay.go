@@ -51,6 +51,8 @@ func (w Walk) Run(ctx context.Context, root string, configure func(dir string) i
 	head := source.FindHead(ctx, root)
 	if head.ID == "" {
 		return usage.Errorf("%s has no commits to replay; run it in a git repository, or name one with --repo", root)
+	} else if history.IsPartial(head) {
+		return usage.Errorf("%s is a partial clone, which lacks the files of old commits; clone it again without --filter", root)
 	}
 	git, err := history.Borrow(head)
 	if err != nil {
@@ -67,9 +69,9 @@ func (w Walk) Run(ctx context.Context, root string, configure func(dir string) i
 	}
 	seen, replayed := 0, 0
 	for some := range slices.Chunk(ids, batch) {
-		entries, err := git.Entries(ctx, some, true)
+		entries, err := git.Entries(ctx, some)
 		if err != nil {
-			return fmt.Errorf("reading the commits: %w; a partial clone must be completed first", err)
+			return fmt.Errorf("reading the commits: %w", err)
 		}
 		for _, entry := range slices.DeleteFunc(entries, func(entry history.Entry) bool { return !r.suits(entry) }) {
 			if seen++; (seen-1)%stride != 0 {
