@@ -181,7 +181,7 @@ func (f *evalFlags) runCommits(ctx context.Context, projects []eval.Project, met
 	report, err := run.Run(ctx, projects)
 	if err == nil && len(report.Scores) == 0 {
 		err = errors.New("there was no task to run: no commit adds or changes a function so that it newly uses something " +
-			"in its repository; a shallow clone needs 'git fetch --unshallow'")
+			"in its repository; a shallow or partial clone lacks the old files, so use a full one")
 	}
 	return report, err
 }

@@ -110,9 +110,6 @@ func (r *Reader) Read(ctx context.Context, tree Tree) (*Log, error) {
 	return &log, cmp.Or(ctx.Err(), err)
 }
 
-// IsPartial reports whether a repository is a partial clone, which lacks the contents of old files.
-func IsPartial(head source.Head) bool { return promisedPacks(head) != "" }
-
 func promisedPacks(head source.Head) (names string) {
 	packs, _ := os.ReadDir(filepath.Join(head.Objects, "pack"))
 	for _, pack := range packs {

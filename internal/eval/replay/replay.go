@@ -5,7 +5,6 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,8 +50,6 @@ func (w Walk) Run(ctx context.Context, root string, configure func(dir string) i
 	head := source.FindHead(ctx, root)
 	if head.ID == "" {
 		return usage.Errorf("%s has no commits to replay; run it in a git repository, or name one with --repo", root)
-	} else if history.IsPartial(head) {
-		return usage.Errorf("%s is a partial clone, which lacks the files of old commits; clone it again without --filter", root)
 	}
 	git, err := history.Borrow(head)
 	if err != nil {
@@ -123,7 +120,7 @@ func (r replayer) suits(entry history.Entry) bool {
 func (r replayer) open(ctx context.Context, entry history.Entry) (*Commit, error) {
 	c := &Commit{ID: entry.ID, Message: history.Prose(entry.Message), former: map[string]string{}}
 	var written, deleted []index.Overlay
-	var blobs []string
+	var blobs, formerBlobs []string
 	for _, file := range entry.Files {
 		path, role := r.role(file.Path)
 		former, _ := r.role(file.Former)
@@ -132,13 +129,21 @@ func (r replayer) open(ctx context.Context, entry history.Entry) (*Commit, error
 		}
 		if role != lang.Foreign && !file.IsDeleted {
 			c.former[path], written, blobs = former, append(written, index.Overlay{Path: path}), append(blobs, file.After)
+			if file.Before != "" {
+				formerBlobs = append(formerBlobs, file.Before)
+			}
 		}
 	}
-	next := 0
-	err := r.git.Blobs(ctx, blobs, func(_ string, content []byte) {
-		written[next].Text, next = content, next+1
+	next, isWhole := 0, true
+	err := r.git.Blobs(ctx, slices.Concat(blobs, formerBlobs), func(_ string, content []byte) {
+		if isWhole = isWhole && content != nil; next < len(written) {
+			written[next].Text, next = content, next+1
+		}
 	})
-	if err = cmp.Or(err, r.git.CheckOut(ctx, entry.Parent)); err != nil {
+	// A partial clone may lack the commit's files.
+	if err != nil || !isWhole {
+		return c, err
+	} else if err = r.git.CheckOut(ctx, entry.Parent); err != nil {
 		return nil, err
 	}
 	if c.Before, err = r.ix.Refresh(ctx); err != nil {
