@@ -117,9 +117,9 @@ func (q *Question) Task() retrieve.Task {
 	}
 }
 
-// Ranker returns the ranker for a masked question. The one for changes is used wherever it has more to read than the other.
+// Ranker returns the ranker for a masked question. With no history, a stub is just what the one for masked functions learned from.
 func (q *Question) Ranker() retrieve.Ranker {
-	isPlain := q.Mode == New && q.History.IsEmpty() && (q.Place == nil || len(q.Place.NewOwners) == 0)
+	isPlain := q.Mode == New && q.History.IsEmpty() && (q.Place == nil || q.Place.Function != nil)
 	if isPlain || q.Mode == Rewrite || q.Request.Method != retrieve.Default {
 		return retrieve.BuiltIn()
 	}

@@ -168,7 +168,9 @@ func (f *evalFlags) runMasked(ctx context.Context, projects []eval.Project, meth
 func (f *evalFlags) runCommits(ctx context.Context, projects []eval.Project, methods []retrieve.Method) (*eval.Report, error) {
 	bar := newProgress("commits")
 	defer bar.clear()
-	run := eval.Commits{Walk: replay.Walk{Commits: f.maxCommits}, Stage: replay.Stage(f.stage.value), Methods: methods, Progress: bar.report}
+	const tasksOfKind = 3
+	walk := replay.Walk{Commits: f.maxCommits, Tasks: tasksOfKind}
+	run := eval.Commits{Walk: walk, Stage: replay.Stage(f.stage.value), Methods: methods, Progress: bar.report}
 	if slices.Contains(methods, retrieve.Paper) {
 		return nil, usagef("the method paper needs an index of its own, which --commits doesn't keep; choose another")
 	}

@@ -45,8 +45,8 @@ type Site struct {
 	// Outer and Inner are the hashes of the first two names that enclose the lines, such as those of a class
 	// and its method. They are 0 where there are fewer.
 	Outer, Inner code.Term
-	// Gained are the hashes of the identifiers that the added lines have and the removed ones lack.
-	Gained Hashes
+	// Gained are the hashes of the identifiers that the added lines have and the removed ones lack, and Lost the reverse.
+	Gained, Lost Hashes
 }
 
 // IsIn reports whether the site lies in a definition whose name has the hash.
@@ -90,7 +90,7 @@ func (h Hashes) with(term code.Term) Hashes { return binary.LittleEndian.AppendU
 
 // Commits are packed by store.Writer as the numbers of all their commits, changes and sites, and then each commit:
 // its id, subject, terms, SubjectTerms, Sources, cost and changes. A change is its path, one of the states below, its
-// former path if it was renamed, and its sites. A site is Outer and Inner in eight bytes, and the gained names.
+// former path if it was renamed, and its sites. A site is Outer and Inner in eight bytes, and the gained and the lost names.
 const (
 	modified = iota
 	added
@@ -130,6 +130,7 @@ func encode(commits ...Commit) []byte {
 			for _, site := range change.Sites {
 				w.Uint64(uint64(site.Outer)<<32 | uint64(site.Inner))
 				w.Bytes(site.Gained)
+				w.Bytes(site.Lost)
 			}
 		}
 	}
@@ -159,7 +160,7 @@ func decode(blob []byte) []Commit {
 			change.Sites = take(&sites, r.Int())
 			for k := range change.Sites {
 				names := r.Uint64()
-				change.Sites[k] = Site{code.Term(names >> 32), code.Term(names), r.Bytes()}
+				change.Sites[k] = Site{code.Term(names >> 32), code.Term(names), r.Bytes(), r.Bytes()}
 			}
 		}
 	}

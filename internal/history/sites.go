@@ -12,7 +12,7 @@ import (
 // change is found by comparing lines, and placed by their indentation, which works alike in every language.
 
 // These bound what one file adds to a commit's facts. maxLine leaves out minified code and data.
-const maxSites, maxGained, maxLine = 24, 48, 400
+const maxSites, maxGained, maxLost, maxLine = 24, 48, 12, 400
 
 // compare returns the sites at which two versions of a file differ. A line that only moved, or was indented
 // otherwise, is no change.
@@ -26,23 +26,17 @@ func compare(before, after string) []Site {
 		surplus[strings.TrimSpace(line)]--
 	}
 	var sites []Site
-	// seen holds, for each site, the names that it had or has gained already.
-	var seen []map[code.Term]bool
-	visit := func(outer, inner code.Term, line string, isAdded bool) {
+	// names holds, for each site, the identifiers in its changed lines.
+	var names []*changedNames
+	visit := func(outer, inner code.Term, line string, sign int) {
 		i := slices.IndexFunc(sites, func(site Site) bool { return site.Outer == outer && site.Inner == inner })
 		if i < 0 {
 			if i = len(sites); i == maxSites {
 				return
 			}
-			sites, seen = append(sites, Site{Outer: outer, Inner: inner}), append(seen, map[code.Term]bool{})
+			sites, names = append(sites, Site{Outer: outer, Inner: inner}), append(names, &changedNames{signs: map[code.Term]int{}})
 		}
-		for name := range text.Identifiers(line) {
-			if hash := text.Hash(name); len(name) > 1 && name[0] > '9' && !seen[i][hash] {
-				if seen[i][hash] = true; isAdded && sites[i].Gained.Len() < maxGained {
-					sites[i].Gained = sites[i].Gained.with(hash)
-				}
-			}
-		}
+		names[i].add(line, sign)
 	}
 	for _, version := range []struct {
 		text string
@@ -59,11 +53,43 @@ func compare(before, after string) []Site {
 			if isCompared && surplus[line]*version.sign > 0 && len(line) <= maxLine {
 				surplus[line] -= version.sign
 				outer, inner := enclosingNames(headers, version.text[min(at, len(version.text)):])
-				visit(outer, inner, line, version.sign > 0)
+				visit(outer, inner, line, version.sign)
 			}
 		}
 	}
+	for i := range sites {
+		sites[i].Gained, sites[i].Lost = names[i].only(1, maxGained), names[i].only(-1, maxLost)
+	}
 	return sites
+}
+
+// changedNames holds identifiers in order, each with 1 if only added lines have it, -1 if only removed ones do, or else 0.
+type changedNames struct {
+	inOrder []code.Term
+	signs   map[code.Term]int
+}
+
+func (c *changedNames) add(line string, sign int) {
+	for name := range text.Identifiers(line) {
+		if len(name) < 2 || '0' <= name[0] && name[0] <= '9' {
+			continue
+		}
+		hash := text.Hash(name)
+		if known, isKnown := c.signs[hash]; !isKnown {
+			c.inOrder, c.signs[hash] = append(c.inOrder, hash), sign
+		} else if known != sign {
+			c.signs[hash] = 0
+		}
+	}
+}
+
+func (c *changedNames) only(sign, limit int) (names Hashes) {
+	for _, name := range c.inOrder {
+		if c.signs[name] == sign && names.Len() < limit {
+			names = names.with(name)
+		}
+	}
+	return names
 }
 
 // sharedEnds returns the lengths of the whole lines that two texts share at their starts and at their ends.

@@ -74,18 +74,20 @@ func (q *Query) Score(position int, field Field, length int) float32 {
 	return q.boosts[position] * q.Rarity[position] * tf * (k1 + 1) / (tf + k1*(1-b+b*float32(length)/q.averageLength))
 }
 
-// Matches are the best entities for a query, in three ways.
+// Matches are the best entities for a query, in four ways.
 type Matches struct {
 	// Entities and Callables go by BM25.
 	Entities, Callables []Hit
 	// Names goes by how much of an entity's name the query spells out.
 	Names []Hit
+	// Containers are the types and modules among those, whatever their folders.
+	Containers []Hit
 }
 
 // Best returns up to limit matches of each sort. Favour scales the scores of the
 // folder that a path is in.
 func (q *Query) Best(limit int, favour func(path string) float32) Matches {
-	entities, callables, names := NewTop[Hit](limit), NewTop[Hit](limit), NewTop[Hit](limit)
+	entities, callables, names, containers := NewTop[Hit](limit), NewTop[Hit](limit), NewTop[Hit](limit), NewTop[Hit](limit)
 	type tally struct{ score, nameRarity, nameTerms float32 }
 	var tallies []tally
 	q.scores = make([][]float32, len(q.view.parts))
@@ -127,10 +129,13 @@ func (q *Query) Best(limit int, favour func(path string) float32) Matches {
 			if offer(entities, number, sum.score); sum.nameTerms > 0 {
 				covered := sum.nameTerms / float32(described[entityBytes*number+2])
 				offer(names, number, (sum.nameRarity+0.2*sum.score)*covered)
+				if code.Kind(kind).IsType() || code.Kind(kind) == code.Module {
+					offer(containers, number, sum.nameRarity*covered/factor)
+				}
 			}
 		}
 	}
-	return Matches{entities.Sorted(), callables.Sorted(), names.Sorted()}
+	return Matches{entities.Sorted(), callables.Sorted(), names.Sorted(), containers.Sorted()}
 }
 
 // Top keeps the best of many items; of equal ones, the earlier.

@@ -76,6 +76,16 @@ func (s *search) admitMatches() {
 	}
 }
 
+// admitContainers adds the types and modules that match the task, wherever they are. A change's few words often name
+// only a subject, such as "clipboard", and its many functions would crowd out the class that holds them.
+func (s *search) admitContainers() {
+	for rank, hit := range firstOf(s.matches.Containers, matchesKept/3) {
+		if e := s.view.Entity(hit); s.admit(e) != nil && rank < matchesKept/6 {
+			s.admitBest(s.graph.Members(e), remoteMembersKept)
+		}
+	}
+}
+
 func (s *search) followNamed() {
 	for i, m := range s.named {
 		s.named[i].isFollowed = hasMembers(m.entity)

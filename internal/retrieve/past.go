@@ -31,6 +31,7 @@ const (
 	ownFunctionChannel
 	namesakeSiteChannel
 	sharesBodyChannel
+	replacesChannel
 	newFileChannel
 	anyChannel
 	pastChannels
@@ -197,11 +198,8 @@ func (s *search) weighPast() {
 					site.weights[ownFunctionChannel], site.weights[namesakeSiteChannel] = slowly*isOwn, slowly*(1-isOwn)*(0.1+near)
 				}
 				if inBody != nil {
-					shared := float32(0)
-					for n := range site.Gained.Len() {
-						_, isShared := inBody.Find(site.Gained.At(n))
-						shared += flag(isShared)
-					}
+					shared, lost := countIn(site.Gained, inBody), countIn(site.Lost, inBody)/float32(2+site.Lost.Len())
+					site.weights[replacesChannel] = lost * lost / (1 + float32(age)/6)
 					cosine := shared * shared / float32((4+site.Gained.Len())*(1+len(s.body.names)))
 					site.weights[sharesBodyChannel] = slowly * cosine * cosine
 				}
@@ -213,6 +211,15 @@ func (s *search) weighPast() {
 		}
 	}
 	p.own = cmp.Or(p.files[ownPath], &pastFile{})
+}
+
+func countIn(names history.Hashes, set *index.NameSet) (count float32) {
+	for i := range names.Len() {
+		if _, found := set.Find(names.At(i)); found {
+			count++
+		}
+	}
+	return count
 }
 
 // followPast enlists the functions that like and recent commits changed, and admits them and what they began to use.
@@ -258,6 +265,7 @@ func (s *search) followPast() {
 	follow(recentChannel, 0, nil)
 	follow(ownFileChannel, 0, nil)
 	follow(sharesBodyChannel, 0, nil)
+	follow(replacesChannel, 0, nil)
 	changes := slices.DeleteFunc(slices.Clone(s.History.Uncommitted.Changes), func(change history.Change) bool {
 		return !s.view.InScope(change.Path) || s.Target != nil && change.Path == s.Target.File.Path
 	})

@@ -39,10 +39,11 @@ type search struct {
 	// hasPeers is set if the target can use other files of its folder without an import, as in Go.
 	hasPeers bool
 
-	// body is nil but in an edit. It, kin and past are only read for changes.
-	body *body
-	kin  kin
-	past past
+	// body is nil but in an edit. It, kin, past and passages are only read for changes.
+	body     *body
+	kin      kin
+	past     past
+	passages passages
 
 	voters        []*voter
 	voterOf       map[*code.Entity]*voter

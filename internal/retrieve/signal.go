@@ -17,7 +17,7 @@ func FinalSignals() forest.Catalog { return signals.Except("outcome", "requireme
 func EarlySignals() forest.Catalog { return FinalSignals().Except("standing", "picks", "pagerank") }
 
 // ChangeGroups returns the groups that only the ranker for changes measures.
-func ChangeGroups() []string { return []string{"change", "body", "kin", "history"} }
+func ChangeGroups() []string { return []string{"change", "body", "kin", "passage", "history"} }
 
 // measure sets the early signals of the candidates that have no score yet.
 func (s *search) measure() {

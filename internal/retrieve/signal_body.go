@@ -28,6 +28,7 @@ var (
 	nameNewlyMatched   = ofBody("nameNewlyMatched", "nameRarityMatched, for the terms that the body lacks")
 	nameCoveredAtAll   = ofBody("nameCoveredAtAll", "the share, by weight, of its name's terms that the task or the body has")
 	textInBody         = ofBody("textInBody", "the share, by weight, of the terms of its own body that the target's has")
+	refsInBody         = ofBody("refsInBody", "the number of its references whose names the body has, over 1 + the number of all")
 	byBody             = ofBody("byBody", "its share of the votes, a voter weighing the square of the cosine of its uses with the body's")
 	byBodyAndText      = ofBody("byBodyAndText", "its share of the votes, a voter weighing that cosine * the root of its byText weight")
 	byCallees          = ofBody("byCallees", "its share of the votes, a voter that the body uses weighing 1")
@@ -117,7 +118,8 @@ func (s *search) expandFromBody() {
 		}
 	}
 	for _, hit := range s.question.Sharing(s.body.names, s.Target, bodyVoters) {
-		s.enlist(s.view.Entity(hit))
+		// An edit may replace lines with a call of the function that does the same.
+		s.admit(s.enlist(s.view.Entity(hit)).Entity)
 	}
 	callees := slices.DeleteFunc(slices.Clone(uses), func(e *code.Entity) bool { return !e.Kind.Callable() })
 	for _, callee := range bestOf(callees, calleeVoters, s.nameCovered) {
@@ -163,6 +165,9 @@ func (s *search) measureBody(c *candidate) {
 		if v[likeUsed] = max(v[likeUsed], overlap(c.Terms.Name, used.Terms.Name)); used.File == c.File {
 			v[besideUsed] = max(v[besideUsed], ratio(1, abs(float32(used.Index-c.Index))))
 		}
+	}
+	for _, ref := range firstOf(c.Refs, votesPerVoter) {
+		v[refsInBody] += flag(b.spellings[c.File.Exprs[ref.Expr].Name] == 2) / float32(1+min(len(c.Refs), votesPerVoter))
 	}
 	isInBody := func(term code.Term) bool { return b.terms[term] }
 	v[nameInBody], v[textInBody] = shareByWeight(c.Terms.Name, isInBody), shareByWeight(c.Terms.Body, isInBody)

@@ -6,27 +6,29 @@ import (
 	"featlens/internal/code"
 )
 
-// What a change's place says of the candidate. Only the ranker for changes measures these, and the groups body, kin and
-// history. The place's terms are those of the names of the target's class, its file and its folder.
+// What a change's place says of the candidate. Only the ranker for changes measures these, and the groups body, kin,
+// passage and history. The place's terms are those of the names of the target's class, its file and its folder.
 var (
 	ofChange = signals.Group("change")
 
-	taskInTests    = ofChange("taskInTests", "1 if the target is in test code")
-	taskIsNewFile  = ofChange("taskIsNewFile", "1 if the target's file doesn't exist")
-	taskIsNewOwner = ofChange("taskIsNewOwner", "1 if the target's class, object or suite doesn't exist")
-	taskVoters     = ofChange("taskVoters", "the number of voters")
-	isInTests      = ofChange("isInTests", "1 if it is in test code")
-	nameLikePlace  = ofChange("nameLikePlace", "the overlap of its name with the place's terms")
-	ownerLikePlace = ofChange("ownerLikePlace", "the overlap of its owner's name with the place's terms")
-	pathLikePlace  = ofChange("pathLikePlace", "the overlap of the names of its file and folder with the place's terms")
-	pathCovered    = ofChange("pathCovered", "the share, by weight, of the terms of its file's and folder's names that the requirement has")
-	fileMatch      = ofChange("fileMatch", "the highest bm25 of a candidate in its file, over the highest in the pool")
-	ownerByFile    = ofChange("ownerByFile", "byFile, counting the voters that use anything in its owner")
-	nameByFile     = ofChange("nameByFile", "byFile, counting the voters that use anything of its name")
-	ownerByKin     = ofChange("ownerByKin", "byKin, counting the voters that use anything in its owner")
-	ownerByBody    = ofChange("ownerByBody", "byBody, counting the voters that use anything in its owner")
-	fromFileEnd    = ofChange("fromFileEnd", "the share of its file's entities that follow it")
-	byLast         = ofChange("byLast", "its share of the votes, the nth voter from the end of the target's class or file weighing 1/n")
+	taskInTests        = ofChange("taskInTests", "1 if the target is in test code")
+	taskIsNewFile      = ofChange("taskIsNewFile", "1 if the target's file doesn't exist")
+	taskIsNewOwner     = ofChange("taskIsNewOwner", "1 if the target's class, object or suite doesn't exist")
+	taskVoters         = ofChange("taskVoters", "the number of voters")
+	isInTests          = ofChange("isInTests", "1 if it is in test code")
+	nameLikePlace      = ofChange("nameLikePlace", "the overlap of its name with the place's terms")
+	ownerLikePlace     = ofChange("ownerLikePlace", "the overlap of its owner's name with the place's terms")
+	pathLikePlace      = ofChange("pathLikePlace", "the overlap of the names of its file and folder with the place's terms")
+	pathCovered        = ofChange("pathCovered", "the share, by weight, of the terms of its file's and folder's names that the requirement has")
+	fileMatch          = ofChange("fileMatch", "the highest bm25 of a candidate in its file, over the highest in the pool")
+	ownerByFile        = ofChange("ownerByFile", "byFile, counting the voters that use anything in its owner")
+	nameByFile         = ofChange("nameByFile", "byFile, counting the voters that use anything of its name")
+	ownerByKin         = ofChange("ownerByKin", "byKin, counting the voters that use anything in its owner")
+	ownerByBody        = ofChange("ownerByBody", "byBody, counting the voters that use anything in its owner")
+	readersLeadInOwner = ofChange("readersLeadInOwner", "its readers over the most of a candidate of its owner")
+	readersEach        = ofChange("readersEach", "its readers over its declarations")
+	fromFileEnd        = ofChange("fromFileEnd", "the share of its file's entities that follow it")
+	byLast             = ofChange("byLast", "its share of the votes, the nth voter from the end of the target's class or file weighing 1/n")
 )
 
 // pathTerms returns the terms of a file's name and of its folder's.
@@ -64,7 +66,9 @@ func (s *search) measureChange() {
 	}
 	type fileSignals struct{ isTest, likePlace, covered, bestBM25 float32 }
 	files, best := map[*code.File]*fileSignals{}, float32(0)
+	mostReaders := map[*code.Entity]float32{}
 	for _, c := range s.pool {
+		mostReaders[c.owner] = max(mostReaders[c.owner], c.signals[readers])
 		f := files[c.File]
 		if f == nil {
 			terms := s.pathTerms(c.File)
@@ -92,6 +96,8 @@ func (s *search) measureChange() {
 		if votes := s.votesForName[c.Name]; votes != nil {
 			v[nameByFile] = votes[fileChannel]
 		}
+		v[readersLeadInOwner], v[readersEach] = ratio(v[readers], mostReaders[c.owner]), ratio(v[readers], v[declarations])
+		s.measurePassages(c)
 		s.measureKin(c)
 		s.measureBody(c)
 	}

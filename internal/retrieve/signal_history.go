@@ -31,6 +31,8 @@ var (
 	gainedInFunction   = ofHistory("gainedInFunction", "its share, a site in the target weighing 1, faded")
 	gainedInNamesakes  = ofHistory("gainedInNamesakes", "its share, a site in a namesake of the target weighing 0.1 + how near it is, faded")
 	gainedWithBody     = ofHistory("gainedWithBody", "its share, a site weighing about the fourth power of its cosine with the body, faded")
+	gainedInstead      = ofHistory("gainedInstead", "its share, a site weighing (the body's names that it lost / (2 + all))² / (1 + its age / 6)")
+	lostLately         = ofHistory("lostLately", "the sum of the recencies of the sites that lost it, over 1 + its readers")
 	gainedInNewFiles   = ofHistory("gainedInNewFiles", "gainedLatelyNear, for the sites in files that their commits made")
 	gainedAnywhere     = ofHistory("gainedAnywhere", "its share, a site weighing its commit's focus")
 	gainedRecency      = ofHistory("gainedRecency", "the recency of the last commit that gained it")
@@ -62,13 +64,15 @@ var (
 var gainSignals = [pastChannels]forest.Signal{
 	likeChannel: gainedByLike, likeNearChannel: gainedByLikeNear, recentChannel: gainedLately, recentNearChannel: gainedLatelyNear,
 	ownFileChannel: gainedInFile, withFileChannel: gainedWithFile, ownFunctionChannel: gainedInFunction,
-	namesakeSiteChannel: gainedInNamesakes, sharesBodyChannel: gainedWithBody, newFileChannel: gainedInNewFiles, anyChannel: gainedAnywhere,
+	namesakeSiteChannel: gainedInNamesakes, sharesBodyChannel: gainedWithBody, replacesChannel: gainedInstead,
+	newFileChannel: gainedInNewFiles, anyChannel: gainedAnywhere,
 }
 
 // gains sums up the sites that gained one name.
 type gains struct {
-	weights   pastWeights
-	recencies float32
+	weights pastWeights
+	// recencies is the sum of theirs, and lost that of the sites that lost it.
+	recencies, lost float32
 	// latest and likest are their commits.
 	latest, likest *pastCommit
 	// uncommitted are the paths of the uncommitted sites that did.
@@ -88,6 +92,11 @@ func (s *search) measurePast() {
 		for n := range site.Gained.Len() {
 			if position, isWanted := wanted.Find(site.Gained.At(n)); isWanted {
 				found[position].add(site)
+			}
+		}
+		for n := range site.Lost.Len() {
+			if position, isWanted := wanted.Find(site.Lost.At(n)); isWanted {
+				found[position].lost += site.commit.recency
 			}
 		}
 	}
@@ -113,7 +122,7 @@ func (s *search) measurePast() {
 		for channel, weight := range g.weights {
 			v[gainSignals[channel]] = weight / (0.05 + p.totals[channel])
 		}
-		if c.gains = g; g.latest != nil {
+		if c.gains, v[lostLately] = g, g.lost/(1+v[readers]); g.latest != nil {
 			v[gainedRecency], v[gainedBestLikeness], v[gainedTrend] = g.latest.recency, g.likest.likeness, g.recencies/(1+v[readers])
 		}
 		for _, path := range g.uncommitted {

@@ -20,10 +20,10 @@ import (
 // replayCommits is mine for an application.
 func (m *signalMiner) replayCommits(ctx context.Context, p project) (rows []byte, err error) {
 	number := 0
-	// The two forests see different commits, mostly.
-	walk := replay.Walk{Commits: m.commits, Stride: 3}
-	if m.isFinal {
-		walk.Stride = 2
+	// The final forest learns how far to trust the first, so it needs commits that the first never saw.
+	walk := replay.Walk{Commits: m.commits, Tasks: 6}
+	if !m.isFinal {
+		walk.Skip = 800
 	}
 	err = eval.Replay(ctx, p.dir, walk, func(commit *replay.Commit) error {
 		for _, task := range commit.Tasks {

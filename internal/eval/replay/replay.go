@@ -28,8 +28,10 @@ const maxSources, minWords = 12, 3
 type Walk struct {
 	// Commits is how many to replay, of those that have a task.
 	Commits int
-	// Stride passes over commits, to reach further back: 3 takes every third. Zero takes all.
-	Stride int
+	// Skip is how many of the newest commits to pass over, of any sort.
+	Skip int
+	// Tasks is the most of each kind to take from a commit, so that a large one doesn't outweigh many small ones.
+	Tasks int
 }
 
 // Commit is a commit that is being replayed.
@@ -56,24 +58,20 @@ func (w Walk) Run(ctx context.Context, root string, configure func(dir string) i
 		return fmt.Errorf("making a temporary repository: %w", err)
 	}
 	defer git.Close()
-	r := replayer{git: git, prefix: head.Prefix, ix: index.New(configure(filepath.Join(git.Dir, head.Prefix)))}
+	r := replayer{git: git, tasks: w.Tasks, prefix: head.Prefix, ix: index.New(configure(filepath.Join(git.Dir, head.Prefix)))}
 	// Most commits of some repositories are translations and upgrades.
 	const commitsPerTask, batch = 30, 200
-	stride := max(w.Stride, 1)
-	ids, err := git.Ancestors(ctx, head.ID, w.Commits*stride*commitsPerTask)
+	ids, err := git.Ancestors(ctx, head.ID, w.Skip+w.Commits*commitsPerTask)
 	if err != nil {
 		return fmt.Errorf("listing the commits: %w", err)
 	}
-	seen, replayed := 0, 0
-	for some := range slices.Chunk(ids, batch) {
+	replayed := 0
+	for some := range slices.Chunk(ids[min(w.Skip, len(ids)):], batch) {
 		entries, err := git.Entries(ctx, some)
 		if err != nil {
 			return fmt.Errorf("reading the commits: %w", err)
 		}
 		for _, entry := range slices.DeleteFunc(entries, func(entry history.Entry) bool { return !r.suits(entry) }) {
-			if seen++; (seen-1)%stride != 0 {
-				continue
-			}
 			commit, err := r.open(ctx, entry)
 			if err == nil && len(commit.Tasks) > 0 {
 				replayed++
@@ -92,6 +90,7 @@ func (w Walk) Run(ctx context.Context, root string, configure func(dir string) i
 
 type replayer struct {
 	git    *history.Borrowed
+	tasks  int
 	prefix string
 	ix     *index.Index
 }
@@ -160,5 +159,5 @@ func (r replayer) open(ctx context.Context, entry history.Entry) (*Commit, error
 	if c.After, err = c.Before.With(ctx, slices.Concat(deleted, written)...); err != nil {
 		return nil, err
 	}
-	return c, c.findTasks()
+	return c, c.findTasks(r.tasks)
 }

@@ -28,9 +28,6 @@ const (
 // Kinds lists every kind.
 func Kinds() []Kind { return []Kind{NewFunction, Edit, NewTest, TestEdit} }
 
-// tasksOfKind keeps one large commit from outweighing many small ones.
-const tasksOfKind = 3
-
 // Task is a function that a commit added or changed.
 type Task struct {
 	Kind Kind
@@ -125,7 +122,7 @@ func (c *Commit) existing(links []code.Link, view *index.View) (found []code.Lin
 }
 
 // findTasks keeps the functions whose bodies newly use something that the parent has.
-func (c *Commit) findTasks() error {
+func (c *Commit) findTasks(ofKind int) error {
 	scope := index.Scope{WithTests: true}
 	before, after := c.Before.View(scope), c.After.View(scope)
 	oldGraph, newGraph := graph.New(before), graph.New(after)
@@ -156,7 +153,7 @@ func (c *Commit) findTasks() error {
 	slices.SortStableFunc(tasks, func(a, b Task) int { return cmp.Compare(order(a), order(b)) })
 	taken := map[Kind]int{}
 	for _, task := range tasks {
-		if taken[task.Kind] == tasksOfKind {
+		if taken[task.Kind] == ofKind {
 			continue
 		}
 		task.Gained = slices.DeleteFunc(slices.Clone(newGraph.Uses(task.Function)), func(link code.Link) bool {
