@@ -7,8 +7,8 @@ import (
 	"featlens/internal/text"
 )
 
-// A long function does many things, and new code often repeats just one of them. So lines vote too: those of the target's
-// file, outside the target, and those of the likest voters elsewhere. A line's passage is it and three lines on either side. The match
+// A long function does many things, and new code often repeats just one of them. So lines vote too: those of the
+// voters in the target's file, and of the likest elsewhere. A line's passage is it and three lines on either side. The match
 // of a line or a passage is the sum of the rarities of the task's terms in it, each times its weight in the task.
 var (
 	ofPassage = signals.Group("passage")
@@ -24,7 +24,7 @@ const (
 	passageReach  = 3
 	passageVoters = 6
 	// These bound the work on a very long file or function.
-	maxFileLines, maxVoterLines, maxLineBytes = 1500, 150, 240
+	maxFileLines, maxVoterLines, maxLineBytes = 1200, 150, 240
 )
 
 // passages holds what the lines say of each identifier in them.
@@ -47,13 +47,13 @@ func (s *search) readPassages() {
 		p.whole += q.Rarity[i] * q.boosts[i]
 	}
 	sets := map[string]termSet{}
-	if t := s.Target; t != nil && s.view.InScope(t.File.Path) {
-		first := max(1, min(t.Line, t.File.Module().End)-maxFileLines*3/4)
-		if !t.IsPlanned() {
-			s.readLines(s.view.Lines(t.File.Path, first, t.Start-1), sets)
-			first = t.End + 1
+	// Only functions are read: a file's other lines hold imports, which may be a hidden body's.
+	left := int32(maxFileLines)
+	for _, v := range sortedBest(s.voters, fileVoters, func(v *voter) float32 { return v.weights[fileChannel] * (0.01 + v.likeness()) }) {
+		if length := v.End - v.Start + 1; length <= left && !v.Overlaps(s.Target) {
+			left -= length
+			s.readLines(s.view.Lines(v.File.Path, v.Start, v.End), sets)
 		}
-		s.readLines(s.view.Lines(t.File.Path, first, max(first, t.Line)+maxFileLines/4), sets)
 	}
 	for _, v := range sortedBest(s.voters, passageVoters, func(v *voter) float32 { return v.likeness() * (1 - v.weights[fileChannel]) }) {
 		s.readLines(s.view.Lines(v.File.Path, v.Start, min(v.End, v.Start+maxVoterLines)), sets)

@@ -21,9 +21,10 @@ import (
 func (m *signalMiner) replayCommits(ctx context.Context, p project) (rows []byte, err error) {
 	number := 0
 	// The final forest learns how far to trust the first, so it needs commits that the first never saw.
+	const newest = 800
 	walk := replay.Walk{Commits: m.commits, Tasks: 6}
 	if !m.isFinal {
-		walk.Skip = 800
+		walk.Skip = newest
 	}
 	err = eval.Replay(ctx, p.dir, walk, func(commit *replay.Commit) error {
 		for _, task := range commit.Tasks {

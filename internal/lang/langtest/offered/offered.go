@@ -46,7 +46,7 @@ func Lines(t *testing.T, repo *langtest.Repo, count int, wanted func(path string
 	for i := range targets {
 		function := functions[i*len(functions)/targets]
 		file := function.File.Path
-		request := answer.Request{Target: fmt.Sprint(file, ":", function.Line), Requirement: function.Name + " " + function.Doc}
+		request := answer.Request{Target: fmt.Sprint(file, ":", function.Line), Requirement: function.Name + " " + function.Doc, Rewrite: true}
 		if i%5 == 4 {
 			file = path.Join(path.Dir(file), "fresh", "Fresh"+path.Ext(file))
 			request.Target = file
