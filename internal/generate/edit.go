@@ -1,8 +1,6 @@
 package generate
 
 import (
-	"strings"
-
 	"featlens/internal/check"
 	"featlens/internal/lang"
 	"featlens/internal/prompt"
@@ -18,13 +16,8 @@ func (t *Task) present() string {
 
 // askForEdit shows the function once more if the context's budget cost it a line, which the reply would then lack too.
 func (t *Task) askForEdit(what, requirement string) (request string) {
-	present, rest := t.present(), t.Context
-	for line := range strings.Lines(present) {
-		var isShown bool
-		if _, rest, isShown = strings.Cut(rest, strings.TrimSpace(line)); !isShown {
-			request = "This is the whole function as it is now:\n\n" + prompt.Fenced(t.Snapshot.Fence(t.Target.Path), present) + "\n"
-			break
-		}
+	if !t.ShowsWholeCode {
+		request = "This is the whole function as it is now:\n\n" + prompt.Fenced(t.Snapshot.Fence(t.Target.Path), t.present()) + "\n"
 	}
 	request += "Now change " + what + " in this way:\n\n" + requirement +
 		"\nKeep everything else in it as it is, comments included. Change its name, signature, decorators or documentation " +

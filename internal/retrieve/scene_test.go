@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -18,6 +19,7 @@ import (
 	"featlens/internal/lang/all"
 	"featlens/internal/source"
 	"featlens/internal/store"
+	"featlens/internal/target"
 	"featlens/internal/text"
 )
 
@@ -26,6 +28,8 @@ type scene struct {
 	name string
 	// files is a txtar archive, in which the target has no body.
 	files, target, requirement string
+	// change is set to rank with the ranker for changes. Its target may then be an address in a new file.
+	change *Task
 	// preferences replaces the first model if it is set. Other candidates then get 0.
 	preferences map[string]float32
 	// isFinal makes the preferences the final scores too.
@@ -69,7 +73,7 @@ func openRepo(t *testing.T, archive string) repo {
 	if err != nil {
 		t.Fatal(err)
 	}
-	view := snapshot.View(index.Scope{})
+	view := snapshot.View(index.Scope{WithTests: true})
 	r := repo{t, view, graph.New(view), map[string]*code.Entity{}}
 	for _, hit := range view.All() {
 		r.entities[r.graph.Name(view.Entity(hit))] = view.Entity(hit)
@@ -86,7 +90,17 @@ func (r repo) entity(name string) *code.Entity {
 
 func (r repo) retrieve(sc scene, limit int) *Result {
 	task, ranker := Task{Requirement: sc.requirement, Limit: limit}, BuiltIn()
-	if sc.target != "" {
+	if sc.change != nil {
+		task.IsEdit, task.History, ranker = sc.change.IsEdit, sc.change.History, ForChanges()
+	}
+	if strings.Contains(sc.target, "::") {
+		place, err := target.Locate(r.view, "", sc.target)
+		if err != nil {
+			r.t.Fatal(err)
+		}
+		task.Target = place.Plan(place.File)
+		r.view.Plan(place.File)
+	} else if sc.target != "" {
 		task.Target = r.entity(sc.target)
 	}
 	ranker.Steps = slices.Clone(ranker.Steps)
@@ -197,7 +211,7 @@ func share(users float64, others ...float64) float64 {
 // A signal counts as tested only where its value isn't 0, which it would also be if nothing measured it.
 func TestEverySignalIsDefinedAndHasItsValue(t *testing.T) {
 	isTested := map[forest.Signal]bool{}
-	for _, sc := range scenes {
+	for _, sc := range slices.Concat(scenes, changeScenes) {
 		r := openRepo(t, sc.files)
 		rows := r.rank(sc)
 		for _, want := range sc.want(r) {
@@ -218,7 +232,7 @@ func TestEverySignalIsDefinedAndHasItsValue(t *testing.T) {
 			t.Errorf("%s has no group or no definition", d.Name)
 		}
 		if !isTested[d.Signal] {
-			t.Errorf("%s has no test: give it a value other than 0 in a scene of signal_test.go", d.Name)
+			t.Errorf("%s has no test: give it a value other than 0 in a scene of signal_test.go or signal_change_test.go", d.Name)
 		}
 	}
 }

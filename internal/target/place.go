@@ -242,7 +242,7 @@ func (p *Place) findHolder(view *index.View, name string) *code.Entity {
 	}
 	for _, hit := range view.Declared(name) {
 		if path.Dir(hit.Path) == path.Dir(p.File.Path) && view.Language(hit.Path) == p.Language && p.Language.MethodsApart {
-			if e := view.Entity(hit); e.Kind.IsType() && e.Name == name {
+			if e := view.Entity(hit); e.Kind.IsType() && !e.IsWrapper() && e.Name == name {
 				return e
 			}
 		}
