@@ -44,6 +44,10 @@ func (r reading) uncommitted(ctx context.Context, tree Tree) (Commit, error) {
 		if was.hash == file.Hash || file.Size > maxBlob || !isCommitted && !committed.couldHold(file.Path) {
 			continue
 		}
+		if len(changes.Changes) > maxUncommitted {
+			suspects, ids = nil, nil
+			break
+		}
 		content, err := tree.Read(file.Path)
 		switch {
 		case err != nil:

@@ -1,11 +1,13 @@
 """Tests of unpacking, source selection and the never-train check, on real archives, offline."""
 
 import io
+import subprocess
 import tarfile
 import zipfile
 
 import pytest
 
+import applications
 import fetch
 import never
 import packages
@@ -129,3 +131,25 @@ def test_no_held_out_project_is_trained_on():
     held_out = {package.name for package in packages.read_packages("heldout")}
     assert held_out
     assert held_out.isdisjoint(package.name for package in packages.read_packages("train"))
+
+
+def test_an_application_is_cloned_at_its_commit_or_not_at_all(tmp_path):
+    origin = tmp_path / "desk"
+    origin.mkdir()
+
+    def git(*arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        return subprocess.check_output(["git", *identity, *arguments], cwd=origin, text=True)
+
+    git("init", "-q")
+    for version in ("first", "second"):
+        (origin / "a.py").write_text(version)
+        git("add", "a.py")
+        git("commit", "-qm", version)
+    lost = applications.Application("train", "python", str(origin), "1" * 40)
+    assert str(origin) in applications.fetch(lost)[0]
+    assert not lost.folder.exists()
+    first = git("rev-parse", "HEAD~").strip()
+    pinned = applications.Application("train", "python", str(origin), first)
+    assert applications.fetch(pinned) == []
+    assert (pinned.folder / "a.py").read_text() == "first"
