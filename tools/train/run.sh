@@ -25,10 +25,10 @@ last_tasks=130
 
 # The ranker for changes takes commits from each application, and fewer tasks from the packages.
 changes=$out/changes
-first_commits=${FIRST_COMMITS:-120}
-final_commits=${FINAL_COMMITS:-300}
+first_commits=90
+final_commits=400
 last_commits=150
-change_tasks=${CHANGE_TASKS:-16}
+change_tasks=12
 
 # It is built once for all the steps that follow "meaning", so that they share their indexes.
 mine() {
@@ -79,7 +79,7 @@ change_pairs() {
 # Every third package is enough to keep what masked functions teach.
 change_projects() {
 	printf '%s\n' "$work"/applications/{train,tune}/*/*
-	[[ $change_tasks == 0 ]] || printf '%s\n' "$work"/train/*/* | sed -n '1~3p'
+	printf '%s\n' "$work"/train/*/* | sed -n '1~3p'
 }
 
 mine_changes() {
