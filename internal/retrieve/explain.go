@@ -2,6 +2,7 @@ package retrieve
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"featlens/internal/code"
@@ -122,10 +123,11 @@ func (s *search) kinReason(c *candidate) string {
 		return "member of " + c.owner.Name + ", a likely base"
 	case v[inTestedFile] == 1:
 		return "in the file under test"
-	case v[byKinRole] > 0.2 || v[byKin] > 0.2:
-		if i := slices.IndexFunc(c.users, func(v *voter) bool { return v.weights[kinChannel] > 0 }); i >= 0 {
-			return "used by " + c.users[i].LocalName() + ", which is of the target's kind"
-		}
+	case v[byKinRole] > 0.2:
+		counterpart := sortedBest(c.users, 1, func(v *voter) float32 { return v.weights[kinRoleChannel] })[0]
+		return "used by " + counterpart.LocalName() + ", the target's counterpart in " + path.Base(counterpart.File.Path)
+	case v[byKin] > 0.2:
+		return "used in files or classes like the target's"
 	}
 	return ""
 }
