@@ -81,7 +81,11 @@ func statusReport(status *engine.Status) string {
 		where = fmt.Sprintf("%s (%.1f MB)", status.Index, float64(status.IndexBytes)/1e6)
 	}
 	fmt.Fprintf(&out, "repository\t%s\nindex\t%s\nembeddings\t%s\n", status.Root, where, status.Embeddings)
-	fmt.Fprintf(&out, "history\tcommits: %d, uncommitted files: %d\n\n", status.Commits, status.Uncommitted)
+	fmt.Fprintf(&out, "history\tcommits: %d, uncommitted files: %d\n", status.Commits, status.Uncommitted)
+	if status.HistoryTrouble != "" {
+		fmt.Fprintf(&out, "history not read\t%s\n", status.HistoryTrouble)
+	}
+	out.WriteString("\n")
 	out.WriteString("language\tfiles\tlines\tentities\tfunctions\tfeatures\n")
 	for _, c := range status.Languages {
 		fmt.Fprintf(&out, "%s\t%d\t%d\t%d\t%d\t%d\n", c.Language, c.Files, c.Lines, c.Entities, c.Functions, c.Features)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"featlens/internal/index"
 	"featlens/internal/lang"
@@ -29,6 +30,8 @@ type Status struct {
 	// Commits counts those that are indexed, and Uncommitted the source files that differ from HEAD.
 	Commits     int `json:"commits"`
 	Uncommitted int `json:"uncommitted"`
+	// HistoryTrouble is why some commits couldn't be read, or empty.
+	HistoryTrouble string `json:"history_trouble"`
 }
 
 // Unread is a language that featlens doesn't read.
@@ -47,6 +50,9 @@ func (e *Engine) Status(ctx context.Context) (*Status, error) {
 			return nil, err
 		} else if log != nil {
 			status.Commits, status.Uncommitted = len(log.Commits), len(log.Uncommitted.Changes)
+			if log.Trouble != nil {
+				status.HistoryTrouble, _, _ = strings.Cut(log.Trouble.Error(), "\n")
+			}
 		}
 		s.Store.Checkpoint()
 		if info, err := os.Stat(status.Index); err == nil {

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"featlens/internal/source"
 )
@@ -29,7 +30,7 @@ type Borrowed struct {
 func Borrow(head source.Head) (*Borrowed, error) {
 	dir, err := os.MkdirTemp("", "featlens-git-")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; set TMPDIR to a folder that you can write", err)
 	}
 	config := "[log]\nshowRoot = false\n"
 	if isSHA256(head.ID) {
@@ -68,9 +69,24 @@ func (b *Borrowed) command(ctx context.Context, input []string, args ...string) 
 func (b *Borrowed) output(ctx context.Context, input []string, args ...string) (string, error) {
 	printed, err := b.command(ctx, input, args...).Output()
 	if failure, failed := errors.AsType[*exec.ExitError](err); failed {
-		err = fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(string(failure.Stderr)))
+		err = fmt.Errorf("git %s: %w: %s", args[0], explained(ctx, err), strings.TrimSpace(string(failure.Stderr)))
 	}
 	return string(printed), err
+}
+
+// errKilled means that a signal ended git, which says nothing of the repository.
+var errKilled = errors.New("killed")
+
+// explained tells why git ended. A terminal's Ctrl-C may reach git a moment before it cancels the context.
+func explained(ctx context.Context, err error) error {
+	if failure, failed := errors.AsType[*exec.ExitError](err); !failed || failure.Exited() {
+		return err
+	}
+	select {
+	case <-ctx.Done():
+	case <-time.After(200 * time.Millisecond):
+	}
+	return errors.Join(errKilled, ctx.Err())
 }
 
 // Ancestors returns up to limit ids of a commit and of its ancestors, without merges. They are newest first, but
@@ -133,7 +149,7 @@ func (b *Borrowed) Entries(ctx context.Context, ids []string) (entries []Entry, 
 		entries = append(entries, parseEntries(printed)...)
 	}
 	for attempt := 0; len(entries) < len(ids) && err == nil; attempt++ {
-		if read(ids[len(entries):], likeness); err == nil || len(entries) == len(ids) || ctx.Err() != nil {
+		if read(ids[len(entries):], likeness); err == nil || len(entries) == len(ids) || errors.Is(err, errKilled) {
 			break
 		} else if attempt < retries {
 			read(ids[len(entries):][:1], exact)
@@ -223,5 +239,5 @@ func (b *Borrowed) Blobs(ctx context.Context, ids []string, visit func(id string
 		}
 		visit(id, content)
 	}
-	return errors.Join(err, command.Wait())
+	return errors.Join(err, explained(ctx, command.Wait()))
 }

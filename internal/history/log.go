@@ -3,9 +3,11 @@ package history
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/bits"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -20,6 +22,8 @@ type Log struct {
 	Commits []Commit
 	// Uncommitted is how the source files differ from HEAD's.
 	Uncommitted Commit
+	// Trouble is why some commits couldn't be read, or nil.
+	Trouble error
 }
 
 // IsEmpty reports whether the log has nothing to tell. A nil one hasn't.
@@ -103,7 +107,7 @@ func (r *Reader) Read(ctx context.Context, tree Tree) (*Log, error) {
 	var err error
 	var comparing sync.WaitGroup
 	comparing.Go(func() { log.Uncommitted, err = call.uncommitted(ctx, tree) })
-	log.Commits = call.recent(ctx, tree.budget())
+	log.Commits, log.Trouble = call.recent(ctx, tree.budget())
 	if comparing.Wait(); borrowed != nil {
 		borrowed.Close()
 	}
@@ -121,26 +125,31 @@ func promisedPacks(head source.Head) (names string) {
 }
 
 // recent returns the commits of the log, which is stored whole so that a query reads one blob.
-func (r reading) recent(ctx context.Context, budget int) []Commit {
+func (r reading) recent(ctx context.Context, budget int) ([]Commit, error) {
 	version := fmt.Sprint(r.version, r.head.ID, r.head.Prefix, string(r.head.Shallow), budget)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.Reader.version == version {
-		return r.commits
+		return r.commits, nil
 	}
 	blob := r.Store.Get(store.History, logKey, version)
 	if blob == nil {
 		commits, err := r.readCommits(ctx, budget)
 		commits = followRenames(commits, r.head.Prefix)
-		// Git is bound to fail on the trees that a partial clone lacks. Any other failure may pass.
-		if err != nil && (!r.isPartial || ctx.Err() != nil) {
-			return commits
+		if err != nil && !r.isLackOfObjects(err) {
+			return commits, err
 		}
 		blob = encode(commits...)
 		r.Store.Put([]store.Item{{Kind: store.History, Key: logKey, Version: version, Blob: blob}})
 	}
 	r.commits, r.Reader.version = decode(blob), version
-	return r.commits
+	return r.commits, nil
+}
+
+// isLackOfObjects reports whether git gave up on the trees that a partial clone lacks, as it always will. Any other failure may pass.
+func (r reading) isLackOfObjects(err error) bool {
+	_, gaveUp := errors.AsType[*exec.ExitError](err)
+	return r.isPartial && gaveUp && !errors.Is(err, errKilled)
 }
 
 // followRenames gives each change the path from the root that its file has in the first commit. It drops the changes to files

@@ -2,6 +2,7 @@ package history
 
 import (
 	"crypto/md5"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -217,6 +218,8 @@ func TestIncompleteClonesGiveWhatTheyHaveAndFetchNothing(t *testing.T) {
 			c.git("log", "-p")
 		}
 		c.expect(told, "Notify | pay.py | pay: notify", "Audit | pay.py | pay: audit")
+		c.git("fetch", "-q", "--depth=2")
+		c.expect(told)
 	}
 }
 
@@ -232,6 +235,9 @@ func TestNoHistoryIsNoError(t *testing.T) {
 	path := os.Getenv("PATH")
 	t.Setenv("PATH", "")
 	c.expect()
+	if log, _ := c.Read(t.Context(), Tree{}); !errors.Is(log.Trouble, exec.ErrNotFound) {
+		t.Errorf("the trouble is %v", log.Trouble)
+	}
 	// That failure must not be kept.
 	t.Setenv("PATH", path)
 	c.expect("Audit | pay.py | pay: audit")

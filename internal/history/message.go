@@ -30,7 +30,7 @@ func Prose(message string) string {
 		}
 	}
 	// A password in a URL looks like the start of an address, so secrets go first.
-	prose := text.HideSecretsInProse(kept.String())
+	prose := text.HideSecretsInMessage(kept.String())
 	if strings.Contains(prose, "@") {
 		prose = address().ReplaceAllString(prose, "")
 	}

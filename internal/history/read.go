@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"slices"
@@ -33,7 +34,8 @@ func (r reading) readCommits(ctx context.Context, budget int) ([]Commit, error) 
 			ids = ids[:i]
 			break
 		}
-		if blob := r.Store.Get(store.Commits, id, r.version); blob != nil {
+		// A clone that was made shallow has lost the changes of the commits at its edge.
+		if blob := r.Store.Get(store.Commits, id, r.version); blob != nil && !bytes.Contains(r.head.Shallow, []byte(id)) {
 			known[id] = &decode(blob)[0]
 			left -= known[id].cost
 		} else {

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -134,5 +135,24 @@ func TestProseHasNoAuthorOrSecret(t *testing.T) {
 		"Note: it is slow.\n\nCo-authored-by: Pat Doe <pat@example.com>\nSigned-off-by: Pat Doe\nChange-Id: I123\n")
 	if want := "web-ui: log in with <hidden>\n\nAsked for by ; needs @types/node and left-pad@1.3.0.\nNote: it is slow."; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestASecretInASentenceIsHidden(t *testing.T) {
+	random := "9aB3dE5fG7hJ9kL1" + "mN3pQ5rS7tU9vW1xY3z"
+	for message, want := range map[string]string{
+		"Rotate " + random + ".":                 "Rotate <hidden>.",
+		"Use the API key `9f86d081884c7d65` now": "Use the API key `<hidden>` now",
+		`Set the password to "Xk29fjq81z"`:       `Set the password to "<hidden>"`,
+		"The password is Tr0ub4dor3x":            "The password is <hidden>",
+
+		"Fix password reset (#12345)":                       "",
+		"Sign the token with sha256 and OAuth2":             "",
+		"Revert 0123456789abcdef0123456789abcdef01234567":   "",
+		"Rename getUserPasswordResetTokenFromCookieV2Store": "",
+	} {
+		if got := Prose(message); got != cmp.Or(want, message) {
+			t.Errorf("%q gives %q", message, got)
+		}
 	}
 }

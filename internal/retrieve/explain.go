@@ -2,7 +2,6 @@ package retrieve
 
 import (
 	"fmt"
-	"path"
 	"slices"
 
 	"featlens/internal/code"
@@ -36,10 +35,14 @@ func (c *candidate) fallbackReason() string {
 	switch {
 	case len(c.users) > 0:
 		return "used by " + c.users[0].Name
+	case c.signals[gainedRecency] > 0.05:
+		return "used in " + c.gains.latest.cite()
 	case c.signals[bm25] > 0:
 		return "its text shares words with the task"
 	case c.signals[folderImports] > 0:
 		return "imported by a file nearby"
+	case c.signals[taskForm] == 0:
+		return "related to code that matches the requirement"
 	}
 	return "within reach of the target"
 }
@@ -109,8 +112,10 @@ func (s *search) bodyReason(c *candidate) string {
 	switch v := c.signals; {
 	case v[byBody] > 0.3:
 		return "used by functions that use what the target does"
-	case v[inHeld] > 0 && v[inOwnClass] == 0:
-		return "member of " + c.owner.Name + ", which the target uses"
+	case v[inHeld] > 0 && v[inOwnClass] == 0 && c.owner.Kind.IsType():
+		return "member of " + c.owner.Name + ", a type that the target handles"
+	case v[ownerUsedByBody] > 0 && v[inOwnFile] == 0:
+		return "defined beside something that the target uses"
 	}
 	return ""
 }
@@ -125,7 +130,7 @@ func (s *search) kinReason(c *candidate) string {
 		return "in the file under test"
 	case v[byKinRole] > 0.2:
 		counterpart := sortedBest(c.users, 1, func(v *voter) float32 { return v.weights[kinRoleChannel] })[0]
-		return "used by " + counterpart.LocalName() + ", the target's counterpart in " + path.Base(counterpart.File.Path)
+		return "used by " + counterpart.LocalName() + ", the target's counterpart in " + counterpart.File.Path
 	case v[byKin] > 0.2:
 		return "used in files or classes like the target's"
 	}

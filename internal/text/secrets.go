@@ -3,6 +3,7 @@ package text
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Hidden stands where a secret was.
@@ -15,6 +16,30 @@ func HideSecrets(code string) string { return hide(code, findSecrets(code, inCod
 // HideSecretsInProse does the same for documentation and logs, where a value needs no quotes. In
 // code, password=pw1 passes a variable; in prose, it gives the password.
 func HideSecretsInProse(prose string) string { return hide(prose, findSecrets(prose, inProse)) }
+
+// HideSecretsInMessage is HideSecretsInProse for what people write freely, as in "set the password to hunter2". There
+// any word may be a value, and goes by the surest of the few words before it.
+func HideSecretsInMessage(message string) string {
+	const reach, shortest = 3, 6
+	found, at := findSecrets(message, inProse), 0
+	var before []string
+	for word := range strings.FieldsSeq(message) {
+		at += strings.Index(message[at:], word)
+		value := strings.Trim(word, "\"'`()[]<>,.;:")
+		// A plain word can't be told from the sentence, and nor can an issue's number.
+		if len(value) >= shortest && strings.ContainsFunc(value, unicode.IsLetter) && levelOf(value) >= mixed {
+			nearest := label{}
+			for _, name := range before[max(0, len(before)-reach):] {
+				nearest = surer(nearest, labelOf(name))
+			}
+			if start := at + strings.Index(word, value); nearest.hides(value) {
+				found = append(found, span{start, start + len(value)})
+			}
+		}
+		before, at = append(before, value), at+len(word)
+	}
+	return hide(message, found)
+}
 
 // HideSecretsInOutput hides the secrets in what a program printed. These include the values of the
 // environment's variables that are named like secrets, wherever they stand and whatever they look like.
