@@ -227,7 +227,8 @@ func (c *change) judgeResult() verdict {
 	case c.was.IsAsync && !c.is.IsAsync:
 		return doubt("it is no longer async")
 	case differ(c.was.Result, c.is.Result), c.was.Results != c.is.Results:
-		return doubt("its result changed from %s to %s", lang.OneLine(cmp.Or(c.was.Result, "none")), lang.OneLine(cmp.Or(c.is.Result, "none")))
+		written := func(h lang.Header) string { return lang.OneLine(cmp.Or(h.WrittenResult, h.Result, "none")) }
+		return doubt("its result changed from %s to %s", written(c.was), written(c.is))
 	}
 	return verdict{}
 }
@@ -249,6 +250,8 @@ func (c *change) judgeImports() {
 		if old == nil || now == nil || !slices.ContainsFunc(now.Imports, isStale) || c.after.read(path) == nil {
 			continue
 		}
-		c.add(now.Module(), c.after.read(path).ImportOrExportOf(c.old.Name), breaks("imports or exports the old name %s", c.old.Name))
+		for _, line := range c.after.read(path).importLines(c.old.Name, isStale) {
+			c.add(now.Module(), line, breaks("imports or exports the old name %s", c.old.Name))
+		}
 	}
 }

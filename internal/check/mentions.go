@@ -1,7 +1,10 @@
 package check
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"featlens/internal/code"
@@ -77,6 +80,33 @@ func (p *parsed) mentions(user *code.Entity, names []string) (found []mention) {
 		}
 	}
 	return found
+}
+
+// importLines returns the lines on which the wanted imports and exports have a name, or else the first line.
+// The facts give an import no place, so the file is read again with each mention of the name marked by its line.
+func (p *parsed) importLines(name string, isWanted func(code.Import) bool) (lines []int32) {
+	var marked strings.Builder
+	for at, line := 0, 1; at < len(p.Text); {
+		word := p.Text[at:max(at+1, lang.SkipWord(p.Text, at))]
+		if marked.WriteString(word); word == name {
+			fmt.Fprintf(&marked, "%s%d", lang.FrameName, line)
+		}
+		at, line = at+len(word), line+strings.Count(word, "\n")
+	}
+	if file, err := lang.Extract(p.Language, p.File.Path, []byte(marked.String())); err == nil {
+		mark := regexp.MustCompile(lang.FrameName + `\d+`)
+		for _, imported := range file.Imports {
+			line, err := strconv.ParseInt(strings.TrimPrefix(imported.Name, name+lang.FrameName), 10, 32)
+			imported.Module, imported.Name, imported.Local = mark.ReplaceAllString(imported.Module, ""), name, mark.ReplaceAllString(imported.Local, "")
+			if err == nil && isWanted(imported) {
+				lines = append(lines, int32(line))
+			}
+		}
+	}
+	if len(lines) == 0 {
+		return []int32{1}
+	}
+	return lines
 }
 
 // receiverStart returns the start of a chain such as "shop.cart(user).total", given that of its last name.

@@ -14,9 +14,13 @@ import (
 // add returns the edits that put a new function or its new class, and its helpers, at its owner's end.
 func (d *Draft) add(r *reply, step string) ([]edit, error) {
 	inClass := d.Owner.Index != 0 && !d.Language.MethodsApart
-	function := Definition{r.Source, r.added, inClass}
+	isExportMember := d.isExportMember(r, r.added)
+	function := Definition{r.Source, r.added, inClass || isExportMember}
 	if err := d.checkNewFunction(function); err != nil {
 		return nil, err
+	}
+	if d.takesExportStatement(r) {
+		return d.addExportStatement(r, step)
 	}
 	own, used, trailing := r.variants(function), map[string]bool{}, []string(nil)
 	if d.Language.MethodsApart && r.added.Kind.IsType() {
@@ -31,7 +35,8 @@ func (d *Draft) add(r *reply, step string) ([]edit, error) {
 	}
 	// A module that exports nothing yet can take the reply's export with no clash.
 	for _, export := range r.Exports {
-		if words := Words(r.slice(export)); words[function.Name] && len(d.Exports) == 0 && !inClass {
+		clashes := len(d.Exports) > 0 || d.HasExports && export == r.ExportStatement
+		if words := Words(r.slice(export)); words[function.Name] && !clashes && !function.IsMember {
 			maps.Copy(used, words)
 			trailing = append(trailing, r.slice(export))
 		}
@@ -42,9 +47,11 @@ func (d *Draft) add(r *reply, step string) ([]edit, error) {
 	}
 	helpers = slices.DeleteFunc(helpers, func(helper Definition) bool { return slices.Contains(own, helper) })
 	if d.Owner.Kind.IsValue() {
-		members := func(indent string) []string { return d.render(slices.Concat(own, helpers), true, indent, step) }
-		edits, err := d.atEndOfObject(d.Owner, members, step)
+		edits, err := d.atEndOfObject(slices.Concat(own, helpers), step)
 		return append(edits, d.beside(d.Owner, helpers, step)...), err
+	}
+	if all := slices.Concat(own, helpers); !inClass && slices.ContainsFunc(all, Definition.isMember) {
+		return d.addExportMembers(all, step)
 	}
 	// Fields come before the method that uses them, and other members after it.
 	if inClass {
@@ -95,7 +102,8 @@ func (d *Draft) checkNewFunction(function Definition) error {
 		return fmt.Errorf("%s must be written as a method of %s", function.Name, owner)
 	case function.Kind.IsType() && function.Parent != 0 && owner == "" && function.Enclosing().Name != lang.FrameName:
 		return fmt.Errorf("%s must stand at the top of the file, not inside %s", function.Name, function.Enclosing().Name)
-	case owner == "" && function.Parent != 0 && !d.Language.NeedsClass, owner == "" && d.Name != "" && function.Receiver != "":
+	case owner == "" && function.Parent != 0 && !function.IsMember && !d.Language.NeedsClass,
+		owner == "" && d.Name != "" && function.Receiver != "":
 		return fmt.Errorf("%s must be written as a function, not as a method", function.Name)
 	case d.existing(function) != nil || d.Language.MethodsApart && slices.ContainsFunc(d.Siblings, declares):
 		return fmt.Errorf("%s exists already; give the new function another name", function.Name)

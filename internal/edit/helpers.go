@@ -14,9 +14,11 @@ import (
 type Definition struct {
 	Source *Source
 	*code.Entity
-	// IsMember is set if it belongs in the target's class.
+	// IsMember is set if it belongs in the target's class or object.
 	IsMember bool
 }
+
+func (d Definition) isMember() bool { return d.IsMember }
 
 // Rivals reports whether the definition and another of its name can't stand side by side.
 func (d Definition) Rivals(other *code.Entity) bool {
@@ -62,7 +64,7 @@ func (d *Draft) definitions(r *reply) (found []Definition) {
 			e.Kind.IsType() && e.Name == d.ownerName() && !d.Language.MethodsApart
 	}
 	for _, e := range r.File.Entities[1:] {
-		if e.Is(code.Local|code.Anonymous) || r.isPlaced && d.Twin(e) != nil {
+		if e.Is(code.Local|code.Anonymous) || r.isPlaced && d.Twin(e) != nil || d.takesExportStatement(r) && d.isExportMember(r, e) {
 			continue
 		}
 		if e == r.added || isEcho(e) || !isEcho(e.Enclosing()) || r.isWithinCallable(e) || e.Kind.Callable() && strings.Trim(r.slice(e.Body), ";") == "" {
@@ -73,7 +75,8 @@ func (d *Draft) definitions(r *reply) (found []Definition) {
 		}
 		// A class beside the echo of the target's class is no member, whatever frame holds both.
 		isBeside := e.Kind.IsType() && e.Parent != r.added.Parent && ownerName(e) == ""
-		definition := Definition{r.Source, e, d.hasMembers() && e.Receiver == "" && d.isMember(r.Source, e) && !isBeside}
+		isMember := d.hasMembers() && e.Receiver == "" && d.isMember(r.Source, e) && !isBeside
+		definition := Definition{r.Source, e, isMember || d.isExportMember(r, e)}
 		isSame := func(other *code.Entity) bool {
 			return other.Name == e.Name && other.Receiver == e.Receiver && definition.Rivals(other)
 		}
@@ -152,7 +155,7 @@ func (d *Draft) admits(definition Definition) bool {
 // as a static block or a changed constructor does.
 // They aren't carried over, and the value would be wrong.
 func (r *reply) checkLooseCode(helpers []Definition) error {
-	defined := slices.Clone(r.Exports)
+	defined := append(slices.Clone(r.Exports), r.ExportStatement)
 	for _, e := range r.File.Entities[1:] {
 		setsUp := e.Is(code.Implicit) && e.Is(code.Hidden) && !isDemo(e) || e.Is(code.Constructor) && e.Parent == r.function.Parent
 		isWritten := e == r.added || slices.ContainsFunc(helpers, func(helper Definition) bool { return helper.Entity == e })

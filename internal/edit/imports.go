@@ -55,18 +55,6 @@ func (s *Source) Binding(imported code.Import) *code.Import {
 	return nil
 }
 
-// ImportOrExportOf returns the line on which the file exports a name, or else first has it, as its import does.
-func (s *Source) ImportOrExportOf(name string) int32 {
-	bare := s.bare()
-	for _, span := range append(slices.Clone(s.Exports), s.all()) {
-		lines := strings.Split(bare[span.Start:span.End], "\n")
-		if i := slices.IndexFunc(lines, func(line string) bool { return Words(line)[name] }); i >= 0 {
-			return s.lineAt(span.Start) + int32(i)
-		}
-	}
-	return 1
-}
-
 // WithImport returns the file with an import among those most like it. A name that
 // the file binds already keeps its meaning.
 func (s *Spliced) WithImport(imported Import) (*Spliced, error) {

@@ -2,7 +2,6 @@ package edit
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -103,15 +102,20 @@ func (r *reply) methodsOf(class *code.Entity) (found []Definition) {
 // registrations returns the top-level statements that hand a new class itself to something, as
 // "admin.site.register(Order, OrderAdmin)" does. A demo makes an instance instead.
 func (r *reply) registrations(class string) (statements []string) {
-	var defined []code.Span
-	for _, e := range r.File.Module().Children() {
-		defined = append(defined, e.Whole)
-	}
 	passes := regexp.MustCompile(`(?m)^[\w$.]+\((?:[^()\n]*[,=] *)?` + regexp.QuoteMeta(class) + `(?:,[^()\n]*)?\);?`)
-	for _, match := range passes.FindAllStringIndex(blanked(r.code, defined...), -1) {
+	for _, match := range passes.FindAllStringIndex(r.withoutDefinitions(), -1) {
 		statements = append(statements, r.Text[match[0]:match[1]])
 	}
 	return statements
+}
+
+// withoutDefinitions returns the code with spaces in place of its top-level definitions.
+func (s *Source) withoutDefinitions() string {
+	var defined []code.Span
+	for _, e := range s.File.Module().Children() {
+		defined = append(defined, e.Whole)
+	}
+	return blanked(s.code, defined...)
 }
 
 // checkPlace fails if what exists around a new function has no place for it.
@@ -245,19 +249,24 @@ func (s *Source) closingBrace(object *code.Entity) (at int, found bool) {
 	return 0, false
 }
 
-// atEndOfObject returns the edits that put members at the end of an object literal, with commas as it has them.
-func (s *Source) atEndOfObject(object *code.Entity, render func(indent string) []string, step string) ([]edit, error) {
-	closing, found := s.closingBrace(object)
-	if !found {
-		return nil, errors.New("the object has no place for a member")
+// atEndOfObject returns the edits that put the members among the definitions at the end of their
+// object literal, with commas as it has them.
+func (d *Draft) atEndOfObject(definitions []Definition, step string) ([]edit, error) {
+	first := slices.IndexFunc(definitions, Definition.isMember)
+	if first < 0 {
+		return nil, nil
 	}
-	last, outer := len(strings.TrimRight(s.code[:closing], whiteSpace)), s.indentAt(closing)
-	members := "\n" + strings.Join(render(outer+step), ",\n")
+	closing, err := d.objectEnd(definitions[first].Name)
+	if err != nil {
+		return nil, err
+	}
+	last, outer := len(strings.TrimRight(d.code[:closing], whiteSpace)), d.indentAt(closing)
+	members := "\n" + strings.Join(d.render(definitions, true, outer+step, step), ",\n")
 	var edits []edit
-	if strings.ContainsAny(s.Text[last-1:last], ",{") {
+	if strings.ContainsAny(d.Text[last-1:last], ",{") {
 		members += ","
 	} else {
 		edits = append(edits, insertion(last, ","))
 	}
-	return append(edits, replacement(len(strings.TrimRight(s.Text[:closing], whiteSpace)), closing, members+"\n"+outer)), nil
+	return append(edits, replacement(len(strings.TrimRight(d.Text[:closing], whiteSpace)), closing, members+"\n"+outer)), nil
 }

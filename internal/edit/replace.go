@@ -59,6 +59,10 @@ func (d *Draft) replace(r *reply, step string) ([]edit, error) {
 		}
 	}
 	edits := []edit{d.bodyEdit(r, step)}
+	if owner := d.owner(); d.Language.ObjectLiterals && (owner.Index == 0 || owner.Kind.IsValue()) {
+		members, err := d.atEndOfObject(helpers, step)
+		return slices.Concat(edits, members, d.beside(d.Target, helpers, step)), err
+	}
 	for _, member := range d.render(helpers, true, d.indentOf(d.Target), step) {
 		edits = append(edits, insertion(d.afterComment(d.Target.Whole.End), "\n\n"+member))
 	}

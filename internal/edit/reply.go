@@ -212,7 +212,7 @@ func (d *Draft) readReply() (*reply, error) {
 	// broken is the error of a reading in which the function was found, and
 	// isOther is set if the code is nothing but definitions, of something else.
 	var broken error
-	isOther := false
+	isOther, isValid := false, false
 	for i, frame := range d.Language.Layout.Definitions {
 		framed, err := d.framed(frame, rest.Text)
 		if err != nil {
@@ -220,7 +220,8 @@ func (d *Draft) readReply() (*reply, error) {
 		}
 		function, problems := d.choose(framed), framed.Problems()
 		if len(problems) > 0 {
-			if function != nil && problems[0].Message != lang.ReturnOutside {
+			// Code that parsed in an earlier frame has no syntax error, whatever this frame makes of it.
+			if function != nil && problems[0].Message != lang.ReturnOutside && !isValid {
 				broken = cmp.Or(broken, framed.syntaxError(problems[0]))
 			}
 			continue
@@ -228,6 +229,7 @@ func (d *Draft) readReply() (*reply, error) {
 		if function != nil && (!d.isInPlace(whole) || framed.onlyDefines()) {
 			return &reply{Source: framed, function: function, imports: d.imports, written: whole.File}, nil
 		}
+		isValid = true
 		// In a later frame, such as a class, "if (a) {}" would pass for a method.
 		if isOther = isOther || i == 0 && (framed.onlyDefines() || d.isMisnamed(framed)); d.name() == "" {
 			break
@@ -238,7 +240,7 @@ func (d *Draft) readReply() (*reply, error) {
 	}
 	missing := errors.New("the code holds no new function; give the whole function, with its signature")
 	if d.name() != "" {
-		missing = fmt.Errorf("the code holds no function named %s; give the whole function, with its signature", d.name())
+		missing = fmt.Errorf("the code holds no function named %s; give the whole function on its own, with its signature", d.name())
 	}
 	if d.Target == nil {
 		return nil, cmp.Or(broken, missing)

@@ -72,7 +72,7 @@ func (t *Task) askForNew() string {
 	case outer == t.Masked && t.Place.Owner.Kind.IsValue():
 		return "\nReply with that member of " + prompt.Inline(t.Place.Owner.Name) + " alone, signature included, in one code block.\n"
 	case outer == t.Masked && t.Place.ExportPrefix != "":
-		return "\nReply with the statement that assigns the function to " + prompt.Inline(t.Place.ExportPrefix+outer.Name) + ", in one code block.\n"
+		return "\nReply with the whole statement that exports the function as " + prompt.Inline(t.Place.ExportPrefix+outer.Name) + ", in one code block.\n"
 	case outer == t.Masked:
 		return "\nReply with the complete function, signature included, in one code block.\n"
 	}

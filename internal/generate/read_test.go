@@ -106,6 +106,8 @@ func (g *Generation) meets(expectation string) bool {
 		return places(g.Breaks) == want
 	case "checks":
 		return places(g.ToCheck) == want
+	case "reason":
+		return slices.ContainsFunc(slices.Concat(g.Breaks, g.ToCheck), func(a Affected) bool { return a.Reason == want })
 	case "note":
 		return strings.Contains(strings.Join(g.Notes, "\n"), want)
 	case "lacks":

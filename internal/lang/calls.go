@@ -37,7 +37,9 @@ type Header struct {
 	// Result spells what comes back or is thrown, and Results counts its values where a language has several.
 	Result  string
 	Results int
-	IsAsync bool
+	// WrittenResult is for messages, where Result is in a form that only serves to compare.
+	WrittenResult string
+	IsAsync       bool
 }
 
 // Parameter is one of a header's. Its Type is spelled as written, and may be empty.

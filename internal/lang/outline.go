@@ -14,6 +14,11 @@ type Outline struct {
 	TypeOnly []code.Import
 	// Exports are the statements that export what is defined elsewhere in the file.
 	Exports []code.Span
+	// ExportObject is an object literal whose members are top-level definitions, as in
+	// "module.exports = { … }". ExportStatement holds it, and replaces all other exports.
+	ExportObject, ExportStatement code.Span
+	// HasExports is set if any statement exports something.
+	HasExports bool
 	// Head is the end of what must stay above the imports, such as a shebang, a
 	// package clause or "use strict".
 	Head int

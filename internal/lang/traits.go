@@ -37,6 +37,8 @@ type Traits struct {
 	ObjectLiterals bool
 	// ExportPrefixes stand before the name of a top-level function in the code that exports it.
 	ExportPrefixes []string
+	// StandInNames are those that the reader gives to a definition that has none, such as a default export.
+	StandInNames []string
 	// OverridesTakeFewer is set if a method may leave out the last parameters of the one that it overrides.
 	OverridesTakeFewer bool
 	// Delegators are the keywords by which one constructor calls another.
@@ -44,9 +46,26 @@ type Traits struct {
 	// IsStructural reports whether a type is implemented by whatever has its methods. It may be nil.
 	IsStructural func(t *code.Entity) bool
 
+	Tests   Tests
 	Marks   Marks
 	Layout  Layout
 	Imports ImportSyntax
+}
+
+// Tests are the conventions that only this language's test frameworks have. Any may be left out.
+type Tests struct {
+	// PackageSetUp names a function that runs before all the tests of its folder.
+	PackageSetUp string
+	// FolderSetUp names a file whose set-up serves the tests in its folder and below. A function
+	// in it with FixtureMark in its header reaches them as a parameter, and needs no import.
+	FolderSetUp, FixtureMark string
+	// SuitePrefix stands before a suite's call, where a call can't be a top-level statement.
+	SuitePrefix string
+	// IsSetUp reports whether a function runs before tests without being called. The header is its
+	// name and then, on further lines, what stands before its body.
+	IsSetUp func(header string) bool
+	// ModuleMocks returns the statements that replace a module for a whole file, and define nothing.
+	ModuleMocks func(text string) []string
 }
 
 // Marks are what it takes to abridge code and keep it valid.

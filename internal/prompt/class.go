@@ -23,7 +23,7 @@ func (g *page) describeNewOwner() (written string) {
 	}
 	written = "\n" + g.label(owner) + " is new: write it too."
 	if len(g.Siblings) > 0 {
-		written += " It is like " + names(g.Siblings) + "."
+		written += " It is like " + list(g.Siblings, g.label) + "."
 	}
 	if g.Base != nil {
 		verb := "derives from "
@@ -32,18 +32,18 @@ func (g *page) describeNewOwner() (written string) {
 		}
 		written += " It likely " + verb + g.label(g.Base)
 		if required := g.required(); len(required) > 0 {
-			written += ", which leaves " + names(required) + " to implement"
+			written += ", which leaves " + list(required, func(e *code.Entity) string { return Inline(e.Name) }) + " to implement"
 		}
 		written += "."
 	}
 	return written + "\n"
 }
 
-func names(entities []*code.Entity) string {
+func list(entities []*code.Entity, label func(*code.Entity) string) string {
 	const most = 20
 	var labels []string
 	for _, e := range entities[:min(len(entities), most)] {
-		labels = append(labels, Inline(e.Name))
+		labels = append(labels, label(e))
 	}
 	if len(entities) > most {
 		labels = append(labels, "and more")

@@ -6,7 +6,8 @@ import (
 )
 
 // These are the conventions of test frameworks, which cut across languages: JUnit's
-// are also unittest's and testify's, and Mocha's are also Jest's and Ginkgo's.
+// are also unittest's and testify's, and Mocha's are also Jest's and Ginkgo's. Those
+// of one language are in its lang.Tests.
 var (
 	// testMarks is what a test's file adds to the name of the file that it tests.
 	testMarks = pattern(`^tests?_|[._-](tests?|spec)$|(Tests?|TestCase|IT)$`)
@@ -14,14 +15,8 @@ var (
 	supportFolder = pattern(`(^|/)(tests?(ing|utils?)?|mocks?|fakes?|fixtures?)/`)
 	// testHeader and setUpHeader match a function's name and then, on further lines, its decorators.
 	testHeader  = pattern(`(?i)^(test|(it|specify)[.(])|@\w*Test\b`)
-	setUpHeader = pattern(`(?i)^(set_?up|(\w+\.|just)?before(each|all|suite|test)?( |\n)|TestMain\n)` +
-		`|^\w+\.(do)?mock\(|@Before|autouse\s*=\s*True`)
-	// moduleMock is a statement that replaces a module for a whole file, and defines nothing.
-	moduleMock = pattern(`(?m)^\w+\.(do)?[mM]ock\([^\n{]*\);?$`)
+	setUpHeader = pattern(`(?i)^(set_?up|(\w+\.|just)?before(each|all|suite|test)?( |\n))`)
 )
-
-// A function and a file whose set-up also serves the tests in other files of their folder.
-const packageSetUp, folderSetUp = "TestMain", "conftest.py"
 
 // pattern compiles on first use, since most queries aren't about tests.
 func pattern(expression string) func() *regexp.Regexp {

@@ -79,7 +79,8 @@ func (g *page) showImports() {
 // needImport notes the import that the target's file lacks for an entity. A test is never imported, and a
 // fixture in a folder's set-up comes as a parameter.
 func (g *page) needImport(file *code.File, e *code.Entity) {
-	if !g.IsInTests || !g.isTest(e) && (path.Base(e.File.Path) != folderSetUp || !strings.Contains(g.header(e), "fixture")) {
+	tests := g.View.Language(e.File.Path).Tests
+	if !g.IsInTests || !g.isTest(e) && (path.Base(e.File.Path) != tests.FolderSetUp || !strings.Contains(g.header(e), tests.FixtureMark)) {
 		g.need(file, g.Import(e))
 	}
 }

@@ -76,7 +76,8 @@ func newSheet(file *code.File, language *lang.Language, source []byte, masked co
 			continue
 		}
 		// A suite may be a variable's value, as in Go's "var _ = Describe(…)", and is no statement without that.
-		if start := lang.LineStart(s.source, span.Start); e.Parent == 0 && e.Is(code.Anonymous) && s.source[start:span.Start] == "var _ = " {
+		start := lang.LineStart(s.source, span.Start)
+		if e.Parent == 0 && e.Is(code.Anonymous) && s.source[start:span.Start] == language.Tests.SuitePrefix {
 			span.Start = start
 		}
 		if start := s.lineStart(e.Start); span.Start < start && start < span.End {

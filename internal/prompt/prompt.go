@@ -34,6 +34,8 @@ type Input struct {
 	// Target is nil for a task with no place.
 	Target      *code.Entity
 	Requirement string
+	// ExportPrefix is what the request put before the target's name, such as "module.exports.".
+	ExportPrefix string
 	// IsEdit asks for a change to the target's real body. IsInTests is set if it stands in test code.
 	IsEdit, IsInTests bool
 	// Notes are sentences about the target, for whoever named it.
@@ -74,6 +76,7 @@ type page struct {
 	order                                  []*sheet
 	mentions                               map[*code.Entity]detail
 	overloaded                             map[*code.Entity][]*code.Entity
+	labels                                 map[*code.Entity]string
 	hasRanking, hasRelations, hasNoCallers bool
 	// similar are the examples whose code is shown.
 	similar []*code.Entity
@@ -101,6 +104,7 @@ func newPage(input Input) *page {
 // Render writes the prompt.
 func Render(input Input) Prompt {
 	g := newPage(input)
+	g.labels = g.tellApart()
 	showsWholeCode := g.writeTask()
 	g.used = g.counter.tokens(g.task + reuseHeading)
 	g.choose()
@@ -199,13 +203,6 @@ func (g *page) writeSheet(s *sheet) string {
 		return written
 	}
 	return written + "\n" + Fenced(g.View.Snapshot().Fence(s.file.Path), text.Printable(strings.Join(paragraphs, "\n\n")))
-}
-
-func (g *page) label(e *code.Entity) string {
-	if e.Kind == code.Module {
-		return Inline(g.Graph.Name(e))
-	}
-	return Inline(Safe(e.LocalName()))
 }
 
 // writeRanking says which of the code that is shown was ranked best.

@@ -124,6 +124,28 @@ func TestLayout(t *testing.T) {
 	}
 }
 
+func TestAnExampleBringsItsImportsAndChoosesAmongOverloads(t *testing.T) {
+	_, snapshot := indexed(t, "testdata/java.txtar")
+	q, err := answer.NewQuestion(snapshot, answer.Request{Target: "app/send/Sms.java", Requirement: "Send the text, like Mail."})
+	must(t, err)
+	must(t, q.Mask(t.Context()))
+	input := prompt.Input{
+		View: q.View, Graph: q.Graph, Target: q.Masked, Requirement: q.Request.Requirement, Import: q.MaskedImport, Budget: 1000,
+		Items:    []prompt.Item{{Entity: q.View.File("app/model/Bag.java").Module().Child("Bag").Child("text").Canonical()}},
+		Examples: []*code.Entity{q.View.File("app/send/Mail.java").Module().Child("Mail").Child("send")},
+	}
+	got := prompt.Render(input).Text
+	for _, want := range []string{"public String text(String key)", "Needs `import app.model.Bag;`", "Needs `import java.util.Objects;`"} {
+		if strings.Count(got, want) != 1 {
+			t.Errorf("%q must be there once:\n%s", want, got)
+		}
+	}
+	input.Budget = 130
+	if got = prompt.Render(input).Text; strings.Count(got, "String text(") != 1 || !strings.Contains(got, "text(String key)") {
+		t.Errorf("a small budget must show only the overload that the example calls:\n%s", got)
+	}
+}
+
 func TestItSaysWhenNothingFits(t *testing.T) {
 	got, _ := shop(t, func(input *prompt.Input) { input.Items = input.Items[2:] })
 	if !strings.Contains(got, "Nothing in the repository fits") || strings.Contains(got, "Best first") {

@@ -54,7 +54,7 @@ func (g *page) headline() string {
 	what := "a new function"
 	switch owner := g.Graph.Owner(target); {
 	case target.Name != "":
-		what = g.label(target)
+		what = Inline(Safe(g.ExportPrefix + target.LocalName()))
 	case g.writesTest() && owner != nil && owner.Kind.IsType():
 		what = "a new test within " + g.label(owner)
 	case g.writesTest():

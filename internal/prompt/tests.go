@@ -27,7 +27,12 @@ func (g *page) header(e *code.Entity) string {
 }
 
 func (g *page) isSetUp(e *code.Entity) bool {
-	return e.Kind.Callable() && setUpHeader().MatchString(g.header(e))
+	if !e.Kind.Callable() {
+		return false
+	}
+	header, tests := g.header(e), g.View.Language(e.File.Path).Tests
+	return setUpHeader().MatchString(header) || tests.IsSetUp != nil && tests.IsSetUp(header) ||
+		tests.PackageSetUp != "" && e.Name == tests.PackageSetUp
 }
 
 func (g *page) isTest(e *code.Entity) bool {
@@ -108,14 +113,17 @@ func (g *page) setUpOf(test *code.Entity) []*code.Entity {
 			}
 		}
 	}
-	for _, hit := range g.View.Declared(packageSetUp) {
-		if path.Dir(hit.Path) == path.Dir(test.File.Path) {
-			around = append(around, g.View.Entity(hit))
+	tests := g.View.Language(test.File.Path).Tests
+	if tests.PackageSetUp != "" {
+		for _, hit := range g.View.Declared(tests.PackageSetUp) {
+			if path.Dir(hit.Path) == path.Dir(test.File.Path) {
+				around = append(around, g.View.Entity(hit))
+			}
 		}
 	}
-	for folder := test.File.Path; folder != "."; {
+	for folder := test.File.Path; folder != "." && tests.FolderSetUp != ""; {
 		folder = path.Dir(folder)
-		if file := g.View.File(path.Join(folder, folderSetUp)); file != nil && g.View.Language(file.Path) == g.View.Language(test.File.Path) {
+		if file := g.View.File(path.Join(folder, tests.FolderSetUp)); file != nil {
 			around = append(around, file.Module().Children()...)
 		}
 	}
@@ -242,11 +250,11 @@ func (g *page) showStatementsAround(test *code.Entity) {
 // showModuleMocks adds a file's mocks of whole modules to its imports.
 func (g *page) showModuleMocks(file *code.File) {
 	s := g.sheet(file)
-	if s.mocks != "" || g.FileIsOpen && file == g.Target.File {
+	if s.language.Tests.ModuleMocks == nil || s.mocks != "" || g.FileIsOpen && file == g.Target.File {
 		return
 	}
 	mocks := ""
-	for _, line := range moduleMock().FindAllString(s.source, -1) {
+	for _, line := range s.language.Tests.ModuleMocks(s.source) {
 		mocks += Safe(line) + "\n"
 	}
 	g.buy(g.counter.tokens(mocks), func() { s.mocks = mocks }, func() { s.mocks = "" })

@@ -27,6 +27,7 @@ var Language = &lang.Language{
 		IsStructural:  isInterface,
 
 		Dependencies: source.Dependencies{Mirrors: []string{"vendor/modules.txt"}},
+		Tests:        lang.Tests{PackageSetUp: "TestMain", SuitePrefix: "var _ = "},
 		Layout:       codeLayout,
 		Imports:      importSyntax,
 		Marks:        lang.SlashMarks(""),

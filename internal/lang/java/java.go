@@ -31,6 +31,7 @@ var Language = &lang.Language{
 		TypesRequired: true,
 		Overloads:     true,
 		Delegators:    []string{"super", "this"},
+		Tests:         lang.Tests{IsSetUp: func(header string) bool { return strings.Contains(header, "@Before") }},
 		Layout:        codeLayout,
 		Imports:       importSyntax,
 		Marks:         lang.SlashMarks(" {/*…*/}"),

@@ -32,11 +32,11 @@ func (l *linker) fixtureOf(file *code.File, expr code.Expr) *code.Entity {
 			break
 		}
 		dir = path.Dir(dir)
-		module = l.File(path.Join(dir, "conftest.py"))
+		module = l.File(path.Join(dir, conftest))
 	}
 	found := l.plugins.Get(expr.Name, func() (found []*code.Entity) {
 		for _, filePath := range l.Declaring(expr.Name) {
-			if base := path.Base(filePath); base != "conftest.py" && !strings.HasPrefix(base, "test_") &&
+			if base := path.Base(filePath); base != conftest && !strings.HasPrefix(base, "test_") &&
 				(isTest(filePath) || strings.Contains(filePath, "fixture")) {
 				found = append(found, l.File(filePath).Module().Child(expr.Name))
 			}

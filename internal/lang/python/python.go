@@ -35,6 +35,7 @@ var Language = &lang.Language{
 			Vendored:  []string{"*vendor/vendor*.txt"},
 			Manifests: []string{"*.dist-info/RECORD"},
 		},
+		Tests:   lang.Tests{FolderSetUp: conftest, FixtureMark: "fixture", IsSetUp: isAutouse},
 		Layout:  codeLayout,
 		Imports: importSyntax,
 		Marks:   lang.Marks{Comment: "#", Elided: " ..."},
@@ -61,7 +62,13 @@ func role(base string) lang.Role {
 func isTest(filePath string) bool {
 	base := path.Base(filePath)
 	return lang.InFolder(filePath, "test", "tests") ||
-		strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test.py") || base == "tests.py" || base == "conftest.py"
+		strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test.py") || base == "tests.py" || base == conftest
+}
+
+const conftest = "conftest.py"
+
+func isAutouse(header string) bool {
+	return strings.Contains(strings.Join(strings.Fields(header), ""), "autouse=True")
 }
 
 // declaredEncoding reads the coding comment of PEP 263, which stands on line one or two.

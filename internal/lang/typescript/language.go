@@ -8,8 +8,10 @@ package typescript
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"featlens/internal/code"
 	"featlens/internal/lang"
@@ -31,11 +33,16 @@ var Language = &lang.Language{
 		Delegators:         []string{"super"},
 		ObjectLiterals:     true,
 		ExportPrefixes:     []string{"module.exports.", "exports."},
+		StandInNames:       []string{"default", "exports"},
 
 		Dependencies: source.Dependencies{
 			Folders:  []string{"node_modules"},
 			Vendored: []string{"*/.bower.json"},
 			Mirrors:  []string{"vendor/composer/installed.json"},
+		},
+		Tests: lang.Tests{
+			IsSetUp:     func(header string) bool { return mockCallback().MatchString(header) },
+			ModuleMocks: func(text string) []string { return moduleMock().FindAllString(text, -1) },
 		},
 		Layout:  codeLayout,
 		Imports: importSyntax,
@@ -76,6 +83,12 @@ func isTest(filePath string) bool {
 	return lang.InFolder(filePath, "test", "tests", "__tests__", "__mocks__", "e2e", "cypress") ||
 		slices.Contains([]string{".test", ".spec", ".test-d", ".e2e-spec", ".cy"}, path.Ext(withoutExtension(filePath)))
 }
+
+// These match jest.mock and vi.doMock, as the name of their factory and as a statement that has none.
+var (
+	mockCallback = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w+\.(do)?[mM]ock\(`) })
+	moduleMock   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\w+\.(do)?[mM]ock\([^\n{]*\);?$`) })
+)
 
 func extractFacts(filePath string, text []byte) (*code.File, error) {
 	x, err := extract(filePath, text)

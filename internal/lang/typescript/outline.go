@@ -36,6 +36,7 @@ func readOutline(filePath, text string) (o lang.Outline) {
 	o.Faults = append(o.Faults, x.exportFaults()...)
 	inHead := true
 	for statement := range x.root.All() {
+		noteExport(&o, statement)
 		kind := statement.Kind()
 		isDirective := kind == "hash_bang_line" || kind == "expression_statement" && statement.First().Kind() == "string"
 		switch inHead = inHead && (isDirective || kind == "comment"); {
@@ -49,6 +50,22 @@ func readOutline(filePath, text string) (o lang.Outline) {
 		}
 	}
 	return o
+}
+
+// noteExport notes whether a top-level statement exports, and whether it does so by an object literal.
+func noteExport(o *lang.Outline, statement node) {
+	left, value := statement.First().Field("left"), statement.First().Field("right")
+	isWhole := isExportsObject(left)
+	for isExportsObject(value.Field("left")) {
+		value = value.Field("right")
+	}
+	if statement.Kind() == "export_statement" {
+		o.HasExports, isWhole, value = true, has(statement, "="), statement.Last()
+	}
+	o.HasExports = o.HasExports || isWhole || isExportsObject(left.Field("object"))
+	if value = unwrap(value); isWhole && value.Kind() == "object" {
+		o.ExportObject, o.ExportStatement = value.Span(), statement.Span()
+	}
 }
 
 // exportFaults finds a second default export, and export statements in a CommonJS module.
