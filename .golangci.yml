@@ -110,44 +110,52 @@ linters:
         answer:
           <<: *layer
           files: ["**/internal/answer/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+                  *target,
                   *retrieve, &prompt featlens/internal/prompt]
         check-llm-apply:
           <<: *layer
           files: ["**/internal/{check,llm,apply}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+                  *target,
                   *retrieve, *prompt, &answer featlens/internal/answer]
         generate:
           <<: *layer
           files: ["**/internal/generate/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+                  *target,
                   *retrieve, *prompt, *answer, &check featlens/internal/check, &llm featlens/internal/llm, &apply featlens/internal/apply]
         describe-browse:
           <<: *layer
           files: ["**/internal/{describe,browse}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+                  *target,
                   *retrieve, *prompt, *answer, *check, *llm, *apply, &generate featlens/internal/generate]
         engine:
           <<: *layer
           files: ["**/internal/engine/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+                  *target,
                   *retrieve, *prompt, *answer, *check, *llm, *apply, *generate, &describe featlens/internal/describe,
                   &browse featlens/internal/browse]
         eval:
           <<: *layer
           files: ["**/internal/eval/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+                  *target,
                   *retrieve, *prompt, *answer, *check, *llm, *apply, *generate, *describe, *browse, &engine featlens/internal/engine,
                   &eval featlens/internal/eval]
         mcp-view:
           <<: *layer
           files: ["**/internal/{mcp,view}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+                  *target,
                   *retrieve, *prompt, *answer, *check, *llm, *apply, *generate, *describe, *browse, *engine]
         cli:
           <<: *layer
           files: ["**/internal/cli/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index, *target,
+          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+                  *target,
                   *retrieve, *prompt, *answer, *check, *llm, *apply, *generate, *describe, *browse, *engine, *eval,
                   &mcp featlens/internal/mcp, &view featlens/internal/view]
         main:
@@ -158,7 +166,7 @@ linters:
           files:
             - "**/internal/**"
             - "!**/internal/{code,usage,source,lang,edit,text,embed,forest,store,descriptions,graph,feature,index,target}/**"
-            - "!**/internal/{retrieve,prompt,answer,check,llm,apply,generate,describe,browse,engine,eval,mcp,view,cli}/**"
+            - "!**/internal/{history,retrieve,prompt,answer,check,llm,apply,generate,describe,browse,engine,eval,mcp,view,cli}/**"
           deny:
             - {pkg: $gostd, desc: &unplaced "give this package a layer in .golangci.yml and docs/architecture.md"}
             - {pkg: featlens/, desc: *unplaced}

@@ -153,6 +153,9 @@ func (q *Question) Render(result *retrieve.Result, importLine func(*code.Entity)
 		IsBaseline: q.Request.Method != retrieve.Default, FileIsOpen: q.Request.FileIsOpen, Budget: q.Request.Budget,
 	}
 	input.Imports, input.Import = q.promptImports(importLine)
+	if q.Place != nil {
+		input.ExportPrefix = q.Place.ExportPrefix
+	}
 	if input.IsEdit {
 		input.GraphWithTests = q.wholeGraph
 	}

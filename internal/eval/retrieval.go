@@ -206,13 +206,13 @@ func (r Retrieval) score(ctx context.Context, snapshot *index.Snapshot, task Tas
 }
 
 // compare fills in what the ranking found of the task's dependencies.
-func (score *Score) compare(task Task, q *answer.Question, result *retrieve.Result) {
-	score.Entities = []string{}
+func (s *Score) compare(task Task, q *answer.Question, result *retrieve.Result) {
+	s.Entities = []string{}
 	for _, pick := range result.Picks {
 		name := q.Graph.Name(pick.Entity)
-		if score.Entities = append(score.Entities, name); q.Request.Method == retrieve.Default {
+		if s.Entities = append(s.Entities, name); q.Request.Method == retrieve.Default {
 			isUsed := slices.ContainsFunc(task.Dependencies, func(d Dependency) bool { return d.Name == name })
-			score.Chances = append(score.Chances, Chance{math.Round(1e3*float64(pick.Score)) / 1e3, pick.Weak, isUsed})
+			s.Chances = append(s.Chances, Chance{math.Round(1e3*float64(pick.Score)) / 1e3, pick.Weak, isUsed})
 		}
 	}
 	// The pool is in the order of the picks, so it gives the ranks past the limit.
@@ -226,13 +226,13 @@ func (score *Score) compare(task Task, q *answer.Question, result *retrieve.Resu
 		return ranks
 	}
 	seeds, pool := ranks(result.Seeds), ranks(result.Pool)
-	score.Seeds.Size, score.Expansion.Size, score.Final.Size = len(seeds), len(pool), len(score.Entities)
+	s.Seeds.Size, s.Expansion.Size, s.Final.Size = len(seeds), len(pool), len(s.Entities)
 	for _, dependency := range task.Dependencies {
-		score.Dependencies = append(score.Dependencies, Outcome{dependency, pool[dependency.Name], task.resolved[dependency.Name]})
-		score.Seeds.Hits += min(seeds[dependency.Name], 1)
-		score.Expansion.Hits += min(pool[dependency.Name], 1)
-		if slices.Contains(score.Entities, dependency.Name) {
-			score.Final.Hits++
+		s.Dependencies = append(s.Dependencies, Outcome{dependency, pool[dependency.Name], task.resolved[dependency.Name]})
+		s.Seeds.Hits += min(seeds[dependency.Name], 1)
+		s.Expansion.Hits += min(pool[dependency.Name], 1)
+		if slices.Contains(s.Entities, dependency.Name) {
+			s.Final.Hits++
 		}
 	}
 }

@@ -138,11 +138,9 @@ func enclosingNames(headers []header, following string) (outer, inner code.Term)
 		headers = headers[:last]
 	}
 	for _, h := range headers {
-		if name := declaredName(h.line); name == "" {
-			continue
-		} else if outer != 0 {
+		if name := declaredName(h.line); name != "" && outer != 0 {
 			return outer, text.Hash(name)
-		} else {
+		} else if name != "" {
 			outer = text.Hash(name)
 		}
 	}

@@ -191,7 +191,7 @@ def sketch():
 			{gainedLately, limit, share(2*focus*math.Exp(-1./6), 1, math.Exp(-2./6))},
 			{gainedLatelyNear, limit, share(second*1.25, 1, third/4)}, {gainedInFile, limit, share(second, 1)},
 			{gainedWithFile, limit, share(second * focus)}, {gainedInFunction, limit, share(second)}, {gainedInFunction, audit, 0},
-			{gainedInNamesakes, limit, share(second * 0.6)}, {gainedWithBody, limit, share(second * math.Pow(1./((4+2)*(1+1)), 2))},
+			{gainedInNamesakes, limit, share(second * 0.6)}, {gainedWithBody, limit, share(second * 1 / 12 / 12)},
 			{gainedInstead, audit, share(1. / 9)}, {gainedInNewFiles, audit, share(third / 4)}, {gainedAnywhere, audit, share(2, 2*focus)},
 			{gainedRecency, limit, 1. / 2}, {gainedBestLikeness, limit, 1}, {gainedTrend, audit, (1 + 1./3) / 2}, {lostLately, audit, 0.5 / 2},
 
@@ -207,11 +207,12 @@ def sketch():
 }}
 
 func TestANewClassGetsItsSiblingsAndTheirBase(t *testing.T) {
+	baseAlone, _, _ := strings.Cut(senders, "-- send/mail.py")
 	for _, c := range []struct{ files, target, want string }{
 		{senders, "send/sms.py::Sms.send", "Sender; Mail; Mail.send"},
 		{senders, "far/away/sms.py::Sms.send", "Sender; Mail; Mail.send"},
 		// With no sibling, the name tells the base.
-		{senders[:strings.Index(senders, "-- send/mail.py")], "send/sms.py::SmsSender.send", "Sender; ; "},
+		{baseAlone, "send/sms.py::SmsSender.send", "Sender; ; "},
 		{shelves, "report/chart.py::Chart.draw", "; ; "},
 	} {
 		result := openRepo(t, c.files).retrieve(scene{target: c.target, requirement: "Text the user.", change: &Task{}}, 15)

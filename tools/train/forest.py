@@ -1,6 +1,6 @@
 """Trains one of the two forests with LightGBM, and packs it as internal/forest specifies.
 
-usage: forest.py first|final ROWS OUT_BIN [--drop SIGNAL...] [--check FILE]
+usage: forest.py first|final ROWS OUT_BIN [--drop SIGNAL...] [--check FILE] [--calibration FILE]
 """
 
 import argparse
@@ -12,6 +12,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
+from calibration import calibration
 from table import Floats
 
 # The first forest scores every candidate, so it is kept small.
@@ -35,13 +36,19 @@ class Rows:
         return self.values[np.ix_(rows, [self.columns.index(name) for name in signals])]
 
 
-def recall_at_15(rows: Rows, chosen: Any, scores: Floats) -> float:
+def picks(rows: Rows, chosen: Any, scores: Floats) -> tuple[Any, Any]:
+    """Returns the positions among the chosen rows of each task's best 15, and their tasks from 0."""
     tasks = rows["project"][chosen].astype(np.int64) << 20 | rows["task"][chosen].astype(np.int64)
     order = np.lexsort((-scores, tasks))
     _, starts, task_of = np.unique(tasks[order], return_index=True, return_inverse=True)
     is_picked = np.arange(len(order)) - starts[task_of] < 15
-    hits = np.bincount(task_of, rows["label"][chosen][order] * is_picked)
-    return float(np.minimum(hits / rows["dependencies"][chosen][order][starts], 1).mean())
+    return order[is_picked], task_of[is_picked]
+
+
+def recall_at_15(rows: Rows, chosen: Any, scores: Floats) -> float:
+    picked, task_of = picks(rows, chosen, scores)
+    shares = rows["label"][chosen[picked]] / rows["dependencies"][chosen[picked]]
+    return float(np.minimum(np.bincount(task_of, shares), 1).mean())
 
 
 def rounded_down(threshold: float) -> float:
@@ -94,16 +101,12 @@ def train(rows: Rows, stage: str, signals: list[str]) -> lightgbm.Booster:
     return lightgbm.train(parameters, data, trees)
 
 
-def report(rows: Rows, booster: lightgbm.Booster, signals: list[str]) -> None:
-    held_out = np.flatnonzero(rows["heldOut"] == 1)
-    scores = booster.predict(rows.inputs(held_out, signals), raw_score=True)
+def report(rows: Rows, held_out: Any, scores: Floats) -> None:
     tasks = len(np.unique(rows["project"] * 1e4 + rows["task"]))
     print(f"{tasks} tasks; DR@15 on held-out projects {recall_at_15(rows, held_out, scores):.4f}")
     for column in ("language", "form", "source", "varied"):
         groups = [rows[column][held_out] == value for value in np.unique(rows[column][held_out])]
         print(column, *(f"{recall_at_15(rows, held_out[g], scores[g]):.3f}" for g in groups))
-    gains = booster.feature_importance("gain")
-    print(*(f"{signals[i]} {gains[i] / gains.sum():.2%}" for i in np.argsort(-gains)), sep=", ")
 
 
 def main() -> None:
@@ -113,13 +116,22 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--drop", nargs="*", default=[], help="signals to train without")
     parser.add_argument("--check", type=Path, help="write some rows with LightGBM's scores here")
+    parser.add_argument("--calibration", type=Path, help="write the scores' calibration here")
     args = parser.parse_args()
 
     rows = Rows(args.rows)
     signals = [name for name in rows.signals if name not in args.drop]
     booster = train(rows, args.stage, signals)
     args.out.write_bytes(pack(booster, args.stage, signals))
-    report(rows, booster, signals)
+    held_out = np.flatnonzero(rows["heldOut"] == 1)
+    scores = booster.predict(rows.inputs(held_out, signals), raw_score=True)
+    report(rows, held_out, scores)
+    gains = booster.feature_importance("gain")
+    print(*(f"{signals[i]} {gains[i] / gains.sum():.2%}" for i in np.argsort(-gains)), sep=", ")
+    if args.calibration:
+        picked, _ = picks(rows, held_out, scores)
+        forms, labels = rows["taskForm"][held_out[picked]], rows["label"][held_out[picked]]
+        args.calibration.write_bytes(calibration(forms, scores[picked], labels))
     if args.check:
         sample = rows.inputs(np.linspace(0, len(rows.values) - 1, 40, dtype=int), signals)
         scores = booster.predict(sample, raw_score=True)

@@ -1,22 +1,21 @@
 """Trains the two models that follow the final forest, on projects that it never saw.
 
-usage: last.py ROWS OUT_DIR [--calibration-only]
+usage: last.py ROWS OUT_DIR
 
 It writes calibration.bin, a slope and an offset for each taskForm, and related.bin, a forest that
 tells a project's own doc comments from those of other projects.
 """
 
-import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
 import lightgbm
 import numpy as np
-from scipy.special import expit
 
+from calibration import calibration
 from forest import Rows, pack
 
-TASK_FORMS = 4
 # Whether a higher value speaks for a requirement or against it. Real strays lie further out than
 # another library's comments do, and must not wrap around to look related.
 DIRECTIONS = {
@@ -28,25 +27,6 @@ DIRECTIONS = {
     "unknownWeight": -1,
 }
 FOLDS = 4
-
-
-def fit_line(odds: Any, labels: Any) -> Any:
-    """Returns the slope and the offset of a logistic regression, by Newton's method."""
-    inputs, line = np.stack([odds, np.ones(len(odds))], axis=1), np.zeros(2)
-    for _ in range(20):
-        chances = expit(inputs @ line)
-        curvature = (inputs.T * chances * (1 - chances)) @ inputs
-        line += np.linalg.solve(curvature, inputs.T @ (labels - chances))
-    return line
-
-
-def calibration(rows: Rows) -> bytes:
-    lines = []
-    for form in range(TASK_FORMS):
-        own = (rows["stray"] == 0) & (rows["taskForm"] == form)
-        lines.append(fit_line(rows["finalOdds"][own], rows["label"][own]))
-        print(f"taskForm {form}: {own.sum()} picks, slope and offset {lines[-1].round(3)}")
-    return np.array(lines, "<f4").tobytes()
 
 
 def related(rows: Rows) -> bytes:
@@ -79,17 +59,12 @@ def related(rows: Rows) -> bytes:
     return pack(train(slice(None)), "related", list(DIRECTIONS))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", type=Path)
-    parser.add_argument("out", type=Path)
-    parser.add_argument("--calibration-only", action="store_true")
-    args = parser.parse_args()
-    rows = Rows(args.rows)
-    (args.out / "calibration.bin").write_bytes(calibration(rows))
-    if not args.calibration_only:
-        (args.out / "related.bin").write_bytes(related(rows))
+def main(rows_path: Path, out: Path) -> None:
+    rows = Rows(rows_path)
+    own, columns = rows["stray"] == 0, ("taskForm", "finalOdds", "label")
+    (out / "calibration.bin").write_bytes(calibration(*(rows[name][own] for name in columns)))
+    (out / "related.bin").write_bytes(related(rows))
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(Path, sys.argv[1:]))

@@ -5,7 +5,7 @@
 #   run.sh [STEP...]
 #
 # With no step it runs corpus, meaning, pairs, first, final and last, in that order, and then changes.
-# The step "changes" runs change_pairs, change_first, change_final and change_last, for the second ranker. The
+# The step "changes" runs change_pairs, change_first and change_final, for the second ranker. The
 # step "ablations" trains forests that lack one part's signals, for "featlens eval --without PART --models DIR".
 # NEVER names a file of projects that must not be among the packages.
 set -euo pipefail
@@ -27,7 +27,6 @@ last_tasks=130
 changes=$out/changes
 first_commits=90
 final_commits=400
-last_commits=150
 change_tasks=12
 
 # It is built once for all the steps that follow "meaning", so that they share their indexes.
@@ -96,17 +95,12 @@ change_first() {
 change_final() {
 	for folder in "$changes"/fold[01]; do cp "$built_in/changes/first.bin" "$folder"; done
 	mine_changes final $((3 * change_tasks)) "$final_commits"
-	"$python" tools/train/forest.py final "$changes/final.rows" "$built_in/changes/final.bin"
-}
-
-change_last() {
-	for folder in "$changes"/fold[01]; do cp "$built_in"/changes/{first,final}.bin "$folder"; done
-	mine_changes last $((3 * change_tasks)) $last_commits
-	"$python" tools/train/last.py "$changes/last.rows" "$built_in/changes" --calibration-only
+	"$python" tools/train/forest.py final "$changes/final.rows" "$built_in/changes/final.bin" \
+		--calibration "$built_in/changes/calibration.bin"
 }
 
 changes() {
-	for part in pairs first final last; do "change_$part"; done
+	for part in pairs first final; do "change_$part"; done
 }
 
 ablations() {
@@ -123,7 +117,7 @@ ablations() {
 
 [[ $# -gt 0 ]] || set -- corpus meaning pairs first final last changes
 for step; do
-	[[ $step =~ ^(corpus|meaning|pairs|first|final|last|changes|change_(pairs|first|final|last)|ablations)$ ]] || {
+	[[ $step =~ ^(corpus|meaning|pairs|first|final|last|changes|change_(pairs|first|final)|ablations)$ ]] || {
 		echo "unknown step $step; choose from corpus, meaning, pairs, first, final, last, changes and ablations" >&2
 		exit 2
 	}
