@@ -76,7 +76,7 @@ type evalFlags struct {
 	models, references string
 	adjacent           bool
 	minRecall          float64
-	commits            bool
+	commits, rewrite   bool
 	maxCommits         int
 	stage              *choice
 }
@@ -109,6 +109,7 @@ message is the requirement, and what the function newly uses is the answer.`,
 	flags.BoolVar(&f.adjacent, "adjacent-features", false, "replace each feature with a run of adjacent functions, as a control")
 	flags.BoolVar(&f.commits, "commits", false, "replay the repository's commits")
 	flags.IntVar(&f.maxCommits, "max-commits", 100, "with --commits, replay the newest `N` commits that have a task")
+	flags.BoolVar(&f.rewrite, "rewrite", false, "with --commits, ask blind to the present body and the history")
 	f.stage = addChoice(command, "stage", "with --commits, how far the author has come", string(replay.Start), names(replay.Stages())...)
 	command.Args = cobra.ArbitraryArgs
 	command.AddCommand(a.evalGenerationCommand())
@@ -118,7 +119,7 @@ message is the requirement, and what the function newly uses is the answer.`,
 
 // checkKind refuses the flags of the benchmark that isn't being run.
 func (f *evalFlags) checkKind(command *cobra.Command) error {
-	others, problem := []string{"max-commits", "stage"}, "--%s needs --commits"
+	others, problem := []string{"max-commits", "stage", "rewrite"}, "--%s needs --commits"
 	if f.commits {
 		others = []string{"tasks", "projects", "only", "max-tasks", "form", "references", "adjacent-features"}
 		problem = "--%s doesn't go with --commits, which takes its tasks from the history"
@@ -170,7 +171,7 @@ func (f *evalFlags) runCommits(ctx context.Context, projects []eval.Project, met
 	defer bar.clear()
 	const tasksOfKind = 3
 	walk := replay.Walk{Commits: f.maxCommits, Tasks: tasksOfKind}
-	run := eval.Commits{Walk: walk, Stage: replay.Stage(f.stage.value), Methods: methods, Progress: bar.report}
+	run := eval.Commits{Walk: walk, Stage: replay.Stage(f.stage.value), Rewrite: f.rewrite, Methods: methods, Progress: bar.report}
 	if slices.Contains(methods, retrieve.Paper) {
 		return nil, usagef("the method paper needs an index of its own, which --commits doesn't keep; choose another")
 	}

@@ -25,6 +25,8 @@ type Commits struct {
 	replay.Walk
 	Stage   replay.Stage
 	Methods []retrieve.Method
+	// Rewrite asks blind, with no body and no history to read.
+	Rewrite bool
 	// Ranker is nil for the one that each question would have.
 	Ranker *retrieve.Ranker
 	// Progress hears how many commits are done.
@@ -77,7 +79,8 @@ func (c Commits) scoreCommit(ctx context.Context, commit *replay.Commit, project
 			return err
 		}
 		for _, method := range c.Methods {
-			score, err := c.score(ctx, scene, answer.Request{Target: scene.Target, Requirement: commit.Message, Method: method})
+			request := answer.Request{Target: scene.Target, Requirement: commit.Message, Method: method, Rewrite: c.Rewrite}
+			score, err := c.score(ctx, scene, request)
 			// A target that is refused stays in the figures, with nothing found.
 			if usage.Is(err) {
 				report.LeftOut = append(report.LeftOut, LeftOut{project, scene.Target, err.Error()})
@@ -112,12 +115,12 @@ func (c Commits) score(ctx context.Context, scene replay.Scene, request answer.R
 		return score, err
 	}
 	score.Milliseconds = float64(time.Since(start).Microseconds()) / 1000
-	score.compare(Task{Dependencies: SceneDependencies(q, scene)}, q, result)
+	score.compare(Task{Dependencies: gainedIn(q, scene)}, q, result)
 	return score, q.View.Err()
 }
 
-// SceneDependencies returns what the body gained in a scene that was put as a question.
-func SceneDependencies(q *answer.Question, scene replay.Scene) (dependencies []Dependency) {
+// gainedIn returns what the body gained in a scene that was put as a question.
+func gainedIn(q *answer.Question, scene replay.Scene) (dependencies []Dependency) {
 	for _, link := range scene.Answer {
 		dependency := Dependency{q.Graph.Name(link.To), CrossFile}
 		if link.To.File.Path == scene.Path {

@@ -1,11 +1,12 @@
-"""Trains one of the two forests with LightGBM, and packs it as internal/forest specifies.
+"""Trains a forest with LightGBM, and packs it as internal/forest specifies.
 
-usage: forest.py first|final ROWS OUT_BIN [--drop SIGNAL...] [--check FILE] [--calibration FILE]
+usage: forest.py RECIPE ROWS OUT_BIN [--drop SIGNAL...] [--check FILE] [--calibration FILE]
 """
 
 import argparse
 import json
 import struct
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,30 @@ import numpy as np
 from calibration import calibration
 from table import Floats
 
-# The first forest scores every candidate, so it is kept small.
-SHAPES = {"first": (150, 48, 0.15), "final": (400, 64, 0.06)}  # trees, leaves, learning rate
 CROSS_FILE_BONUS = 0.7
+
+
+@dataclass(frozen=True)
+class Recipe:
+    model: str
+    trees: int
+    leaves: int
+    rate: float
+    signal_share: float = 0.5
+    shrinkage: float = 20
+    # Recall is averaged over tasks, so a task's dependencies count as this many at most.
+    most_dependencies: int = 8
+    # Whether its wrong candidates are discounted alike.
+    discounts_wrong: bool = True
+
+
+RECIPES = {
+    # The first forest scores every candidate, so it is kept small.
+    "first": Recipe("first", 150, 48, 0.15),
+    "final": Recipe("final", 400, 64, 0.06),
+    # There are far fewer applications than packages, and small trees learn less of any one.
+    "change-final": Recipe("final", 600, 24, 0.07, 0.15, 100, 3, discounts_wrong=False),
+}
 
 
 class Rows:
@@ -74,23 +96,22 @@ def pack(booster: lightgbm.Booster, stage: str, signals: list[str]) -> bytes:
     return head + struct.pack(f"<{1 + len(roots)}I", len(roots), *roots) + b"".join(nodes)
 
 
-def train(rows: Rows, stage: str, signals: list[str]) -> lightgbm.Booster:
-    trees, leaves, rate = SHAPES[stage]
+def train(rows: Rows, recipe: Recipe, signals: list[str]) -> lightgbm.Booster:
     seen = np.flatnonzero(rows["heldOut"] == 0)
-    # Recall is averaged over tasks, so one with many dependencies mustn't count many times.
-    weights = rows["weight"] * np.minimum(1, 8 / rows["dependencies"])
-    if stage == "final":
+    discounts = np.minimum(1, recipe.most_dependencies / rows["dependencies"])
+    weights = rows["weight"] * np.where(recipe.discounts_wrong | (rows["label"] > 0), discounts, 1)
+    if recipe.model == "final":
         # Whoever writes a function sees its file, so a find elsewhere is worth more.
         weights *= 1 + CROSS_FILE_BONUS * rows["label"] * rows["crossFile"]
     parameters = {
         "objective": "binary",
-        "num_leaves": leaves,
-        "learning_rate": rate,
+        "num_leaves": recipe.leaves,
+        "learning_rate": recipe.rate,
         "max_depth": 10,
         "max_bin": 63,
         "min_sum_hessian_in_leaf": 5,
-        "lambda_l2": 20,
-        "feature_fraction": 0.5,
+        "lambda_l2": recipe.shrinkage,
+        "feature_fraction": recipe.signal_share,
         "use_missing": False,
         "deterministic": True,
         "force_col_wise": True,
@@ -98,7 +119,7 @@ def train(rows: Rows, stage: str, signals: list[str]) -> lightgbm.Booster:
         "verbose": -1,
     }
     data = lightgbm.Dataset(rows.inputs(seen, signals), rows["label"][seen], weight=weights[seen])
-    return lightgbm.train(parameters, data, trees)
+    return lightgbm.train(parameters, data, recipe.trees)
 
 
 def report(rows: Rows, held_out: Any, scores: Floats) -> None:
@@ -111,7 +132,7 @@ def report(rows: Rows, held_out: Any, scores: Floats) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stage", choices=SHAPES)
+    parser.add_argument("recipe", choices=RECIPES)
     parser.add_argument("rows", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("--drop", nargs="*", default=[], help="signals to train without")
@@ -121,8 +142,8 @@ def main() -> None:
 
     rows = Rows(args.rows)
     signals = [name for name in rows.signals if name not in args.drop]
-    booster = train(rows, args.stage, signals)
-    args.out.write_bytes(pack(booster, args.stage, signals))
+    booster = train(rows, RECIPES[args.recipe], signals)
+    args.out.write_bytes(pack(booster, RECIPES[args.recipe].model, signals))
     held_out = np.flatnonzero(rows["heldOut"] == 1)
     scores = booster.predict(rows.inputs(held_out, signals), raw_score=True)
     report(rows, held_out, scores)

@@ -95,7 +95,7 @@ change_first() {
 change_final() {
 	for folder in "$changes"/fold[01]; do cp "$built_in/changes/first.bin" "$folder"; done
 	mine_changes final $((3 * change_tasks)) "$final_commits"
-	"$python" tools/train/forest.py final "$changes/final.rows" "$built_in/changes/final.bin" \
+	"$python" tools/train/forest.py change-final "$changes/final.rows" "$built_in/changes/final.bin" \
 		--calibration "$built_in/changes/calibration.bin"
 }
 
