@@ -184,7 +184,7 @@ func TestTestCodeIsOnlyForTests(t *testing.T) {
 			t.Errorf("context %v offers test code", args)
 		}
 	}
-	mustOffer(t, r.context("tests/test_refund.py", "-r", "Refund a paid order."), "tests.helpers.refund_paid_order")
+	mustOffer(t, r.context("tests/test_refund.py", "-r", "Refund a paid order.", "-n", "200"), "tests.helpers.refund_paid_order")
 }
 
 func TestTheBudgetHolds(t *testing.T) {

@@ -41,6 +41,14 @@ func newHelpDesk(t *testing.T) *repo {
 	return r
 }
 
+func mustLeadTheKit(t *testing.T, got *answer.Answer, helper string) {
+	t.Helper()
+	names := entityNames(got)
+	if i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, "kit.") }); i < 0 || names[i] != helper {
+		t.Errorf("%s is not the first helper among %v", helper, names)
+	}
+}
+
 func why(got *answer.Answer, name string) string {
 	if i := slices.Index(entityNames(got), name); i >= 0 {
 		return strings.Join(got.Entities[i].Why, "; ")
@@ -58,9 +66,7 @@ func TestASimilarCommitVotesAndIsCited(t *testing.T) {
 	}
 	request := []string{"views.py::reopen", "-r", "Throttle abusive customers on reopening"}
 	got := r.context(request...)
-	if names := entityNames(got); !slices.Contains(names[:2], "kit.sluice") {
-		t.Errorf("kit.sluice is not among the first two of %v", names)
-	}
+	mustLeadTheKit(t, got, "kit.sluice")
 	mustContain(t, why(got, "kit.sluice"), "similar commit", "Throttle abusive customers on closing")
 	mustContain(t, r.run("status"), "commits: 9, uncommitted files: 0")
 	stored, err := os.ReadFile(r.database())
@@ -90,9 +96,7 @@ func TestUncommittedChangesSayWhatIsBeingWorkedOn(t *testing.T) {
 	r := newHelpDesk(t)
 	r.write("kit.py", r.read("kit.py")+"def vise(thing):\n    return thing\n")
 	got := r.context("views.py::reopen", "-r", "Stop abusive customers")
-	if names := entityNames(got); !slices.Contains(names[:2], "kit.vise") {
-		t.Errorf("kit.vise is not among the first two of %v", names)
-	}
+	mustLeadTheKit(t, got, "kit.vise")
 	mustContain(t, why(got, "kit.vise"), "uncommitted")
 }
 

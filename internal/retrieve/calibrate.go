@@ -25,21 +25,27 @@ func (s *search) calibrate() {
 	if len(s.pool) == 0 {
 		return
 	}
-	// The final model learned from tasks that all had something to reuse, so it always finds something.
-	scale, limit := float32(1), float32(unrelatedChance)
-	if s.Target != nil && s.Target.Name != "" {
-		limit = unrelatedChanceIfNamed
-	}
-	if s.measureRequirement(s.pool[0].signals) {
-		if related := s.ranker.Related(rowsOf(s.pool[:1]))[0]; related < limit {
-			scale = related
-		}
-	}
 	line := s.ranker.Calibration[int(s.taskSignals[taskForm])]
 	for _, c := range s.pool {
 		score := min(max(float64(c.score), 1e-6), 1-1e-6)
 		c.signals[finalOdds] = float32(math.Log(score / (1 - score)))
-		chance := forest.Sigmoid(line.Slope*c.signals[finalOdds] + line.Offset)
+	}
+	chanceOf := func(c *candidate) float32 { return forest.Sigmoid(line.Slope*c.signals[finalOdds] + line.Offset) }
+	// The final model learned from tasks that all had something to reuse, so it always finds something.
+	scale, limit := float32(1), float32(unrelatedChance)
+	isNamed := s.Target != nil && s.Target.Name != ""
+	if isNamed {
+		limit = unrelatedChanceIfNamed
+	}
+	// A change is often asked for in words that are new to the repository, and its place may still tell what it needs.
+	isTold := isNamed && s.ranker.IsForChanges && (s.IsEdit || chanceOf(s.pool[0]) > 0.5)
+	if s.measureRequirement(s.pool[0].signals) && !isTold {
+		if related := s.ranker.Related(rowsOf(s.pool[:1]))[0]; related < limit {
+			scale = related
+		}
+	}
+	for _, c := range s.pool {
+		chance := chanceOf(c)
 		c.score, c.isWeak = scale*chance, scale < 1 || chance < weakChance
 	}
 }

@@ -59,7 +59,7 @@ class Rows:
 
 
 def picks(rows: Rows, chosen: Any, scores: Floats) -> tuple[Any, Any]:
-    """Returns the positions among the chosen rows of each task's best 15, and their tasks from 0."""
+    """Returns where among the chosen rows each task's best 15 are, and their tasks from 0."""
     tasks = rows["project"][chosen].astype(np.int64) << 20 | rows["task"][chosen].astype(np.int64)
     order = np.lexsort((-scores, tasks))
     _, starts, task_of = np.unique(tasks[order], return_index=True, return_inverse=True)
