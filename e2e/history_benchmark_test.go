@@ -32,7 +32,8 @@ func BenchmarkHistory(b *testing.B) {
 	} {
 		b.Run(path.Base(c.application), func(b *testing.B) {
 			with, without := corpus(b, "applications/"+c.application), repoAt(b, b.TempDir())
-			with.git("--work-tree", without.dir, "checkout-index", "--all")
+			must(b, os.CopyFS(without.dir, os.DirFS(with.dir)))
+			must(b, os.RemoveAll(without.path(".git")))
 			times := map[*repo]map[string][]time.Duration{with: {}, without: {}}
 			measure := func(step string, args ...string) {
 				for _, r := range []*repo{with, without} {

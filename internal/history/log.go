@@ -60,7 +60,7 @@ type Current struct {
 // The depth of a log. Reading a commit costs the bytes of the files that it changed and commitCost more, and a log may
 // cost costPerByte for each byte of source. That keeps it below the time to index the source. maxCommits bounds a query's work.
 const (
-	maxCommits  = 2000
+	maxCommits  = 1000
 	commitCost  = 16 << 10
 	costPerByte = 24
 	leastBudget = 12 << 20
