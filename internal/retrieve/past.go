@@ -14,9 +14,9 @@ import (
 // The sizes of what the history adds to the pool and to the voters.
 const (
 	pastSitesFollowed = 24
-	pastNamesLookedUp = 64
-	pastNamesAdmitted = 20
-	pastVoters        = 5
+	pastNamesLookedUp = 40
+	pastNamesAdmitted = 12
+	pastVoters        = 3
 )
 
 // A past channel is one way for a site of a commit to bear on the task. The signal for
