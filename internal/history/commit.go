@@ -34,6 +34,7 @@ type Change struct {
 	// Path is, in a Log, the file's path from the root after all later renames.
 	Path string
 	// Former is the path before this commit: the same, another if it was renamed, or "" if the file is new.
+	// A Log has followed the renames, so there it is only Path or "".
 	Former    string
 	IsDeleted bool
 	// Sites is empty for a file that isn't source, and in a sweeping commit.

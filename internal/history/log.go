@@ -152,7 +152,7 @@ func (r reading) isLackOfObjects(err error) bool {
 	return r.isPartial && gaveUp && !errors.Is(err, errKilled)
 }
 
-// followRenames gives each change the path from the root that its file has in the first commit. It drops the changes to files
+// followRenames gives each change the path from the root that its file has in the newest commit. It drops the changes to files
 // that are outside the root or gone by then, and the commits that have no other.
 func followRenames(commits []Commit, prefix string) (kept []Commit) {
 	// present holds what became of a path, which is "" for a file that was deleted.

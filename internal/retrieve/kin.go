@@ -1,13 +1,11 @@
 package retrieve
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"featlens/internal/code"
-	"featlens/internal/index"
 	"featlens/internal/text"
 )
 
@@ -26,7 +24,7 @@ type kin struct {
 	files, siblings []ranked
 	// base is what a new class likely derives from, or nil.
 	base *code.Entity
-	// tested holds the files that a test is about.
+	// tested holds 1/n for the nth of testedFiles, which a test is likeliest to be about.
 	tested      map[*code.File]float32
 	testedFiles []*code.File
 }
@@ -83,15 +81,6 @@ func (s *search) findKin() {
 	}
 }
 
-// sortedBest is bestOf in order of score, without the items that score nothing.
-func sortedBest[T any](items []T, n int, score func(T) float32) []T {
-	best := index.NewTop[T](n)
-	for _, item := range items {
-		best.Offer(item, score(item))
-	}
-	return best.Sorted()
-}
-
 // role says how far a function does for its owner what the target will for its own, from 0 to 1.
 func (s *search) role(e *code.Entity) float32 {
 	if e.Name == s.Target.Name {
@@ -116,84 +105,6 @@ func (s *search) enlistKin(entities []*code.Entity, likeness float32) {
 		w, role := &s.enlist(e).weights, s.role(e)
 		w[kinChannel], w[kinRoleChannel] = max(w[kinChannel], likeness), max(w[kinRoleChannel], likeness*role*role)
 	}
-}
-
-// findSiblings looks for the types like the target's class in its file, in the kindred files, among those that the
-// requirement names, and among those with a method of the target's name.
-func (s *search) findSiblings() {
-	if s.class == nil {
-		return
-	}
-	var types []*code.Entity
-	add := func(entities ...*code.Entity) {
-		for _, e := range entities {
-			if e != nil && e.Kind.IsType() && !e.Is(code.Hidden|code.Anonymous) && e != s.class && !slices.Contains(types, e) &&
-				s.isTest(e.File) == s.isTest(s.Target.File) && !slices.Contains(s.graph.Lineage(s.class), e) {
-				types = append(types, e)
-			}
-		}
-	}
-	add(firstOf(s.Target.File.Module().Children(), ownMembersKept)...)
-	for _, file := range s.kin.files {
-		add(firstOf(file.Children(), closeMembersKept)...)
-	}
-	named := map[*code.Entity]float32{}
-	for _, m := range s.named {
-		add(m.entity)
-		named[m.entity] = m.certainty
-	}
-	for _, hit := range bestOf(s.view.Declared(s.Target.Name), namesakeVoters, s.hitNearness) {
-		add(s.graph.Owner(s.view.Entity(hit)))
-	}
-	ownBases := s.graph.Lineage(s.class)[1:]
-	likeness := func(t *code.Entity) float32 {
-		hasBody := func(e *code.Entity) bool { return e.Kind.Callable() && !e.Is(code.Stub|code.Generated) }
-		members := s.graph.Members(t)
-		if !slices.ContainsFunc(members, hasBody) {
-			return 0
-		}
-		hasMethod := slices.ContainsFunc(members, func(e *code.Entity) bool { return e.Name == s.Target.Name && hasBody(e) })
-		sharesBase := len(ownBases) > 0 && slices.Contains(s.graph.Lineage(t), ownBases[0])
-		ending := min(float32(sharedSuffix(t.Name, s.class.Name))/8, 1)
-		return (1.5*flag(hasMethod) + flag(sharesBase) + ending + overlap(t.Terms.Name, s.class.Terms.Name) + named[t] +
-			pathLikeness(t.File.Path, s.Target.File.Path)) / 6.5
-	}
-	const least = 0.2
-	for _, t := range sortedBest(types, siblingsKept+1, likeness) {
-		if likeness(t) >= least {
-			s.kin.siblings = append(s.kin.siblings, ranked{t, likeness(t)})
-		}
-	}
-	if s.class.IsPlanned() {
-		s.findBase(types, named)
-	}
-	s.kin.siblings = firstOf(slices.DeleteFunc(s.kin.siblings, func(t ranked) bool { return t.Entity == s.kin.base }), siblingsKept)
-}
-
-// findBase takes the base that most of the siblings have. With none, it takes a type that leaves the
-// target's method to be written, and that the requirement names or the new class's name ends with.
-func (s *search) findBase(types []*code.Entity, named map[*code.Entity]float32) {
-	votes, all := map[*code.Entity]float32{}, float32(0)
-	var bases []*code.Entity
-	for _, sibling := range s.kin.siblings {
-		all += sibling.likeness
-		for _, base := range s.graph.Bases(sibling.Entity) {
-			votes[base], bases = votes[base]+sibling.likeness, append(bases, base)
-		}
-	}
-	for _, sibling := range s.kin.siblings {
-		if votes[sibling.Entity] > 0 {
-			votes[sibling.Entity] += sibling.likeness
-		}
-	}
-	best := sortedBest(bases, 1, func(base *code.Entity) float32 { return votes[base] * flag(2*votes[base] >= all) })
-	if len(best) == 0 {
-		best = sortedBest(types, 1, func(t *code.Entity) float32 {
-			isLeft := slices.ContainsFunc(s.graph.Members(t), func(e *code.Entity) bool { return e.Name == s.Target.Name && e.Is(code.Stub) })
-			return flag(isLeft) * (named[t] + flag(strings.HasSuffix(s.class.Name, t.Name)))
-		})
-	}
-	s.kin.base = cmp.Or(best...)
 }
 
 // findTested takes the files whose names the test's file or class has in its own, as test_cart.py and CartTest.java have
@@ -250,14 +161,4 @@ func (s *search) expandFromKin() {
 			s.admit(e)
 		}
 	}
-}
-
-// siblingMethods returns how the siblings of a new class do what the target will.
-func (s *search) siblingMethods() (methods []*code.Entity) {
-	for _, sibling := range s.kin.siblings {
-		methods = append(methods, sortedBest(s.graph.Members(sibling.Entity), 1, func(e *code.Entity) float32 {
-			return flag(e.Kind.Callable() && e.BodyRefs() > 0 && e.End-e.Start < 2*maxExampleLines) * (s.role(e) + flag(e.Name == s.Target.Name))
-		})...)
-	}
-	return methods
 }

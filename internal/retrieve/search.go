@@ -185,3 +185,12 @@ func bestOf[T any](items []T, n int, score func(T) float32) []T {
 	}
 	return best
 }
+
+// sortedBest is bestOf in order of score, without the items that score nothing.
+func sortedBest[T any](items []T, n int, score func(T) float32) []T {
+	best := index.NewTop[T](n)
+	for _, item := range items {
+		best.Offer(item, score(item))
+	}
+	return best.Sorted()
+}
