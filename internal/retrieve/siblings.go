@@ -95,3 +95,13 @@ func (s *search) siblingMethods() (methods []*code.Entity) {
 	}
 	return methods
 }
+
+// isSiblingsOwn reports whether a new class's counterpart uses a member of its own class, as Mail.send does Mail.config. The
+// new class will have its own, and where there are dozens of counterparts theirs would fill the answer.
+func (s *search) isSiblingsOwn(v *voter, used *code.Entity) bool {
+	if s.class == nil || !s.class.IsPlanned() || v.Name != s.Target.Name {
+		return false
+	}
+	owner := s.graph.Owner(used)
+	return owner == s.graph.Owner(v.Entity) && owner.Kind.IsType() && s.reach(owner).inherited == 0
+}

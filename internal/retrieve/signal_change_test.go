@@ -229,3 +229,11 @@ func TestANewClassGetsItsSiblingsAndTheirBase(t *testing.T) {
 		}
 	}
 }
+
+func TestACounterpartDoesNotVoteForItsOwnClassesMembers(t *testing.T) {
+	files := strings.Replace(senders, `self.post("mail")`, `self.post(self.close())`, 1)
+	rows := openRepo(t, files).rank(scene{target: "send/sms.py::Sms.send", requirement: "Text the user.", change: &Task{}})
+	if inherited, own := rows["send.base.Sender.post"][voters], rows["send.mail.Mail.close"]; inherited != 1 || own != nil && own[voters] != 0 {
+		t.Errorf("the base's method has %v voters, and the sibling's has the signals %v", inherited, own)
+	}
+}

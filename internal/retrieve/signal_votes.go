@@ -69,6 +69,9 @@ func (s *search) countVotes() {
 				owners = append(owners, owner)
 				entry(s.votesForOwner, owner).add(&shares)
 			}
+			if s.isSiblingsOwn(v, link.To) {
+				continue
+			}
 			if v.isFollowed {
 				s.admit(link.To)
 			}
