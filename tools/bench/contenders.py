@@ -36,7 +36,14 @@ def featlens(binary: Path | None) -> Contender:
     return Contender(
         "featlens",
         index=[program, "index"],
-        ask=lambda q: [program, "context", f"{q.path}::{q.function}", "-r", q.requirement],
+        ask=lambda q: [
+            program,
+            "context",
+            f"{q.path}::{q.function}",
+            "--rewrite",
+            "-r",
+            q.requirement,
+        ],
         cache="../cache",
         env={"FEATLENS_CACHE": "../cache"},
     )
