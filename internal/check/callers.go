@@ -74,11 +74,7 @@ func (r *Revision) twin(e *code.Entity) *code.Entity {
 // overloads returns the callables of this revision that have the place and the name of one of any revision.
 func (r *Revision) overloads(e *code.Entity) (found []*code.Entity) {
 	if file := r.View.File(e.File.Path); file != nil && r.View.Language(file.Path).Overloads {
-		for _, other := range file.Entities {
-			if other.Kind.Callable() && other.Name == e.Name && other.LocalName() == e.LocalName() {
-				found = append(found, other)
-			}
-		}
+		found = slices.DeleteFunc(file.Namesakes(e), func(other *code.Entity) bool { return !other.Kind.Callable() })
 	}
 	return found
 }

@@ -126,6 +126,16 @@ func (e *Entity) Canonical() *Entity {
 	return e
 }
 
+// Namesakes returns the file's entities that have the local name of e, which may be of another version of the file.
+func (f *File) Namesakes(e *Entity) (found []*Entity) {
+	for _, other := range f.Entities[1:] {
+		if other.Name == e.Name && other.LocalName() == e.LocalName() {
+			found = append(found, other)
+		}
+	}
+	return found
+}
+
 // CallableAt returns the innermost callable whose text covers the line, or nil. The line of a
 // function's name is its own, though a unit may start there too.
 func (f *File) CallableAt(line int) *Entity {

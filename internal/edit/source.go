@@ -67,9 +67,7 @@ func TwinIn(version *code.File, e *code.Entity) *code.Entity {
 		return version.Module()
 	}
 	namesakes := func(file *code.File) []*code.Entity {
-		return slices.DeleteFunc(slices.Clone(file.Entities[1:]), func(other *code.Entity) bool {
-			return other.Name != e.Name || other.LocalName() != e.LocalName() || other.Kind.Callable() != e.Kind.Callable()
-		})
+		return slices.DeleteFunc(file.Namesakes(e), func(other *code.Entity) bool { return other.Kind.Callable() != e.Kind.Callable() })
 	}
 	if place, found := slices.Index(namesakes(e.File), e), namesakes(version); place < len(found) {
 		return found[place]

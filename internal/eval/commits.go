@@ -14,8 +14,6 @@ import (
 	"featlens/internal/answer"
 	"featlens/internal/code"
 	"featlens/internal/eval/replay"
-	"featlens/internal/index"
-	"featlens/internal/lang/all"
 	"featlens/internal/retrieve"
 	"featlens/internal/usage"
 )
@@ -33,11 +31,6 @@ type Commits struct {
 	Progress func(done, total int)
 }
 
-// Replay walks the history of the repository at root, with an index in memory.
-func Replay(ctx context.Context, root string, walk replay.Walk, visit func(*replay.Commit) error) error {
-	return walk.Run(ctx, root, func(dir string) index.Config { return index.DefaultConfig(dir, all.Languages()) }, visit)
-}
-
 // Run measures each method on the projects' commits.
 func (c Commits) Run(ctx context.Context, projects []Project) (*Report, error) {
 	reports := make([]Report, len(projects))
@@ -47,7 +40,7 @@ func (c Commits) Run(ctx context.Context, projects []Project) (*Report, error) {
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, project := range projects {
 		workers.Go(func() error {
-			return Replay(ctx, project.Dir, c.Walk, func(commit *replay.Commit) error {
+			return c.Walk.Run(ctx, project.Dir, func(commit *replay.Commit) error {
 				err := c.scoreCommit(ctx, commit, project.Name, &reports[i])
 				mu.Lock()
 				defer mu.Unlock()

@@ -230,7 +230,7 @@ func (b *Borrowed) Blobs(ctx context.Context, ids []string, visit func(id string
 			break
 		}
 		var content []byte
-		if size, isMissing := strconv.Atoi(strings.TrimSpace(header)); isMissing == nil {
+		if size, notANumber := strconv.Atoi(strings.TrimSpace(header)); notANumber == nil {
 			content = make([]byte, size+1)
 			if _, err = io.ReadFull(printed, content); err != nil {
 				break

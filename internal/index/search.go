@@ -13,11 +13,12 @@ type Query struct {
 	Terms []code.Term
 	// Rarity is each term's inverse document frequency.
 	Rarity []float32
+	// Boosts holds each term's weight in the query.
+	Boosts []float32
 	// Counts holds how many entities have each term.
 	Counts []int
 
-	view   *View
-	boosts []float32
+	view *View
 	// averageLength is the mean number of terms in an entity.
 	averageLength float32
 	// lists holds each part's postings for each term.
@@ -31,7 +32,7 @@ type Query struct {
 
 // Query prepares a search for distinct terms, each with a weight.
 func (v *View) Query(terms []code.Term, boosts []float32) *Query {
-	q := &Query{Terms: terms, Rarity: make([]float32, len(terms)), view: v, boosts: boosts}
+	q := &Query{Terms: terms, Rarity: make([]float32, len(terms)), view: v, Boosts: boosts}
 	q.lists, q.averageLength = make([]postings, 0, len(terms)*len(v.parts)), float32(v.terms+1)/float32(v.entities+1)
 	q.Counts = make([]int, len(terms))
 	for i := range v.parts {
@@ -71,7 +72,7 @@ var frequency = [4]float32{InName: 3, InSignature: 1.2, InDoc: 1, InBody: 0.7}
 func (q *Query) Score(position int, field Field, length int) float32 {
 	const k1, b = 1.2, 0.6
 	tf := frequency[field]
-	return q.boosts[position] * q.Rarity[position] * tf * (k1 + 1) / (tf + k1*(1-b+b*float32(length)/q.averageLength))
+	return q.Boosts[position] * q.Rarity[position] * tf * (k1 + 1) / (tf + k1*(1-b+b*float32(length)/q.averageLength))
 }
 
 // Matches are the best entities for a query, in four ways.
@@ -100,7 +101,7 @@ func (q *Query) Best(limit int, favour func(path string) float32) Matches {
 				sum := &tallies[number]
 				sum.score += q.Score(t, Field(field), int(described[entityBytes*number+1]))
 				if Field(field) == InName {
-					sum.nameRarity += q.Rarity[t] * q.boosts[t]
+					sum.nameRarity += q.Rarity[t] * q.Boosts[t]
 					sum.nameTerms++
 				}
 			}

@@ -39,7 +39,7 @@ func (s *search) calibrate() {
 	}
 	// A change is often asked for in words that are new to the repository, and its place may still tell what it needs.
 	isTold := isNamed && s.ranker.IsForChanges && (s.IsEdit || chanceOf(s.pool[0]) > 0.5)
-	if s.measureRequirement(s.pool[0].signals) && !isTold {
+	if !isTold && s.measureRequirement(s.pool[0].signals) {
 		if related := s.ranker.Related(rowsOf(s.pool[:1]))[0]; related < limit {
 			scale = related
 		}

@@ -24,9 +24,13 @@ type kin struct {
 	files, siblings []ranked
 	// base is what a new class likely derives from, or nil.
 	base *code.Entity
-	// tested holds 1/n for the nth of testedFiles, which a test is likeliest to be about.
-	tested      map[*code.File]float32
-	testedFiles []*code.File
+	// tested are the files that a test is likeliest to be about, best first.
+	tested []*code.File
+}
+
+// testedness is 1/n for the nth tested file, and 0 for any other.
+func (k *kin) testedness(file *code.File) float32 {
+	return ratio(1, float32(1+slices.Index(k.tested, file)))
 }
 
 // ranked is a type or a module, and its likeness to the target's, from 0 to 1.
@@ -128,18 +132,16 @@ func (s *search) findTested(paths []string) {
 		}
 		return 5 + 4*float32(len(theirs))/float32(len(name)) + shared
 	}
-	s.kin.tested = map[*code.File]float32{}
-	for rank, other := range sortedBest(paths, files, worth) {
-		s.kin.tested[s.view.File(other)] = 1 / float32(1+rank)
-		s.kin.testedFiles = append(s.kin.testedFiles, s.view.File(other))
+	for _, other := range sortedBest(paths, files, worth) {
+		s.kin.tested = append(s.kin.tested, s.view.File(other))
 	}
 }
 
 // expandFromKin adds what the siblings inherit and what the kindred files import, and the code under test.
 func (s *search) expandFromKin() {
-	for _, file := range s.kin.testedFiles {
+	for _, file := range s.kin.tested {
 		s.admit(file.Module())
-		s.admitBest(file.Entities[1:], int(2*closeMembersKept*s.kin.tested[file]))
+		s.admitBest(file.Entities[1:], int(2*closeMembersKept*s.kin.testedness(file)))
 	}
 	for _, sibling := range s.kin.siblings {
 		s.reach(sibling.Entity).sibling = sibling.likeness

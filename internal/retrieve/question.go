@@ -37,8 +37,6 @@ type question struct {
 	position map[code.Term]int
 	origins  []origin
 	repeats  []float32
-	// boosts holds each term's weight in the task.
-	boosts []float32
 	// adjacent holds the terms that follow each other.
 	adjacent map[[2]code.Term]bool
 	// spellings holds each identifier as written, and whether it looks like code.
@@ -123,7 +121,7 @@ func newQuestion(view *index.View, task Task, isChange bool) *question {
 		}
 	}
 	q.vector.Normalize()
-	q.Query, q.boosts = view.Query(terms, boosts), boosts
+	q.Query = view.Query(terms, boosts)
 	return q
 }
 

@@ -50,8 +50,8 @@ func (s *search) findSiblings() {
 	}
 	const least = 0.2
 	for _, t := range sortedBest(types, siblingsKept+1, likeness) {
-		if likeness(t) >= least {
-			s.kin.siblings = append(s.kin.siblings, ranked{t, likeness(t)})
+		if sibling := (ranked{t, likeness(t)}); sibling.likeness >= least {
+			s.kin.siblings = append(s.kin.siblings, sibling)
 		}
 	}
 	if s.class.IsPlanned() {

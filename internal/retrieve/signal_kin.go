@@ -36,5 +36,5 @@ func (s *search) measureKin(c *candidate) {
 	if r := s.reachOf[c.owner]; r != nil {
 		v[inSibling], v[inKinBase], v[kinImportsOwner] = r.sibling, r.inherited, r.kinImports
 	}
-	v[pathLikeTarget], v[inTestedFile] = pathLikeness(s.Target.File.Path, c.File.Path), s.kin.tested[c.File]
+	v[pathLikeTarget], v[inTestedFile] = pathLikeness(s.Target.File.Path, c.File.Path), s.kin.testedness(c.File)
 }

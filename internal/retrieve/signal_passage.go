@@ -44,7 +44,7 @@ func (s *search) readPassages() {
 	q, p := s.question, &s.passages
 	p.byName = map[string]*lineVotes{}
 	for i := range q.Terms {
-		p.whole += q.Rarity[i] * q.boosts[i]
+		p.whole += q.Rarity[i] * q.Boosts[i]
 	}
 	sets := map[string]termSet{}
 	// Only functions are read: a file's other lines hold imports, which may be a hidden body's.
@@ -112,7 +112,7 @@ func (q *question) match(set termSet) (total float32) {
 	for word, rest := range set {
 		for ; rest != 0; rest &= rest - 1 {
 			i := 64*word + bits.TrailingZeros64(rest)
-			total += q.Rarity[i] * q.boosts[i]
+			total += q.Rarity[i] * q.Boosts[i]
 		}
 	}
 	return total

@@ -26,7 +26,7 @@ func (m *signalMiner) replayCommits(ctx context.Context, p project) (rows []byte
 	if !m.isFinal {
 		walk.Skip = newest
 	}
-	err = eval.Replay(ctx, p.dir, walk, func(commit *replay.Commit) error {
+	err = walk.Run(ctx, p.dir, func(commit *replay.Commit) error {
 		for _, task := range commit.Tasks {
 			number++
 			random := rand.New(rand.NewPCG(uint64(text.Hash(commit.ID+task.Function.LocalName())), m.seed))

@@ -16,6 +16,7 @@ import (
 	"featlens/internal/history"
 	"featlens/internal/index"
 	"featlens/internal/lang"
+	"featlens/internal/lang/all"
 	"featlens/internal/source"
 	"featlens/internal/text"
 	"featlens/internal/usage"
@@ -47,8 +48,8 @@ type Commit struct {
 }
 
 // Run visits the commits of the repository at root, newest first. A commit's snapshots are only good during
-// its visit. Configure gives the index's configuration for a folder.
-func (w Walk) Run(ctx context.Context, root string, configure func(dir string) index.Config, visit func(*Commit) error) error {
+// its visit.
+func (w Walk) Run(ctx context.Context, root string, visit func(*Commit) error) error {
 	head := source.FindHead(ctx, root)
 	if head.ID == "" {
 		return usage.Errorf("%s has no commits to replay; run it in a git repository, or name one with --repo", root)
@@ -58,7 +59,8 @@ func (w Walk) Run(ctx context.Context, root string, configure func(dir string) i
 		return fmt.Errorf("making a temporary repository: %w", err)
 	}
 	defer git.Close()
-	r := replayer{git: git, tasks: w.Tasks, prefix: head.Prefix, ix: index.New(configure(filepath.Join(git.Dir, head.Prefix)))}
+	ix := index.New(index.DefaultConfig(filepath.Join(git.Dir, head.Prefix), all.Languages()))
+	r := replayer{git: git, tasks: w.Tasks, prefix: head.Prefix, ix: ix}
 	// Most commits of some repositories are translations and upgrades.
 	const commitsPerTask, batch = 30, 200
 	ids, err := git.Ancestors(ctx, head.ID, w.Skip+w.Commits*commitsPerTask)

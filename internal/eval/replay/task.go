@@ -94,7 +94,7 @@ func (c *Commit) Scene(ctx context.Context, task Task, stage Stage) (scene Scene
 }
 
 // twins returns the entities that stand for one of After in another view: those of its name in its file.
-func (c *Commit) twins(e *code.Entity, view *index.View) (twins []*code.Entity) {
+func (c *Commit) twins(e *code.Entity, view *index.View) []*code.Entity {
 	file := view.File(e.File.Path)
 	if former := c.former[e.File.Path]; file == nil && former != "" {
 		file = view.File(former)
@@ -104,12 +104,7 @@ func (c *Commit) twins(e *code.Entity, view *index.View) (twins []*code.Entity) 
 	} else if e.Kind == code.Module {
 		return file.Entities[:1]
 	}
-	for _, other := range file.Entities[1:] {
-		if other.Name == e.Name && other.LocalName() == e.LocalName() {
-			twins = append(twins, other)
-		}
-	}
-	return twins
+	return file.Namesakes(e)
 }
 
 func (c *Commit) existing(links []code.Link, view *index.View) (found []code.Link) {
