@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
 )
 
 // writesTest reports whether the target is a test, and not a helper or a fixture that stands among them.
@@ -89,10 +90,10 @@ func (g *page) testsNearby() []*code.Entity {
 	const mostTried = 8
 	home := g.Target.File.Path
 	language := g.View.Language(home)
-	paths := best(slices.DeleteFunc(slices.Clone(g.View.Snapshot().Paths()), func(other string) bool {
+	paths := best(slices.DeleteFunc(g.View.Snapshot().Paths(), func(other string) bool {
 		return other == home || g.View.Language(other) != language || !language.IsTest(other) || !g.View.InScope(other)
 	}), func(other string) float32 {
-		return sharedFolders(other, home) + flag(path.Dir(other) == path.Dir(home))/2 + g.kinship(home, other)
+		return float32(lang.SharedFolders(other, home)) + flag(path.Dir(other) == path.Dir(home))/2 + g.kinship(home, other)
 	})
 	for _, other := range paths[:min(len(paths), mostTried)] {
 		if tests := g.testsAmong(g.View.File(other).Entities); len(tests) > 0 {

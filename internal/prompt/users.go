@@ -37,7 +37,7 @@ func (g *page) usersOf(e *code.Entity, inTests bool, most int) (found users) {
 		paths = slices.DeleteFunc(paths, func(other string) bool { return language.IsTest(other) != inTests })
 		paths = best(paths, func(other string) float32 {
 			return 100*flag(other == e.File.Path) + 10*flag(inTests)*g.kinship(other, e.File.Path) +
-				4*flag(namesOwner[other]) + 3*flag(path.Dir(other) == path.Dir(e.File.Path)) + sharedFolders(other, e.File.Path)
+				4*flag(namesOwner[other]) + 3*flag(path.Dir(other) == path.Dir(e.File.Path)) + float32(lang.SharedFolders(other, e.File.Path))
 		})
 		// Half of the files are kept for the members that e overrides, through which most calls may come.
 		taken := min(len(paths), filesLeft, 3*most)
@@ -87,14 +87,6 @@ func flag(is bool) float32 {
 		return 1
 	}
 	return 0
-}
-
-// sharedFolders counts the folders that two paths start with alike.
-func sharedFolders(a, b string) (count float32) {
-	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
-		count += flag(a[i] == '/')
-	}
-	return count
 }
 
 // shortLines is the length below which a user is worth showing whole.
