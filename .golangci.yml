@@ -65,7 +65,7 @@ linters:
         # the project's. The rule "unplaced" fails a package that has no layer.
         code-usage:
           <<: &layer {list-mode: lax, deny: [{pkg: featlens/, desc: "imports only descend: see docs/architecture.md"}]}
-          files: ["**/internal/{code,usage,client}/**", "!$test"]
+          files: ["**/internal/{code,usage,client,sqlite}/**", "!$test"]
         source:
           <<: *layer
           files: ["**/internal/source/**", "!$test"]
@@ -86,7 +86,7 @@ linters:
           <<: *layer
           files: ["**/internal/{store,descriptions,graph}/**", "!$test"]
           allow: [*code, *usage, *source, *lang, *edit, &text featlens/internal/text, &embed featlens/internal/embed,
-                  &forest featlens/internal/forest]
+                  &forest featlens/internal/forest, featlens/internal/sqlite]
         feature-history:
           <<: *layer
           files: ["**/internal/{feature,history}/**", "!$test"]
@@ -170,7 +170,7 @@ linters:
             - "**/internal/**"
             - "!**/internal/{code,usage,source,lang,edit,text,embed,forest,store,descriptions,graph,feature,index,target,area}/**"
             - "!**/internal/{history,retrieve,prompt,answer,check,llm,apply,plan,generate,review,describe,browse,engine,eval,mcp,view,cli}/**"
-            - "!**/internal/{client,hook,setup}/**"
+            - "!**/internal/{client,sqlite,hook,setup}/**"
           deny:
             - {pkg: $gostd, desc: &unplaced "give this package a layer in .golangci.yml and docs/architecture.md"}
             - {pkg: featlens/, desc: *unplaced}

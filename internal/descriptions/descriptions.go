@@ -31,7 +31,7 @@ import (
 	"path/filepath"
 	"time"
 
-	_ "github.com/mattn/go-sqlite3" // This registers the driver.
+	"featlens/internal/sqlite"
 )
 
 const (
@@ -96,12 +96,10 @@ func createEmpty(path string) error {
 func open(path string, file fs.FileInfo, toWrite bool) (*Store, error) {
 	// Readers ask for write access too, to roll back what a killed writer left.
 	options := url.Values{"mode": {"rw"}, "_synchronous": {"EXTRA"}, "_txlock": {"immediate"}, "_busy_timeout": {"20000"}}
-	address := url.URL{Scheme: "file", Path: path, RawQuery: options.Encode()}
-	pool, err := sql.Open("sqlite3", address.String())
+	pool, err := sqlite.Open(path, options)
 	if err != nil {
 		return nil, err
 	}
-	pool.SetMaxOpenConns(1)
 	s := &Store{path: path, file: file, pool: pool}
 	isEmpty, err := s.checkFormat(pool)
 	if err == nil && toWrite {

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/mattn/go-sqlite3"
+
+	"featlens/internal/sqlite"
 )
 
 // database is one SQLite file with one table of blobs.
@@ -63,12 +65,10 @@ func (d *database) connect() error {
 		"_journal_mode": {"WAL"}, "_synchronous": {"OFF"}, "_txlock": {"immediate"},
 		"_busy_timeout": {strconv.FormatInt(lockTimeout.Milliseconds(), 10)},
 	}
-	address := url.URL{Scheme: "file", Path: d.path, RawQuery: options.Encode()}
-	pool, err := sql.Open("sqlite3", address.String())
+	pool, err := sqlite.Open(d.path, options)
 	if err != nil {
 		return err
 	}
-	pool.SetMaxOpenConns(1)
 	// While another process opens or closes the log, SQLite may fail without waiting.
 	for deadline := time.Now().Add(lockTimeout); ; time.Sleep(5 * time.Millisecond) {
 		if _, err = pool.Exec(schema); !hasCode(err, sqlite3.ErrBusy) || time.Now().After(deadline) {
