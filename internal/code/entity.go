@@ -48,9 +48,16 @@ const (
 	// Generated marks a member that a compiler's plug-in adds, such as Lombok's getters. It has a
 	// Signature and the lines of what it is made from, but no Parts, and follows all written entities.
 	Generated
+	// Inline marks a module that is written within a file. It is a hidden Type, whose children are top-level definitions.
+	Inline
+	// Extension marks a block that gives members to a type which is declared elsewhere, as Rust's impl does.
+	// It is a hidden Type with that type's name, and its Bases are what it implements.
+	Extension
+	// Test marks test code in a file that isn't all tests.
+	Test
 
 	// FirstLanguageFlag and the bits above it mean what a language wants.
-	FirstLanguageFlag Flags = 1 << 12
+	FirstLanguageFlag Flags = 1 << 16
 )
 
 // Entity is one definition. Local variables and types are not entities. A nested
@@ -127,6 +134,17 @@ func (e *Entity) Enclosing() *Entity {
 	}
 	return e.File.Entities[e.Parent]
 }
+
+// Module returns the innermost module that e is or stands in: an inline one, or else its file's.
+func (e *Entity) Module() *Entity {
+	for !e.IsModule() {
+		e = e.Enclosing()
+	}
+	return e
+}
+
+// IsModule reports whether e stands for a file or an inline module.
+func (e *Entity) IsModule() bool { return e.Index == 0 || e.Is(Inline) }
 
 // Outermost returns the top-level definition around e, which may be e.
 func (e *Entity) Outermost() *Entity {

@@ -2,6 +2,7 @@ package code
 
 import (
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -38,6 +39,8 @@ type Import struct {
 	Name string
 	// Local is the name that the import binds.
 	Local string
+	// Scope is the local name of the inline module that has the import, or "" for the file.
+	Scope string
 	// Unused is set when nothing in the file can refer to Local. A masked file
 	// loses such imports, since they might be the hidden body's.
 	Unused bool
@@ -60,6 +63,21 @@ type Expr struct {
 // Module returns the entity that stands for the whole file.
 func (f *File) Module() *Entity { return f.Entities[0] }
 
+// ModuleOf returns the module that has the import.
+func (f *File) ModuleOf(imported Import) *Entity {
+	module := f.Module()
+	for rest := imported.Scope; rest != ""; {
+		var name string
+		name, rest, _ = strings.Cut(rest, ".")
+		for _, child := range module.Children() {
+			if child.Name == name && child.Is(Inline) {
+				module = child
+			}
+		}
+	}
+	return module
+}
+
 // IsUnchecked reports whether Unchecked covers the name.
 func (f *File) IsUnchecked(name string) bool {
 	return slices.Contains(f.Unchecked, name) || slices.Contains(f.Unchecked, "*")
@@ -77,7 +95,7 @@ func (f *File) index() {
 		for _, e := range f.Entities[1:] {
 			f.children[e.Parent] = append(f.children[e.Parent], e)
 			key := childKey{e.Parent, e.Receiver, e.Name}
-			if first := f.named[key]; !e.Is(Local) && (first == nil || e.standing() > first.standing()) {
+			if first := f.named[key]; !e.Is(Local|Extension) && (first == nil || e.standing() > first.standing()) {
 				f.named[key] = e
 			}
 		}
@@ -107,7 +125,7 @@ func (e *Entity) Children() []*Entity {
 }
 
 // Child returns the canonical entity with that name declared directly within
-// e, or nil. Units, and methods with a Receiver, are not found this way.
+// e, or nil. Units, extensions and methods with a Receiver, are not found this way.
 func (e *Entity) Child(name string) *Entity {
 	e.File.index()
 	return e.File.named[childKey{e.Index, "", name}]
@@ -116,11 +134,11 @@ func (e *Entity) Child(name string) *Entity {
 // Canonical returns the one definition that stands for all of the same name in
 // the same scope, such as overloads.
 func (e *Entity) Canonical() *Entity {
-	if e.Index == 0 || e.Is(Local) {
+	if e.Index == 0 || e.Is(Local|Extension) {
 		return e
 	}
 	e.File.index()
-	if first := e.File.named[childKey{e.Parent, e.Receiver, e.Name}]; first != nil {
+	if first := e.File.named[childKey{e.Parent, e.Receiver, e.Name}]; first != nil && first.Is(Inline) == e.Is(Inline) {
 		return first
 	}
 	return e

@@ -26,9 +26,9 @@ func (e *Entity) Overlaps(other *Entity) bool {
 // IsNested reports whether e is a unit within another function, whose references include its own.
 func (e *Entity) IsNested() bool { return e.Is(Local) && e.Enclosing().Kind.Callable() }
 
-// IsWrapper reports whether e stands for a function that only holds other code, as a suite of tests does.
+// IsWrapper reports whether e stands for something that only holds other code, as a suite of tests or an inline module does.
 // Such an entity is a Type with no members of its own.
-func (e *Entity) IsWrapper() bool { return e.Kind == Type && e.Is(Anonymous) }
+func (e *Entity) IsWrapper() bool { return e.Kind == Type && e.Is(Anonymous|Inline) }
 
 // IsInScopeOf reports whether the body of from can name the unit e.
 func (e *Entity) IsInScopeOf(from *Entity) bool {

@@ -77,6 +77,7 @@ func EncodeFacts(file *code.File) []byte {
 		w.name(imported.Module)
 		w.name(imported.Name)
 		w.name(imported.Local)
+		w.name(imported.Scope)
 		flags := int(imported.Flags) << 1
 		if imported.Unused {
 			flags |= 1
@@ -223,7 +224,7 @@ func DecodeFacts(path string, blob []byte) *code.File {
 	}
 	file.Imports = make([]code.Import, r.Int())
 	for i := range file.Imports {
-		imported := code.Import{Module: r.name(), Name: r.name(), Local: r.name()}
+		imported := code.Import{Module: r.name(), Name: r.name(), Local: r.name(), Scope: r.name()}
 		flags := r.Int()
 		imported.Unused, imported.Flags = flags&1 != 0, uint8(flags>>1)
 		file.Imports[i] = imported
