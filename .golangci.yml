@@ -190,9 +190,3 @@ linters:
           list-mode: lax
           files: ["!**/internal/mcp/**", "!**/e2e/**"]
           deny: [{pkg: github.com/modelcontextprotocol/, desc: "protocol types stay in mcp"}]
-        model-clients:
-          list-mode: lax
-          files: ["!**/internal/llm/**"]
-          deny:
-            - {pkg: github.com/openai/, desc: "the providers' types stay in llm"}
-            - {pkg: github.com/anthropics/, desc: "the providers' types stay in llm"}

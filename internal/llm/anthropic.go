@@ -4,51 +4,26 @@ import (
 	"context"
 	"errors"
 
-	"github.com/anthropics/anthropic-sdk-go/v2"
-	"github.com/anthropics/anthropic-sdk-go/v2/option"
 	"github.com/tidwall/gjson"
 )
 
-// anthropicTokenVariable holds a key that is sent as a bearer token.
-const anthropicTokenVariable = "ANTHROPIC_AUTH_TOKEN"
+// anthropicVersion names the revision of the API that the requests and replies follow.
+const anthropicVersion = "2026-10-21"
 
 func sendToAnthropic(ctx context.Context, c *Client, request Request) (answer, error) {
-	params := anthropic.MessageNewParams{Model: c.model, MaxTokens: int64(request.MaxTokens)}
+	blocks := func(text string) any { return []object{{"type": "text", "text": text}} }
+	question := c.withSettings(object{"messages": request.messages(blocks), "max_tokens": request.MaxTokens})
 	if request.System != "" {
-		params.System = []anthropic.TextBlockParam{{Text: request.System}}
+		question["system"] = blocks(request.System)
 	}
-	for i, turn := range request.Turns {
-		if block := anthropic.NewTextBlock(turn); i%2 == 1 {
-			params.Messages = append(params.Messages, anthropic.NewAssistantMessage(block))
-		} else {
-			params.Messages = append(params.Messages, anthropic.NewUserMessage(block))
-		}
+	body, err := c.post(ctx, call{
+		home: "https://api.anthropic.com", path: "v1/messages", body: question, headers: map[string]string{"Anthropic-Version": anthropicVersion},
+	})
+	if err != nil {
+		return answer{}, err
 	}
-
-	// A bare service, unlike the SDK's client, reads no profile or configuration file.
-	var x exchange
-	options := []option.RequestOption{
-		option.WithEnvironmentProduction(), option.WithHTTPClient(httpClient), option.WithMaxRetries(retries),
-		option.WithRequestTimeout(c.timeout), option.WithoutOpenTelemetry(),
-		option.WithMiddleware(x.watch), option.WithResponseBodyInto(&x.body),
-	}
-	if c.url != "" {
-		options = append(options, option.WithBaseURL(c.url))
-	}
-	if c.keyVariable == anthropicTokenVariable {
-		options = append(options, option.WithAuthToken(c.key))
-	} else if c.key != "" {
-		options = append(options, option.WithAPIKey(c.key))
-	}
-	if !c.omitsTemperature.Load() {
-		options = append(options, option.WithJSONSet("temperature", c.temperature))
-	}
-	service := anthropic.NewMessageService(options...)
-	if _, err := service.New(ctx, params); err != nil {
-		return answer{}, x.cause(err)
-	}
-	message := gjson.ParseBytes(x.body)
-	if !gjson.ValidBytes(x.body) || !message.Get("content").Exists() {
+	message := gjson.ParseBytes(body)
+	if !gjson.ValidBytes(body) || !message.Get("content").Exists() {
 		return answer{}, errors.New("its answer is not a message")
 	}
 	count := func(kind string) int { return int(message.Get("usage." + kind + "_tokens").Int()) }

@@ -34,6 +34,14 @@ type Request struct {
 	MaxTokens int
 }
 
+// messages returns the turns as both APIs take them, given the form of a turn's content.
+func (r Request) messages(content func(turn string) any) (messages []object) {
+	for i, turn := range r.Turns {
+		messages = append(messages, object{"role": []string{"user", "assistant"}[i%2], "content": content(turn)})
+	}
+	return messages
+}
+
 // Client is one model. It is safe for concurrent use.
 type Client struct {
 	endpoint
@@ -59,7 +67,7 @@ func New(model string, options Options) (*Client, error) {
 	model = cmp.Or(model, os.Getenv("FEATLENS_MODEL"))
 	openAI := endpointFromEnv("OPENAI_BASE_URL", "OPENAI_API_KEY")
 	anthropic := endpointFromEnv("ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY")
-	if bearer := endpointFromEnv("ANTHROPIC_BASE_URL", anthropicTokenVariable); anthropic.key == "" && bearer.key != "" {
+	if bearer := endpointFromEnv("ANTHROPIC_BASE_URL", "ANTHROPIC_AUTH_TOKEN"); anthropic.key == "" && bearer.key != "" {
 		anthropic = bearer
 	}
 
@@ -89,6 +97,14 @@ func (c *Client) Name() string { return c.model }
 
 // Temperature returns the temperature that the model is asked for.
 func (c *Client) Temperature() float64 { return c.temperature }
+
+// withSettings adds the model and its temperature to a request's body.
+func (c *Client) withSettings(body object) object {
+	if body["model"] = c.model; !c.omitsTemperature.Load() {
+		body["temperature"] = c.temperature
+	}
+	return body
+}
 
 // Ask returns the model's next turn. An error means that no turn came; one that
 // came but can't be trusted has a Problem.

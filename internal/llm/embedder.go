@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/openai/openai-go/v3"
 	"github.com/tidwall/gjson"
 
 	"featlens/internal/embed"
@@ -77,20 +76,18 @@ func (e *embedder) embedFirst(ctx context.Context, texts []string) ([]embed.Vect
 func (e *embedder) send(ctx context.Context, texts []string) ([]embed.Vector, error) {
 	ctx, cancel := context.WithTimeout(ctx, e.timeout)
 	defer cancel()
-	params := openai.EmbeddingNewParams{Model: e.model, EncodingFormat: "float"}
-	for _, text := range texts {
+	inputs := make([]string, len(texts))
+	for i, text := range texts {
 		// The space is for servers that refuse an empty input.
-		input := strings.ToValidUTF8(text[:min(len(text), longestInput)], "") + " "
-		params.Input.OfArrayOfStrings = append(params.Input.OfArrayOfStrings, input)
+		inputs[i] = strings.ToValidUTF8(text[:min(len(text), longestInput)], "") + " "
 	}
-	var x exchange
-	service := openai.NewEmbeddingService(e.openAIOptions(&x)...)
-	if _, err := service.New(ctx, params); err != nil {
-		return nil, x.cause(err)
+	body, err := e.post(ctx, call{path: "embeddings", body: object{"model": e.model, "input": inputs, "encoding_format": "float"}})
+	if err != nil {
+		return nil, err
 	}
 	malformed := fmt.Errorf("its answer is not %d vectors of one length", len(texts))
-	items := gjson.GetBytes(x.body, "data").Array()
-	if len(items) != len(texts) || !gjson.ValidBytes(x.body) {
+	items := gjson.GetBytes(body, "data").Array()
+	if len(items) != len(texts) || !gjson.ValidBytes(body) {
 		return nil, malformed
 	}
 	// Some servers send no index, and Gemini leaves out the one that is 0.

@@ -2,7 +2,6 @@ package llm
 
 import (
 	"fmt"
-	"net/http"
 	"net/url"
 	"os"
 	"strings"
@@ -37,9 +36,6 @@ func (e *endpoint) checkURL() error {
 	}
 	return nil
 }
-
-// httpClient follows no redirect, which could carry the key and the code elsewhere.
-var httpClient = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 // shortestKey spares placeholders such as "x" or "ollama", which local servers
 // are given and which also occur in ordinary text.

@@ -1,26 +1,19 @@
 package llm
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"regexp"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"featlens/internal/text"
 )
-
-// retries is how often the SDKs repeat a request after a rate limit, a server's
-// error or a lost connection. They honour Retry-After.
-const retries = 3
 
 // Servers share no codes for these causes, so they are told by their words.
 const (
@@ -36,8 +29,27 @@ const filterRemedy = "reword the requirement, lower generate's --budget to send 
 type serverError struct {
 	status int
 	body   string
-	// wait is the Retry-After, if it reaches beyond the timeout.
-	wait time.Duration
+	// wait is the Retry-After, or nil.
+	wait            *time.Duration
+	isBeyondTimeout bool
+	// advice is the header X-Should-Retry, with which both providers overrule the status.
+	advice string
+}
+
+// realStatus looks into an answer that claims success. OpenRouter sends 200 once a model has started, and the real status as the error's code.
+func realStatus(status int, body []byte) (_ int, hasFailed bool) {
+	inside := gjson.GetBytes(body, "error")
+	switch code := int(inside.Get("code").Int()); {
+	case status >= http.StatusMultipleChoices:
+		return status, true
+	case inside.Str == "" && len(inside.Map()) == 0:
+		return status, false
+	case code >= 400 && code < 600:
+		return code, true
+	case (&serverError{body: string(body)}).says(`rate.limit`):
+		return http.StatusTooManyRequests, true
+	}
+	return status, true
 }
 
 func (s *serverError) Error() string {
@@ -56,68 +68,16 @@ func (s *serverError) isAbout(pattern string) bool {
 	return (s.status == http.StatusBadRequest || s.status == http.StatusUnprocessableEntity || s.status == http.StatusOK) && s.says(pattern)
 }
 
-// exchange is one call through an SDK, with its retries.
-type exchange struct {
-	body []byte
-	// failure is the server's error in the latest attempt.
-	failure *serverError
+// mayPass reports whether the same request could succeed a little later.
+func (s *serverError) mayPass() bool {
+	if s.isBeyondTimeout || s.advice == "false" || s.says(outOfCredit) || s.says(overWindow) {
+		return false
+	}
+	passing := []int{http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests}
+	return s.advice == "true" || slices.Contains(passing, s.status) || s.status >= http.StatusInternalServerError
 }
 
-// watch sees each response before the SDK does. It notes the server's error, and
-// stops the SDK from retrying where that can't help.
-func (x *exchange) watch(request *http.Request, send func(*http.Request) (*http.Response, error)) (*http.Response, error) {
-	x.failure = nil
-	response, err := send(request)
-	if err != nil {
-		return nil, err
-	}
-	body, err := io.ReadAll(response.Body)
-	if err = cmp.Or(err, response.Body.Close()); err != nil {
-		return nil, err
-	}
-	response.Body = io.NopCloser(bytes.NewReader(body))
-	failure := &serverError{status: response.StatusCode, body: strings.Join(strings.Fields(string(body)), " ")}
-	if response.StatusCode < http.StatusMultipleChoices {
-		// OpenRouter sends 200 once a model has started, and the real status as the error's code.
-		inside := gjson.GetBytes(body, "error")
-		if inside.Str == "" && len(inside.Map()) == 0 {
-			return response, nil
-		}
-		if code := int(inside.Get("code").Int()); code >= 400 && code < 600 {
-			failure.status = code
-		} else if failure.says(`rate.limit`) {
-			failure.status = http.StatusTooManyRequests
-		}
-	}
-	x.failure, response.StatusCode = failure, max(failure.status, http.StatusBadRequest)
-	if deadline, _ := request.Context().Deadline(); retryAfter(response.Header) > time.Until(deadline) {
-		failure.wait = retryAfter(response.Header)
-	}
-	if failure.wait > 0 || failure.says(outOfCredit) || failure.says(overWindow) {
-		response.Header.Set("X-Should-Retry", "false")
-	}
-	return response, nil
-}
-
-func retryAfter(header http.Header) time.Duration {
-	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-		return time.Until(date).Round(time.Second)
-	}
-	seconds, _ := time.ParseDuration(header.Get("Retry-After") + "s")
-	milliseconds, _ := time.ParseDuration(header.Get("Retry-After-Ms") + "ms")
-	return cmp.Or(milliseconds, seconds)
-}
-
-// cause prefers the server's error to the SDK's, which knows only its provider's format.
-func (x *exchange) cause(err error) error {
-	if x.failure != nil {
-		return x.failure
-	}
-	return err
-}
-
-// explain gives an error its cause and remedy. It doesn't wrap the SDK's error,
-// which holds the request and so the key.
+// explain gives an error its cause and remedy. It doesn't wrap the error, which may hold the key.
 func (e *endpoint) explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -145,8 +105,8 @@ func (e *endpoint) remedy(failure *serverError) string {
 	switch status := failure.status; {
 	case status == http.StatusPaymentRequired || failure.says(outOfCredit):
 		return "the account's credit or quota is spent, so add to it in the provider's billing settings, or use another " + e.keyVariable
-	case failure.wait > 0:
-		return fmt.Sprintf("it asks for a wait of %v, which is beyond the timeout, so try again then%s", failure.wait, e.orMoreTime())
+	case failure.isBeyondTimeout:
+		return fmt.Sprintf("it asks for a wait of %v, which is beyond the timeout, so try again then%s", *failure.wait, e.orMoreTime())
 	case status == http.StatusTooManyRequests:
 		return "the rate limit outlasted several retries, so wait and try again"
 	case e.isEmbedder:

@@ -6,64 +6,30 @@ import (
 	"errors"
 	"os"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
 	"github.com/tidwall/gjson"
 )
 
-// openAIOptions lists every setting, so that the SDK reads none on its own.
-func (e *endpoint) openAIOptions(x *exchange) []option.RequestOption {
-	options := []option.RequestOption{
-		option.WithEnvironmentProduction(), option.WithHTTPClient(httpClient), option.WithMaxRetries(retries),
-		option.WithMaxRetryDelay(e.timeout), option.WithMiddleware(x.watch), option.WithResponseBodyInto(&x.body),
-	}
-	if e.url != "" {
-		options = append(options, option.WithBaseURL(e.url))
-	}
-	if e.key != "" {
-		options = append(options, option.WithAPIKey(e.key))
-	}
-	return options
-}
-
 func sendToOpenAI(ctx context.Context, c *Client, request Request) (answer, error) {
-	params := openai.ChatCompletionNewParams{Model: c.model}
+	messages := request.messages(func(turn string) any { return turn })
 	if request.System != "" {
-		params.Messages = append(params.Messages, openai.SystemMessage(request.System))
+		messages = append([]object{{"role": "system", "content": request.System}}, messages...)
 	}
-	for i, turn := range request.Turns {
-		if i%2 == 1 {
-			params.Messages = append(params.Messages, openai.AssistantMessage(turn))
-		} else {
-			params.Messages = append(params.Messages, openai.UserMessage(turn))
-		}
-	}
-	if !c.omitsTemperature.Load() {
-		params.Temperature = openai.Float(c.temperature)
-	}
+	limit := "max_tokens"
 	if c.usesNewerLimit.Load() {
-		params.MaxCompletionTokens = openai.Int(int64(request.MaxTokens))
-	} else {
-		params.MaxTokens = openai.Int(int64(request.MaxTokens))
+		limit = "max_completion_tokens"
 	}
-
-	var x exchange
-	options := c.openAIOptions(&x)
-	if organization := os.Getenv("OPENAI_ORG_ID"); organization != "" {
-		options = append(options, option.WithOrganization(organization))
+	body, err := c.post(ctx, call{
+		home: "https://api.openai.com/v1", path: "chat/completions", body: c.withSettings(object{"messages": messages, limit: request.MaxTokens}),
+		headers: map[string]string{"OpenAI-Organization": os.Getenv("OPENAI_ORG_ID"), "OpenAI-Project": os.Getenv("OPENAI_PROJECT_ID")},
+	})
+	if err != nil {
+		return answer{}, err
 	}
-	if project := os.Getenv("OPENAI_PROJECT_ID"); project != "" {
-		options = append(options, option.WithProject(project))
-	}
-	service := openai.NewChatCompletionService(options...)
-	if _, err := service.New(ctx, params); err != nil {
-		return answer{}, x.cause(err)
-	}
-	return readCompletion(x.body)
+	return readCompletion(body)
 }
 
-// readCompletion reads the JSON itself, because compatible servers stray from the
-// SDK's types: Mistral's content is a list, and OpenRouter puts an error in a choice.
+// readCompletion is lenient, because compatible servers stray from OpenAI's
+// types: Mistral's content is a list, and OpenRouter puts an error in a choice.
 func readCompletion(body []byte) (answer, error) {
 	choice, usage := gjson.GetBytes(body, "choices.0"), gjson.GetBytes(body, "usage")
 	if !gjson.ValidBytes(body) || !choice.IsObject() {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -28,10 +29,14 @@ type Step struct {
 	Body string
 	// RetryAfter is that header's value. Without it, clients are told to wait a millisecond.
 	RetryAfter string
+	// Header is added to the answer's.
+	Header http.Header
 	// NoUsage leaves out the counts, which are otherwise 100 in and 10 out.
 	NoUsage bool
 	// Stall never answers.
 	Stall bool
+	// Drop closes the connection in the middle of the answer.
+	Drop bool
 }
 
 // Received is a request as it arrived.
@@ -75,6 +80,10 @@ func Serve(t testing.TB, respond func(number int, request Received) Step) *Serve
 		}
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Retry-After", cmp.Or(step.RetryAfter, "0.001"))
+		maps.Copy(w.Header(), step.Header)
+		if step.Drop {
+			w.Header().Set("Content-Length", "1000000")
+		}
 		w.WriteHeader(max(step.Status, http.StatusOK))
 		if step.Body != "" {
 			_, _ = io.WriteString(w, step.Body)
