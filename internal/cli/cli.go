@@ -77,6 +77,7 @@ func newRoot() *cobra.Command {
 		Short: "Find where a change goes, and what its code should reuse",
 		Long: `Given a request, featlens says which files and functions to change. Given a place
 too, it returns the few functions, classes, attributes and constants to reuse there.
+Given the change, it finds what that reinvents, invents or forgets.
 
 Exit codes:
   0    success
@@ -96,12 +97,28 @@ Environment:
 	}
 	root.PersistentFlags().StringVar(&a.repo, "repo", "", "make exactly this `folder` the root (default: the enclosing git work tree)")
 	_ = root.MarkPersistentFlagDirname("repo")
-	root.AddCommand(a.planCommand(), a.contextCommand(), a.showCommand(), a.reviewCommand())
-	root.AddCommand(a.indexCommand(), a.statusCommand(), a.featuresCommand())
-	root.AddCommand(a.generateCommand(), a.undoCommand(), a.describeCommand(), a.mcpCommand(), a.viewCommand(), a.evalCommand())
-	root.AddCommand(a.setupCommand(), a.hookCommand())
+	cobra.EnableCommandSorting = false //nolint:reassign // Cobra has no other switch for this.
+	addGroup(root, "Make a change", a.planCommand(), a.contextCommand(), a.reviewCommand())
+	addGroup(root, "Explore the repository", a.showCommand(), a.featuresCommand(), a.viewCommand())
+	addGroup(root, "Work with a coding agent", a.setupCommand(), a.mcpCommand(), a.hookCommand())
+	addGroup(root, "Have a model write", a.generateCommand(), a.undoCommand(), a.describeCommand())
+	addGroup(root, otherGroup, a.indexCommand(), a.statusCommand(), a.evalCommand())
+	root.SetHelpCommandGroupID(otherGroup)
+	root.SetCompletionCommandGroupID(otherGroup)
 	addBuiltInCommands(root)
 	return root
+}
+
+// otherGroup is the last in the help, and takes cobra's own commands.
+const otherGroup = "Upkeep"
+
+// addGroup adds commands that share a job. The help lists them in this order.
+func addGroup(root *cobra.Command, job string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: job, Title: job + ":"})
+	for _, command := range commands {
+		command.GroupID = job
+		root.AddCommand(command)
+	}
 }
 
 // withEngine runs a command's work on the repository.
