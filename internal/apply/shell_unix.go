@@ -13,15 +13,22 @@ import (
 // when descriptor 3 reaches its end. That happens even if this program is killed.
 const guarded = `(read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec /bin/sh -c "$1" 3<&-`
 
-// shellCommand returns the command, and a function that ends all that it started.
-func shellCommand(ctx context.Context, line string) (*exec.Cmd, func(), error) {
+// cannotRun has the shell's statuses for a command that isn't executable or isn't found.
+var cannotRun = []int{126, 127}
+
+func shellCommand(ctx context.Context, line string) *exec.Cmd {
+	return exec.CommandContext(ctx, "/bin/sh", "-c", guarded, "sh", line)
+}
+
+// runContained runs the command, and then ends all that it started.
+func runContained(command *exec.Cmd) error {
 	watched, held, err := os.Pipe()
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	command := exec.CommandContext(ctx, "/bin/sh", "-c", guarded, "sh", line)
+	defer func() { _, _ = watched.Close(), held.Close() }()
 	command.ExtraFiles = []*os.File{watched}
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
-	return command, func() { _, _ = watched.Close(), held.Close() }, nil
+	return command.Run()
 }

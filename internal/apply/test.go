@@ -38,28 +38,18 @@ func (f *TestFailure) Error() string {
 	return strings.TrimSpace("the test " + f.How + "\n" + f.Output)
 }
 
-// The shell's statuses for a command that it can't run, which no repair would mend.
-const (
-	notExecutable = 126
-	notFound      = 127
-)
-
 // Run returns nil if the test passes, and a *TestFailure if it fails or takes too
 // long. No process that it started outlives it.
 func (t Test) Run(ctx context.Context) error {
 	timeout := cmp.Or(t.Timeout, DefaultTestTimeout)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	command, finish, err := shellCommand(limited, t.Command)
-	if err != nil {
-		return fmt.Errorf("starting the test: %w", err)
-	}
-	defer finish()
+	command := shellCommand(limited, t.Command)
 	var output tail
 	command.Dir, command.Stdout, command.Stderr = t.Dir, &output, &output
 	// A process that the test left in the background may hold its output open.
 	command.WaitDelay = time.Second
-	err = command.Run()
+	err := runContained(command)
 	switch state := command.ProcessState; {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -69,7 +59,8 @@ func (t Test) Run(ctx context.Context) error {
 		return &TestFailure{fmt.Sprintf("was stopped after %v", timeout), output.safe()}
 	case !errors.As(err, new(*exec.ExitError)):
 		return fmt.Errorf("starting the test: %w", err)
-	case state.ExitCode() == notExecutable || state.ExitCode() == notFound:
+	case slices.Contains(cannotRun, state.ExitCode()):
+		// No repair would mend this.
 		return fmt.Errorf("the test command can't be run; check --test\n%s", output.safe())
 	default:
 		return &TestFailure{"failed with " + state.String(), output.safe()}

@@ -1,7 +1,0 @@
-//go:build !unix
-
-package hook
-
-import "os/exec"
-
-func detach(*exec.Cmd) {}
