@@ -10,7 +10,6 @@ import (
 
 	"featlens/internal/engine"
 	"featlens/internal/plan"
-	"featlens/internal/prompt"
 )
 
 func (a *app) planCommand() *cobra.Command {
@@ -45,8 +44,6 @@ existing one, and the new files to make.`,
 			return usagef("-n must be more than 0")
 		} else if request.Requirement, err = readRequirement(command, request.Requirement); err != nil {
 			return err
-		} else if format.value == "json" {
-			go prompt.Warm()
 		}
 		return a.withEngine(func(e *engine.Engine) error {
 			found, err := e.Plan(command.Context(), request)

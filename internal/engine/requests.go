@@ -10,7 +10,6 @@ import (
 	"featlens/internal/index"
 	"featlens/internal/plan"
 	"featlens/internal/plan/rank"
-	"featlens/internal/prompt"
 	"featlens/internal/retrieve"
 	"featlens/internal/target"
 )
@@ -28,7 +27,6 @@ func withAnswer[T any](ctx context.Context, e *Engine, request answer.Request, u
 		return none, err
 	}
 	request.Dir = e.dir
-	go prompt.Warm()
 	return index.Ask(ctx, e.index(request.Method), func(snapshot *index.Snapshot) (T, error) {
 		a, err := answer.For(ctx, snapshot, request)
 		if err != nil {

@@ -11,7 +11,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"featlens/internal/prompt"
 	"featlens/internal/source"
 )
 
@@ -59,7 +58,6 @@ func Serve(ctx context.Context, options Options) error {
 	if err != nil {
 		return fmt.Errorf("reserving standard output for the protocol: %w", err)
 	}
-	go prompt.Warm()
 	if s.own != "" {
 		s.repositories.warm(s.own)
 	}

@@ -59,7 +59,7 @@ func (g *page) choose() {
 	further := g.membersOf(g.typesOf(picks))
 	g.showAll(slices.Concat(further, near, g.peers()), named)
 
-	g.used = g.counter.tokens(g.writeAll())
+	g.used = Tokens(g.writeAll())
 	g.allow(100, g.Budget)
 	g.showAll(picks, summarised)
 	g.showAll(likely, coded)
@@ -115,7 +115,7 @@ func (g *page) showPool() {
 }
 
 func (g *page) showRanking() {
-	g.buy(g.counter.tokens(g.writeRanking()), func() { g.hasRanking = true }, func() { g.hasRanking = false })
+	g.buy(Tokens(g.writeRanking()), func() { g.hasRanking = true }, func() { g.hasRanking = false })
 }
 
 func (g *page) picks() (picks []*code.Entity) {
@@ -200,12 +200,12 @@ func (g *page) showExamples() {
 		if !g.isLeftOut(e) && g.showNoted(e, coded, "Similar to the target:") {
 			g.needImportsOf(e)
 			if n := len(g.similar); !slices.Contains(g.similar, e) {
-				g.buy(g.counter.tokens(g.writeSimilar(e)), func() { g.similar = append(g.similar, e) }, func() { g.similar = g.similar[:n] })
+				g.buy(Tokens(g.writeSimilar(e)), func() { g.similar = append(g.similar, e) }, func() { g.similar = g.similar[:n] })
 			}
 		}
 	}
 }
 
 func (g *page) showRelations() {
-	g.buy(g.counter.tokens(g.writeRelations()), func() { g.hasRelations = true }, func() { g.hasRelations = false })
+	g.buy(Tokens(g.writeRelations()), func() { g.hasRelations = true }, func() { g.hasRelations = false })
 }

@@ -85,7 +85,6 @@ type page struct {
 	calls                  map[graph.Edge]*site
 
 	analyzer *text.Analyzer
-	counter  counter
 	// used estimates the tokens so far. They may grow up to limit, by at most dearest at a time.
 	used, limit, dearest int
 	// spare is what the present code leaves of the budget, and each step's share is a part of it.
@@ -97,7 +96,7 @@ func newPage(input Input) *page {
 	return &page{
 		Input: input, sheets: map[*code.File]*sheet{}, mentions: map[*code.Entity]detail{},
 		overloaded: map[*code.Entity][]*code.Entity{}, calls: map[graph.Edge]*site{},
-		analyzer: text.NewAnalyzer(), counter: counter{}, spare: input.Budget,
+		analyzer: text.NewAnalyzer(), spare: input.Budget,
 	}
 }
 
@@ -106,12 +105,12 @@ func Render(input Input) Prompt {
 	g := newPage(input)
 	g.labels = g.tellApart()
 	showsWholeCode := g.writeTask()
-	g.used = g.counter.tokens(g.task + reuseHeading)
+	g.used = Tokens(g.task + reuseHeading)
 	g.choose()
 	// The costs were estimates, so the last additions may have to go.
 	for {
 		rendered := g.writeAll()
-		tokens := g.counter.tokens(rendered)
+		tokens := Tokens(rendered)
 		if tokens <= g.Budget {
 			return Prompt{rendered, tokens, showsWholeCode}
 		}

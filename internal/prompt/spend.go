@@ -117,7 +117,7 @@ func (g *page) raise(p *part, level detail, extra int) bool {
 		if outer.parent != nil {
 			written = outer.placed(g.writeAlone(outer, level), outer.marginAt(outer.Start))
 		}
-		cost := g.counter.tokens(written)
+		cost := Tokens(written)
 		if total += cost - outer.cost; level >= coded {
 			total -= outer.totalCost() - outer.cost
 		}
@@ -187,9 +187,9 @@ func (g *page) mention(e *code.Entity, level detail) bool {
 			host = nil
 		}
 	}
-	cost := g.counter.tokens(", " + e.Name)
+	cost := Tokens(", " + e.Name)
 	if level == declared {
-		cost = g.counter.tokens(host.comment("  ", Omission+" "+e.Signature))
+		cost = Tokens(host.comment("  ", Omission+" "+e.Signature))
 	} else if len(host.listed) == 0 {
 		cost += 3
 	}
@@ -208,7 +208,7 @@ func (g *page) need(file *code.File, line string) {
 		// Code without its import would mislead, so the line may go beyond its share.
 		limit, dearest := g.limit, g.dearest
 		g.limit, g.dearest = g.Budget, g.Budget
-		g.buy(g.counter.tokens(needLine(line)), func() { s.needs = append(s.needs, line) }, func() { s.needs = s.needs[:len(s.needs)-1] })
+		g.buy(Tokens(needLine(line)), func() { s.needs = append(s.needs, line) }, func() { s.needs = s.needs[:len(s.needs)-1] })
 		g.limit, g.dearest = limit, dearest
 	}
 }

@@ -2,49 +2,13 @@ package prompt
 
 import (
 	"strings"
-	"sync"
-	"unicode/utf8"
-
-	"github.com/tiktoken-go/tokenizer/codec"
 
 	"featlens/internal/text"
+	"featlens/internal/text/cl100k"
 )
 
-var tokenizer = sync.OnceValue(codec.NewCl100kBase)
-
-// Warm loads the tokenizer, which takes a few milliseconds that a caller may
-// want to spend while it waits for something else.
-func Warm() { tokenizer() }
-
 // Tokens counts text in cl100k_base tokens.
-func Tokens(s string) int {
-	count, err := tokenizer().Count(s)
-	if err != nil {
-		return len(s) // No token is shorter than a byte.
-	}
-	return count
-}
-
-// counter is Tokens for texts that repeat their words, since the tokenizer is slow. No token
-// goes on from a letter to something else, so a text's count is the sum over the pieces between such places.
-type counter map[string]int
-
-func (c counter) tokens(s string) (total int) {
-	isLetter := func(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
-	start := 0
-	for end := 1; end <= len(s); end++ {
-		if end < len(s) && (!isLetter(s[end-1]) || isLetter(s[end]) || s[end] >= utf8.RuneSelf) {
-			continue
-		}
-		count, known := c[s[start:end]]
-		if !known {
-			count = Tokens(s[start:end])
-			c[s[start:end]] = count
-		}
-		total, start = total+count, end
-	}
-	return total
-}
+func Tokens(s string) int { return cl100k.Count(s) }
 
 // Fit cuts text to at most budget tokens, with an ellipsis if it is cut.
 func Fit(s string, budget int) string {

@@ -1,7 +1,6 @@
 package prompt
 
 import (
-	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -33,20 +32,6 @@ func TestFit(t *testing.T) {
 		}
 		if Fit(whole, Tokens(whole)) != whole {
 			t.Errorf("%q is cut though it fits", unit)
-		}
-	}
-}
-
-func TestTheCounterAgreesWithTheTokenizer(t *testing.T) {
-	pieces := []string{"a", "The", "'s", "'", "ll", " ", "  ", "\n", "\t", "é", "漢", "1234", "_", "(", "…", "`", "\r\n", "K"}
-	random, known := rand.New(rand.NewPCG(1, 1)), counter{}
-	for range 2000 {
-		s := ""
-		for range random.IntN(12) {
-			s += pieces[random.IntN(len(pieces))]
-		}
-		if got, want := known.tokens(s), Tokens(s); got != want {
-			t.Fatalf("%q has %d tokens, not %d", s, want, got)
 		}
 	}
 }

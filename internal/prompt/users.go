@@ -150,7 +150,7 @@ func (g *page) listUsers(found *users, title string) {
 	for i := range found.edges {
 		more := *found
 		more.listed++
-		cost := g.counter.tokens(g.writeUsers(more)) - g.counter.tokens(g.writeUsers(*found))
+		cost := Tokens(g.writeUsers(more)) - Tokens(g.writeUsers(*found))
 		if !g.buy(cost, func() { found.listed = i + 1 }, func() { found.listed = i }) {
 			return
 		}
