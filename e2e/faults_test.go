@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"database/sql"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -11,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // newMall is the shop with many copies beside it, so that indexing takes long
@@ -70,8 +71,8 @@ func TestFlippedBytesInTheIndex(t *testing.T) {
 		for range 1 + round {
 			damaged[random.IntN(len(damaged))] ^= 1 << random.IntN(8)
 		}
-		// Every page starts with the structure that SQLite relies on.
-		damaged[4096*random.IntN(len(damaged)/4096)+random.IntN(24)] ^= 1 << random.IntN(8)
+		// The header and the first directory say where all else is.
+		damaged[random.IntN(80)] ^= byte(round % 2 << random.IntN(8))
 		must(t, os.WriteFile(r.database(), damaged, 0o600))
 		if out := r.try("context", shopTarget); out.stdout != want {
 			t.Fatalf("round %d gives another answer: %s", round, out.stderr)
@@ -102,11 +103,9 @@ func TestUnusableCache(t *testing.T) {
 		"locked": func(t *testing.T, r *repo) *exec.Cmd {
 			r.run("index")
 			r.write("shop/mail.py", r.read("shop/mail.py")+"\n")
-			db, err := sql.Open("sqlite3", r.database()+"?_txlock=exclusive")
-			must(t, err)
-			tx, err := db.Begin()
-			must(t, err)
-			t.Cleanup(func() { _, _ = tx.Rollback(), db.Close() })
+			lock := flock.New(r.database() + ".lock")
+			must(t, lock.Lock())
+			t.Cleanup(func() { _ = lock.Unlock() })
 			return r.command("context", shopTarget)
 		},
 		// Modes don't stop root, but nobody can make a folder inside a file.

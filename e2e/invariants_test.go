@@ -207,7 +207,7 @@ func TestLocalAndReadOnly(t *testing.T) {
 
 func (r *repo) database() string {
 	r.t.Helper()
-	paths, _ := filepath.Glob(filepath.Join(r.cache, "*", "*", "index*.db"))
+	paths, _ := filepath.Glob(filepath.Join(r.cache, "*", "*", "index*.pack"))
 	if len(paths) != 1 {
 		r.t.Fatalf("the cache holds %v, not one index", paths)
 	}
@@ -219,11 +219,11 @@ func TestTheIndexIsACache(t *testing.T) {
 	r := newShop(t)
 	want := r.run("context", shopTarget)
 	for name, damage := range map[string]func([]byte) []byte{
-		"empty":      func([]byte) []byte { return nil },
-		"truncated":  func(db []byte) []byte { return db[:len(db)/2] },
-		"not SQLite": func([]byte) []byte { return []byte(strings.Repeat("garbage ", 1000)) },
-		"other schema": func(db []byte) []byte {
-			return []byte(strings.Replace(string(db), "key TEXT, blob BLOB", "key TEXT, data BLOB", 1))
+		"empty":     func([]byte) []byte { return nil },
+		"truncated": func(db []byte) []byte { return db[:len(db)/2] },
+		"garbage":   func([]byte) []byte { return []byte(strings.Repeat("garbage ", 1000)) },
+		"another format": func(db []byte) []byte {
+			return []byte(strings.Replace(string(db), "FLPACK1", "FLPACK0", 1))
 		},
 	} {
 		db, err := os.ReadFile(r.database())

@@ -30,6 +30,8 @@ type Options struct {
 	Progress index.Progress
 	// Backlog hears how many files are new or changed, before they are indexed.
 	Backlog func(files int)
+	// IsBrief says that the process exits after one request, which lets it read the index in place.
+	IsBrief bool
 }
 
 // Engine answers questions about one repository. It is safe for concurrent use,
@@ -45,7 +47,6 @@ type Engine struct {
 	mu sync.Mutex
 	// indexes go by the names of their stores.
 	indexes map[string]*index.Index
-	stores  []*store.Store
 }
 
 // Open finds the repository. It reads none of its files yet.
@@ -66,7 +67,7 @@ func Open(options Options) (*Engine, error) {
 	// With no data folder there are no descriptions to read.
 	data, _ := apply.DataFolder()
 	e.descriptions = &descriptions.Reader{Data: data, Warn: e.options.Warn}
-	if e.space, err = llm.SpaceFromEnv(e.openVectors); err != nil {
+	if e.space, err = llm.SpaceFromEnv(func() *store.Store { return e.openStore("vectors") }); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -75,27 +76,15 @@ func Open(options Options) (*Engine, error) {
 // Root returns the repository's folder.
 func (e *Engine) Root() string { return e.root }
 
-// Close releases the cache.
-func (e *Engine) Close() {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	for _, s := range e.stores {
-		s.Close()
-	}
-	e.descriptions.Close()
-}
+// Close releases the descriptions.
+func (e *Engine) Close() { e.descriptions.Close() }
 
-// openStore opens one of the repository's stores. The caller holds e.mu.
 func (e *Engine) openStore(name string) *store.Store {
 	opened := store.Open(e.root, name, e.options.Warn)
-	e.stores = append(e.stores, opened)
+	if e.options.IsBrief {
+		opened.ReadInPlace()
+	}
 	return opened
-}
-
-func (e *Engine) openVectors() *store.Store {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.openStore("vectors")
 }
 
 // IndexConfig returns how the repository is indexed for a method, but with a store in memory.

@@ -54,7 +54,6 @@ func (e *Engine) Status(ctx context.Context) (*Status, error) {
 				status.HistoryTrouble, _, _ = strings.Cut(log.Trouble.Error(), "\n")
 			}
 		}
-		s.Store.Checkpoint()
 		if info, err := os.Stat(status.Index); err == nil {
 			status.IndexBytes = info.Size()
 		}

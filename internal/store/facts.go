@@ -1,49 +1,49 @@
 package store
 
 import (
-	"encoding/binary"
-
 	"featlens/internal/code"
 	"featlens/internal/text"
 )
 
-// A file's facts are packed, by Writer, as: the distinct names; the distinct
-// terms, four bytes each; the totals of the entities' and the expressions'
-// lists, so that each kind is allocated once; the package; the lines that don't
-// parse; the unchecked names; the imports; the expressions; the entities. Names
-// and terms are then written as their numbers.
+// A file's facts are packed, by Writer, as: four arrays, which hold all the lists of expressions, of references, of terms
+// and of documentation, and which a query reads in place; the distinct names; the number of parameters; the package; the
+// lines that don't parse; the unchecked names; the imports; the expressions; the entities. There a name is written as its
+// number, and a list in an array as its length.
 
-// numbering gives each distinct value a number, in order of appearance.
-type numbering[T comparable] struct {
-	numbers map[T]int
-	values  []T
-}
-
-func (n *numbering[T]) of(value T) int {
-	number, known := n.numbers[value]
-	if !known {
-		number = len(n.values)
-		n.numbers[value] = number
-		n.values = append(n.values, value)
-	}
-	return number
+// arrays hold the lists of a file that have no pointers, one after the other.
+type arrays struct {
+	ids   []code.ExprID
+	refs  []code.Ref
+	terms []code.Term
+	docs  []code.Span
 }
 
 type factsWriter struct {
 	Writer
-	names                             numbering[string]
-	terms                             numbering[code.Term]
-	ids, refs, params, termUses, docs int
+	arrays
+	// numbers holds each name's position in names.
+	numbers map[string]int
+	names   Writer
+	params  int
 }
 
-func (w *factsWriter) name(name string) { w.Int(w.names.of(name)) }
-
-func (w *factsWriter) exprIDs(ids []code.ExprID) {
-	w.ids += len(ids)
-	w.Int(len(ids))
-	for _, id := range ids {
-		w.Int(int(id))
+func (w *factsWriter) name(name string) {
+	if name == "" {
+		w.Int(0)
+		return
 	}
+	number, isKnown := w.numbers[name]
+	if !isKnown {
+		number = len(w.numbers) + 1
+		w.numbers[name] = number
+		w.names.String(name)
+	}
+	w.Int(number)
+}
+
+func writeList[T any](w *factsWriter, array *[]T, list []T) {
+	*array = append(*array, list...)
+	w.Int(len(list))
 }
 
 // span counts from a nearby offset, to be short. Most entities have no body, which takes one byte.
@@ -58,11 +58,8 @@ func (w *factsWriter) span(span code.Span, from int) {
 
 // EncodeFacts packs a file's facts.
 func EncodeFacts(file *code.File) []byte {
-	w := factsWriter{
-		Writer: Writer{make([]byte, 0, 200*len(file.Entities))},
-		names:  numbering[string]{numbers: make(map[string]int, len(file.Exprs)/2)},
-		terms:  numbering[code.Term]{numbers: make(map[code.Term]int, 256)},
-	}
+	w := factsWriter{Writer: Writer{make([]byte, 0, 200*len(file.Entities))}, numbers: make(map[string]int, len(file.Exprs)/2)}
+	w.terms, w.refs = make([]code.Term, 0, 24*len(file.Entities)), make([]code.Ref, 0, len(file.Exprs))
 	w.name(file.Package)
 	w.Int(len(file.Errors))
 	for _, line := range file.Errors {
@@ -89,25 +86,21 @@ func EncodeFacts(file *code.File) []byte {
 		w.Int(int(expr.Op))
 		w.name(expr.Name)
 		w.Int(int(uint32(expr.N + 1)))
-		w.exprIDs(expr.Args)
+		writeList(&w, &w.ids, expr.Args)
 	}
 	w.Int(len(file.Entities))
 	for _, e := range file.Entities {
 		w.entity(e)
 	}
 
-	var head Writer
-	head.Int(len(w.names.values))
-	for _, name := range w.names.values {
-		head.String(name)
-	}
-	head.Int(4 * len(w.terms.values))
-	for _, term := range w.terms.values {
-		head.Blob = binary.LittleEndian.AppendUint32(head.Blob, uint32(term))
-	}
-	for _, total := range []int{w.ids, w.refs, w.params, w.termUses, w.docs} {
-		head.Int(total)
-	}
+	head := Writer{make([]byte, 0, 4*len(w.ids)+12*len(w.refs)+4*len(w.terms)+16*len(w.docs)+len(w.names.Blob)+len(w.Blob)+64)}
+	writeArray(&head, w.ids)
+	writeArray(&head, w.refs)
+	writeArray(&head, w.terms)
+	writeArray(&head, w.docs)
+	head.Int(len(w.numbers))
+	head.Blob = append(head.Blob, w.names.Blob...)
+	head.Int(w.params)
 	return append(head.Blob, w.Blob...)
 }
 
@@ -121,11 +114,7 @@ func (w *factsWriter) entity(e *code.Entity) {
 	w.span(e.Whole, 0)
 	w.span(e.Body, e.Whole.Start)
 	w.span(e.Scope, 0)
-	w.docs += len(e.Docs)
-	w.Int(len(e.Docs))
-	for _, doc := range e.Docs {
-		w.span(doc, e.Whole.Start)
-	}
+	writeList(w, &w.docs, e.Docs)
 	w.String(e.Signature)
 	if e.Kind.Callable() {
 		w.String(e.Doc)
@@ -133,37 +122,24 @@ func (w *factsWriter) entity(e *code.Entity) {
 	} else {
 		w.String(text.Summary(e.Doc))
 	}
-	w.exprIDs(e.Bases)
+	writeList(w, &w.ids, e.Bases)
 	w.params += len(e.Params)
 	w.Int(len(e.Params))
 	for _, param := range e.Params {
 		w.name(param.Name)
 		w.Int(int(param.Type))
 	}
-	w.refs += len(e.Refs)
-	w.Int(len(e.Refs))
-	for _, ref := range e.Refs {
-		w.Int(int(ref.Expr)<<3 | int(ref.Relation))
-		w.Int(int(uint32(ref.Line - e.Start)))
-	}
+	writeList(w, &w.refs, e.Refs)
 	for _, terms := range [][]code.Term{e.Terms.Name, e.Terms.Signature, e.Terms.Doc, e.Terms.Body} {
-		w.termUses += len(terms)
-		w.Int(len(terms))
-		for _, term := range terms {
-			w.Int(w.terms.of(term))
-		}
+		writeList(w, &w.terms, terms)
 	}
 }
 
 type factsReader struct {
 	Reader
-	names    []string
-	terms    []byte
-	ids      []code.ExprID
-	refs     []code.Ref
-	params   []code.Param
-	termUses []code.Term
-	docs     []code.Span
+	arrays
+	names  []string
+	params []code.Param
 }
 
 // carve cuts the next n items from a slab.
@@ -178,14 +154,6 @@ func carve[T any](slab *[]T, n int) []T {
 
 func (r *factsReader) name() string { return r.names[r.Int()] }
 
-func (r *factsReader) exprIDs() []code.ExprID {
-	ids := carve(&r.ids, r.Int())
-	for i := range ids {
-		ids[i] = code.ExprID(r.Int())
-	}
-	return ids
-}
-
 func (r *factsReader) span(from int) code.Span {
 	length := r.Int() - 1
 	if length < 0 {
@@ -195,25 +163,15 @@ func (r *factsReader) span(from int) code.Span {
 	return code.Span{Start: start, End: start + length}
 }
 
-func (r *factsReader) termList() []code.Term {
-	terms := carve(&r.termUses, r.Int())
-	for i := range terms {
-		terms[i] = code.Term(binary.LittleEndian.Uint32(r.terms[4*r.Int():]))
-	}
-	return terms
-}
-
-// DecodeFacts unpacks what EncodeFacts packed.
+// DecodeFacts unpacks what EncodeFacts packed. The facts share the blob's memory.
 func DecodeFacts(path string, blob []byte) *code.File {
 	r := factsReader{Reader: Reader{blob}}
-	r.names = make([]string, r.Int())
-	for i := range r.names {
-		r.names[i] = r.String()
+	r.arrays = arrays{readArray[code.ExprID](&r.Reader), readArray[code.Ref](&r.Reader), readArray[code.Term](&r.Reader), readArray[code.Span](&r.Reader)}
+	r.names = make([]string, 1+r.Int())
+	for i := range r.names[1:] {
+		r.names[1+i] = r.String()
 	}
-	r.terms = r.Bytes()
-	r.ids, r.refs = make([]code.ExprID, r.Int()), make([]code.Ref, r.Int())
-	r.params, r.termUses = make([]code.Param, r.Int()), make([]code.Term, r.Int())
-	r.docs = make([]code.Span, r.Int())
+	r.params = make([]code.Param, r.Int())
 
 	file := &code.File{Path: path, Package: r.name()}
 	for range r.Int() {
@@ -231,7 +189,7 @@ func DecodeFacts(path string, blob []byte) *code.File {
 	}
 	file.Exprs = make([]code.Expr, r.Int())
 	for i := range file.Exprs {
-		file.Exprs[i] = code.Expr{Op: uint8(r.Int()), Name: r.name(), N: int32(r.Int()) - 1, Args: r.exprIDs()}
+		file.Exprs[i] = code.Expr{Op: uint8(r.Int()), Name: r.name(), N: int32(r.Int()) - 1, Args: carve(&r.ids, r.Int())}
 	}
 	entities := make([]code.Entity, r.Int())
 	file.Entities = make([]*code.Entity, len(entities))
@@ -251,22 +209,17 @@ func (r *factsReader) entity(e *code.Entity) {
 	e.Type, e.Extra, e.Flags = code.ExprID(r.Int()), code.ExprID(r.Int()), code.Flags(r.Int())
 	e.Whole = r.span(0)
 	e.Body, e.Scope, e.Docs = r.span(e.Whole.Start), r.span(0), carve(&r.docs, r.Int())
-	for i := range e.Docs {
-		e.Docs[i] = r.span(e.Whole.Start)
-	}
 	e.Signature, e.Doc = r.String(), r.String()
 	if e.Kind.Callable() {
 		e.Digest = r.Uint64()
 	}
-	e.Bases = r.exprIDs()
+	e.Bases = carve(&r.ids, r.Int())
 	e.Params = carve(&r.params, r.Int())
 	for i := range e.Params {
 		e.Params[i] = code.Param{Name: r.name(), Type: code.ExprID(r.Int())}
 	}
 	e.Refs = carve(&r.refs, r.Int())
-	for i := range e.Refs {
-		packed := r.Int()
-		e.Refs[i] = code.Ref{Expr: code.ExprID(packed >> 3), Relation: code.Relation(packed & 7), Line: e.Start + int32(r.Int())}
+	for _, terms := range [...]*[]code.Term{&e.Terms.Name, &e.Terms.Signature, &e.Terms.Doc, &e.Terms.Body} {
+		*terms = carve(&r.terms, r.Int())
 	}
-	e.Terms = code.Terms{Name: r.termList(), Signature: r.termList(), Doc: r.termList(), Body: r.termList()}
 }

@@ -1,4 +1,4 @@
-// Package store keeps blobs in SQLite, in the user's cache folder.
+// Package store keeps blobs in files of the user's cache folder.
 //
 // It is only a cache, so nothing here fails: what can't be read is missing, and
 // what can't be written stays in memory. Each blob ends with a seal, a CRC-32 of
@@ -8,15 +8,18 @@ package store
 
 import (
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
+	"io/fs"
 	"maps"
+	"os"
 	"sync"
 )
 
 // Kind says what a blob holds. Each kind has its own keys.
 type Kind int
 
-// The kinds.
+// The kinds. Their numbers are stored, and those of Vectors outlive a build.
 const (
 	Regions Kind = iota
 	Facts
@@ -41,10 +44,13 @@ type Item struct {
 
 // Store is safe for concurrent use, and for use by several processes.
 type Store struct {
-	mu      sync.Mutex
-	db      *database // nil when there is none, or it failed
-	unsaved [kinds]map[string][]byte
-	warn    func(string)
+	mu   sync.Mutex
+	root string
+	pack *pack // nil when there is none
+	// isReadOnly is set once a write has failed. Later ones go to unsaved.
+	isReadOnly bool
+	unsaved    [kinds]map[string][]byte
+	warn       func(string)
 }
 
 // InMemory returns a store that keeps nothing on disk.
@@ -56,20 +62,34 @@ func InMemory() *Store {
 	return s
 }
 
-// Open returns the named store of a repository. Warn is called at most once,
+const extension = ".pack"
+
+// Open returns the named store of a repository, which holds nothing open. Warn is called at most once,
 // with the first trouble that the store has.
 func Open(root, name string, warn func(string)) *Store {
 	s := InMemory()
 	var once sync.Once
 	s.warn = func(message string) { once.Do(func() { warn(message) }) }
-	path, err := RepositoryFile(root, name+".db")
+	path, err := RepositoryFile(root, name+extension)
 	if err != nil {
 		s.warn(unusable(err))
 		return s
 	}
-	s.db = &database{path: path}
-	s.check(s.db.open())
+	s.root, s.pack = root, &pack{path: path}
+	if _, err := os.Stat(path); err != nil {
+		s.pack.adoptDatabase()
+	}
 	return s
+}
+
+// ReadInPlace spares copying what the file holds now. It is for a process that will soon exit: the
+// memory is never given back, and it would crash the process if another program cut the file short.
+func (s *Store) ReadInPlace() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.pack != nil {
+		s.pack.mayMap = true
+	}
 }
 
 const damaged = "the cached index was damaged, so it is being rebuilt"
@@ -78,53 +98,48 @@ func unusable(err error) string {
 	return "the index can't be cached, so it is kept in memory (" + err.Error() + "); set FEATLENS_CACHE to a folder that you can write"
 }
 
-// check recovers from a database's error, by starting afresh or doing without.
-func (s *Store) check(err error) {
-	if err == nil {
+// read runs a function on the pack, again if that had to be repaired. The caller holds s.mu.
+func (s *Store) read(from func(*pack) error) {
+	if s.pack == nil {
 		return
 	}
-	if isDamage(err) && !s.db.replaced {
-		s.warn(damaged)
-		if err = s.db.replace(); err == nil {
-			return
+	err := from(s.pack)
+	if errors.Is(err, errDamaged) {
+		if s.warn(damaged); s.write(nil) {
+			_ = from(s.pack)
 		}
-	}
-	s.warn(unusable(err))
-	s.db.readOnly = true
-	if isDamage(err) || s.db.pool == nil {
-		s.db.close()
-		s.db = nil
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		s.warn(unusable(err))
 	}
 }
 
-// Path returns the database's file, or "" if the store is in memory.
+// write reports whether the items are in the pack. The caller holds s.mu.
+func (s *Store) write(items []Item) bool {
+	if s.pack == nil || s.isReadOnly {
+		return false
+	}
+	err := s.pack.put(items)
+	if errors.Is(err, fs.ErrNotExist) {
+		// Someone has deleted the cache's folder meanwhile.
+		if _, err = RepositoryFile(s.root, ""); err == nil {
+			err = s.pack.put(items)
+		}
+	}
+	if err != nil {
+		s.warn(unusable(err))
+		s.isReadOnly = true
+	}
+	return !s.isReadOnly
+}
+
+// Path returns the store's file, or "" if it is in memory.
 func (s *Store) Path() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.db == nil {
+	if s.pack == nil || s.isReadOnly && s.pack.end == 0 {
 		return ""
 	}
-	return s.db.path
-}
-
-// Checkpoint moves what has been written into the database's own file, if no
-// other process is in the way.
-func (s *Store) Checkpoint() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.db != nil {
-		_, _ = s.db.pool.Exec(`PRAGMA wal_checkpoint(PASSIVE)`)
-	}
-}
-
-// Close releases the database.
-func (s *Store) Close() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.db != nil {
-		s.db.close()
-		s.db = nil
-	}
+	return s.pack.path
 }
 
 func seal(key, version string, content []byte) uint32 {
@@ -136,38 +151,39 @@ func unsealed(key, version string, blob []byte) []byte {
 	if end < 0 || binary.LittleEndian.Uint32(blob[end:]) != seal(key, version, blob[:end]) {
 		return nil
 	}
-	return blob[:end]
+	return blob[:end:end]
 }
 
-// Get returns a blob, or nil.
+// Get returns a blob, or nil. Like every blob that a store returns, it is aligned for any number and must not be changed.
 func (s *Store) Get(kind Kind, key, version string) []byte {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	blob, isUnsaved := s.unsaved[kind][key]
-	if !isUnsaved && s.db != nil {
-		var err error
-		blob, err = s.db.get(kind, key)
-		s.check(err)
+	if !isUnsaved {
+		s.read(func(p *pack) (err error) {
+			blob, err = p.get(kind, key)
+			return err
+		})
 	}
+	s.mu.Unlock()
 	return unsealed(key, version, blob)
 }
 
 // All returns every blob of a kind. One of another version is there as nil.
 func (s *Store) All(kind Kind, version string) map[string][]byte {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	blobs := map[string][]byte{}
-	if s.db != nil {
-		s.check(s.db.scan(kind, true, func(key string, blob []byte) { blobs[key] = blob }))
-	}
+	s.mu.Lock()
+	s.read(func(p *pack) error {
+		return p.scan(kind, func(key string, blob []byte) { blobs[key] = blob })
+	})
 	maps.Copy(blobs, s.unsaved[kind])
+	s.mu.Unlock()
 	for key, blob := range blobs {
 		blobs[key] = unsealed(key, version, blob)
 	}
 	return blobs
 }
 
-// Put writes the items in one transaction.
+// Put writes all of the items or, if it is killed, none.
 func (s *Store) Put(items []Item) {
 	for i, item := range items {
 		if item.Blob != nil {
@@ -176,15 +192,8 @@ func (s *Store) Put(items []Item) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// The second attempt is for a database that the first found damaged.
-	for range 2 {
-		if s.db == nil || s.db.readOnly || len(items) == 0 {
-			break
-		}
-		err := s.db.put(items)
-		if s.check(err); err == nil {
-			return
-		}
+	if len(items) == 0 || s.write(items) {
+		return
 	}
 	for _, item := range items {
 		if item.Blob == nil {
@@ -200,13 +209,16 @@ func (s *Store) Retain(kind Kind, wanted func(key string) bool) {
 	var gone []Item
 	s.mu.Lock()
 	maps.DeleteFunc(s.unsaved[kind], func(key string, _ []byte) bool { return !wanted(key) })
-	if s.db != nil {
-		s.check(s.db.scan(kind, false, func(key string, _ []byte) {
-			if !wanted(key) {
-				gone = append(gone, Item{Kind: kind, Key: key})
+	s.read(func(p *pack) error {
+		return p.view(os.O_RDONLY, func(*os.File) error {
+			for key := range p.places[kind] {
+				if !wanted(key) {
+					gone = append(gone, Item{Kind: kind, Key: key})
+				}
 			}
-		}))
-	}
+			return nil
+		})
+	})
 	s.mu.Unlock()
 	s.Put(gone)
 }

@@ -27,6 +27,23 @@ func (w *Writer) Bytes(b []byte) {
 	w.Blob = append(w.Blob, b...)
 }
 
+// writeArray writes items that hold no pointers as they lie in memory, which suits a blob that only this build reads.
+func writeArray[T any](w *Writer, items []T) {
+	w.Int(len(items))
+	w.Blob = append(w.Blob, make([]byte, -len(w.Blob)&(alignment-1))...)
+	w.Blob = append(w.Blob, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), len(items)*int(unsafe.Sizeof(*new(T))))...)
+}
+
+// readArray returns the items where they lie. The blob must have started at an aligned address, and go on after them.
+func readArray[T any](r *Reader) []T {
+	count := r.Int()
+	r.take(int(-uintptr(unsafe.Pointer(unsafe.SliceData(r.Blob))) & (alignment - 1)))
+	if count == 0 {
+		return nil
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&r.take(count * int(unsafe.Sizeof(*new(T))))[0])), count)
+}
+
 // Reader unpacks what a Writer packed. It checks nothing, because only a blob
 // with a valid seal reaches it. What it returns shares the blob's memory.
 type Reader struct{ Blob []byte }

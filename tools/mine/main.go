@@ -153,7 +153,6 @@ func eachProject[T any](dirs []string, mine func(context.Context, project) (T, e
 		defer e.Close()
 		config := eval.WithoutTests(e.IndexConfig(retrieve.Default))
 		config.Store = store.Open(config.Root, "training", warn)
-		defer config.Store.Close()
 		p.boost = math.Cbrt(float64(most) / float64(beside[filepath.Dir(p.dir)]))
 		if p.Snapshot, err = index.New(config).Refresh(ctx); err != nil {
 			return none, err

@@ -47,7 +47,6 @@ func applicationAt(dir string) application {
 func (a application) withSnapshot(ctx context.Context, use func(*index.Snapshot) error) error {
 	config := index.DefaultConfig(a.dir, all.Languages())
 	config.Store = store.Open(a.dir, "index0", func(message string) { log.Print(message) })
-	defer config.Store.Close()
 	snapshot, err := index.New(config).Refresh(ctx)
 	if err != nil {
 		return err
