@@ -65,85 +65,85 @@ linters:
         # the project's. The rule "unplaced" fails a package that has no layer.
         code-usage:
           <<: &layer {list-mode: lax, deny: [{pkg: featlens/, desc: "imports only descend: see docs/architecture.md"}]}
-          files: ["**/internal/{code,usage,client,sqlite}/**", "!$test"]
+          files: ["**/internal/{code,usage,client,sqlite,parallel}/**", "!$test"]
         source:
           <<: *layer
           files: ["**/internal/source/**", "!$test"]
-          allow: [&code featlens/internal/code, &usage featlens/internal/usage]
+          allow: [&code featlens/internal/code, &usage featlens/internal/usage, &parallel featlens/internal/parallel]
         lang:
           <<: *layer
           files: ["**/internal/lang/**", "!**/langtest/**", "!$test"]
-          allow: [*code, *usage, &source featlens/internal/source, &lang featlens/internal/lang]
+          allow: [*code, *usage, *parallel, &source featlens/internal/source, &lang featlens/internal/lang]
         edit:
           <<: *layer
           files: ["**/internal/edit/**", "!$test"]
-          allow: [*code, *usage, *source, *lang]
+          allow: [*code, *usage, *parallel, *source, *lang]
         text-embed-forest:
           <<: *layer
           files: ["**/internal/{text,embed,forest}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, &edit featlens/internal/edit]
+          allow: [*code, *usage, *parallel, *source, *lang, &edit featlens/internal/edit]
         store-descriptions-graph:
           <<: *layer
           files: ["**/internal/{store,descriptions,graph}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, &text featlens/internal/text, &embed featlens/internal/embed,
+          allow: [*code, *usage, *parallel, *source, *lang, *edit, &text featlens/internal/text, &embed featlens/internal/embed,
                   &forest featlens/internal/forest, featlens/internal/sqlite]
         feature-history:
           <<: *layer
           files: ["**/internal/{feature,history}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, &store featlens/internal/store,
+          allow: [*code, *usage, *parallel, *source, *lang, *edit, *text, *embed, *forest, &store featlens/internal/store,
                   &descriptions featlens/internal/descriptions, &graph featlens/internal/graph]
         index:
           <<: *layer
           files: ["**/internal/index/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph,
+          allow: [*code, *usage, *parallel, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph,
                   &feature featlens/internal/feature, &history featlens/internal/history]
         target-retrieve-area:
           <<: *layer
           files: ["**/internal/{target,retrieve,area}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history,
+          allow: [*code, *usage, *parallel, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history,
                   &index featlens/internal/index]
         prompt:
           <<: *layer
           files: ["**/internal/prompt/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+          allow: [*code, *usage, *parallel, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
                   &target featlens/internal/target, &retrieve featlens/internal/retrieve, &area featlens/internal/area]
         answer:
           <<: *layer
           files: ["**/internal/answer/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+          allow: [*code, *usage, *parallel, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
                   *target,
                   *retrieve, *area, &prompt featlens/internal/prompt]
         check-llm-apply:
           <<: *layer
           files: ["**/internal/{check,llm,apply,plan}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+          allow: [*code, *usage, *parallel, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
                   *target,
                   *retrieve, *area, *prompt, &answer featlens/internal/answer, featlens/internal/plan/rank]
         generate-review:
           <<: *layer
           files: ["**/internal/{generate,review}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+          allow: [*code, *usage, *parallel, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
                   *target,
                   *retrieve, *area, *prompt, *answer, &check featlens/internal/check, &llm featlens/internal/llm, &apply featlens/internal/apply,
                   &plan featlens/internal/plan, featlens/internal/review/likeness]
         describe-browse:
           <<: *layer
           files: ["**/internal/{describe,browse}/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+          allow: [*code, *usage, *parallel, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
                   *target,
                   *retrieve, *area, *prompt, *answer, *check, *llm, *apply, *plan, &generate featlens/internal/generate,
                   &review featlens/internal/review]
         engine:
           <<: *layer
           files: ["**/internal/engine/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+          allow: [*code, *usage, *parallel, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
                   *target,
                   *retrieve, *area, *prompt, *answer, *check, *llm, *apply, *plan, *generate, *review, &describe featlens/internal/describe,
                   &browse featlens/internal/browse]
         eval:
           <<: *layer
           files: ["**/internal/eval/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+          allow: [*code, *usage, *parallel, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
                   *target,
                   *retrieve, *area, *prompt, *answer, *check, *llm, *apply, *plan, *generate, *review, *describe, *browse, &engine featlens/internal/engine,
                   &eval featlens/internal/eval]
@@ -151,13 +151,13 @@ linters:
           <<: *layer
           files: ["**/internal/{mcp,view,hook,setup}/**", "!$test"]
           allow: [&client featlens/internal/client,
-                  *code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+                  *code, *usage, *parallel, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
                   *target,
                   *retrieve, *area, *prompt, *answer, *check, *llm, *apply, *plan, *generate, *review, *describe, *browse, *engine]
         cli:
           <<: *layer
           files: ["**/internal/cli/**", "!$test"]
-          allow: [*code, *usage, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
+          allow: [*code, *usage, *parallel, *source, *lang, *edit, *text, *embed, *forest, *store, *descriptions, *graph, *feature, *history, *index,
                   *target,
                   *retrieve, *area, *prompt, *answer, *check, *llm, *apply, *plan, *generate, *review, *describe, *browse, *engine, *eval,
                   &mcp featlens/internal/mcp, &view featlens/internal/view, *client, featlens/internal/hook, featlens/internal/setup]
@@ -170,7 +170,7 @@ linters:
             - "**/internal/**"
             - "!**/internal/{code,usage,source,lang,edit,text,embed,forest,store,descriptions,graph,feature,index,target,area}/**"
             - "!**/internal/{history,retrieve,prompt,answer,check,llm,apply,plan,generate,review,describe,browse,engine,eval,mcp,view,cli}/**"
-            - "!**/internal/{client,sqlite,hook,setup}/**"
+            - "!**/internal/{client,sqlite,parallel,hook,setup}/**"
           deny:
             - {pkg: $gostd, desc: &unplaced "give this package a layer in .golangci.yml and docs/architecture.md"}
             - {pkg: featlens/, desc: *unplaced}

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -35,10 +34,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Main runs the command line and returns its exit code.
 func Main() int {
-	// A query allocates a few megabytes and exits; collecting them would only slow it.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-	}
+	tuneHeap()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// A second interrupt kills at once.
@@ -125,7 +121,7 @@ func addGroup(root *cobra.Command, job string, commands ...*cobra.Command) {
 func (a *app) withEngine(work func(*engine.Engine) error) error {
 	bar := newProgress("indexing")
 	defer bar.clear()
-	e, err := engine.Open(engine.Options{Repo: a.repo, Warn: warn, Progress: bar.report})
+	e, err := engine.Open(engine.Options{Repo: a.repo, Warn: warn, Progress: bar.report, IsBrief: true})
 	if err != nil {
 		return err
 	}

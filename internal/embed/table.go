@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
-	"sort"
 	"sync"
 
 	"featlens/internal/code"
@@ -53,14 +52,18 @@ var Meaning = sync.OnceValue(func() *Table {
 
 func (t *Table) row(term code.Term) []byte {
 	at := func(i int) code.Term { return code.Term(binary.LittleEndian.Uint32(t.terms[4*i:])) }
-	// Terms are evenly spread hashes, so a term's value predicts its position and only a short range needs searching.
-	guess := int(uint64(term) * uint64(t.count) >> 32)
-	low, high := max(guess-256, 0), min(guess+256, t.count)
-	if low >= high || at(low) > term || at(high-1) < term {
-		low, high = 0, t.count
+	// Terms are evenly spread hashes, so a term's value predicts its position, and each miss says how far off that was.
+	i := int(uint64(term) * uint64(t.count) >> 32)
+	for range 3 {
+		i = min(max(i+int((int64(term)-int64(at(i)))*int64(t.count)>>32), 0), t.count-1)
 	}
-	i := low + sort.Search(high-low, func(i int) bool { return at(low+i) >= term })
-	if i == t.count || at(i) != term {
+	for i > 0 && at(i) > term {
+		i--
+	}
+	for i < t.count-1 && at(i) < term {
+		i++
+	}
+	if at(i) != term {
 		return nil
 	}
 	return t.rows[i*(8+t.dimensions):][:8+t.dimensions]
@@ -88,8 +91,16 @@ func (t *Table) Add(sum Vector, terms []code.Term, factor float32) {
 			continue
 		}
 		scale := factor * math.Float32frombits(binary.LittleEndian.Uint32(row[4:]))
-		for i, component := range row[8:][:len(sum)] {
-			sum[i] += scale * signed[component]
+		components, i := row[8:][:len(sum)], 0
+		for ; i+4 <= len(sum); i += 4 {
+			to, from := (*[4]float32)(sum[i:]), (*[4]byte)(components[i:])
+			to[0] += scale * signed[from[0]]
+			to[1] += scale * signed[from[1]]
+			to[2] += scale * signed[from[2]]
+			to[3] += scale * signed[from[3]]
+		}
+		for ; i < len(sum); i++ {
+			sum[i] += scale * signed[components[i]]
 		}
 	}
 }

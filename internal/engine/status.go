@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"featlens/internal/history"
 	"featlens/internal/index"
 	"featlens/internal/lang"
 	"featlens/internal/lang/all"
+	"featlens/internal/parallel"
 	"featlens/internal/retrieve"
 	"featlens/internal/source"
 )
@@ -45,7 +47,9 @@ func (e *Engine) Status(ctx context.Context) (*Status, error) {
 	return index.Ask(ctx, e.index(retrieve.Default), func(s *index.Snapshot) (*Status, error) {
 		status := &Status{Root: e.root, Index: s.Store.Path(), Embeddings: e.space.ID(), Languages: s.Counts()}
 		status.Skipped = append([]source.Skip{}, s.Skipped()...) // JSON gets a list even if there are none.
-		log, err := s.History(ctx)
+		var log *history.Log
+		var err, listErr error
+		parallel.Do(func() { log, err = s.History(ctx) }, func() { listErr = status.countLeftOut(ctx, s.Languages) })
 		if err != nil {
 			return nil, err
 		} else if log != nil {
@@ -57,7 +61,7 @@ func (e *Engine) Status(ctx context.Context) (*Status, error) {
 		if info, err := os.Stat(status.Index); err == nil {
 			status.IndexBytes = info.Size()
 		}
-		return status, status.countLeftOut(ctx, s.Languages)
+		return status, listErr
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"featlens/internal/parallel"
 	"featlens/internal/store"
 )
 
@@ -39,9 +40,22 @@ func (r reading) uncommitted(ctx context.Context, tree Tree) (Commit, error) {
 	var changes Commit
 	var suspects []suspect
 	var ids []string
-	for _, file := range tree.Files {
+	unknown := slices.DeleteFunc(slices.Clone(tree.Files), func(file Current) bool {
 		was, isCommitted := committed.files[file.Path]
-		if was.hash == file.Hash || file.Size > maxBlob || !isCommitted && !committed.couldHold(file.Path) {
+		return was.hash == file.Hash || file.Size > maxBlob || !isCommitted && !committed.couldHold(file.Path)
+	})
+	// At first that is every file, and nearly all are as they were committed.
+	areSame := make([]bool, len(unknown))
+	parallel.Each(len(unknown), func(i int) {
+		if was, isCommitted := committed.files[unknown[i].Path]; isCommitted {
+			content, err := tree.Read(unknown[i].Path)
+			areSame[i] = err == nil && blobID(content, isSHA256(r.head.ID)) == was.id
+		}
+	})
+	for i, file := range unknown {
+		was, isCommitted := committed.files[file.Path]
+		if areSame[i] {
+			committed.vouch(file)
 			continue
 		}
 		if len(changes.Changes) > maxUncommitted {
@@ -54,8 +68,6 @@ func (r reading) uncommitted(ctx context.Context, tree Tree) (Commit, error) {
 			return Commit{}, err
 		case !isCommitted:
 			changes.add(Change{Path: file.Path}, nil, content)
-		case blobID(content, isSHA256(r.head.ID)) == was.id:
-			committed.vouch(file)
 		default:
 			suspects, ids = append(suspects, suspect{file, content}), append(ids, was.id)
 		}

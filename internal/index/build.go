@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"featlens/internal/code"
 	"featlens/internal/feature"
 	"featlens/internal/lang"
+	"featlens/internal/parallel"
 	"featlens/internal/source"
 	"featlens/internal/store"
 )
@@ -69,11 +69,7 @@ func (ix *Index) buildRegion(ctx context.Context, p *plan, previous map[string]s
 		groups = old.groups()
 	}
 
-	var extracting sync.WaitGroup
-	for i := range files {
-		extracting.Go(func() { ix.findFacts(ctx, p.language, &files[i]) })
-	}
-	extracting.Wait()
+	parallel.Each(len(files), func(i int) { ix.findFacts(ctx, p.language, &files[i]) })
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}

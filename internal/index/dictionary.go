@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/binary"
 	"iter"
+	"math/bits"
 	"slices"
 
 	"featlens/internal/code"
@@ -19,11 +20,37 @@ func (l *postingList) add(key code.Term, entity int, tag uint8) {
 	*l = append(*l, uint64(key)<<32|uint64(entity)<<8|uint64(tag))
 }
 
+// sorted spreads the postings over buckets by the first bits of their keys, which are hashes, and then sorts each bucket.
+// Postings are added by entity, so most buckets are in order already.
+func (l postingList) sorted() postingList {
+	shift := 64 - min(bits.Len(uint(len(l)/4)), 14)
+	next := make([]int32, 1<<(64-shift)+1)
+	for _, posting := range l {
+		next[posting>>shift+1]++
+	}
+	for bucket := range next[1:] {
+		next[bucket+1] += next[bucket]
+	}
+	sorted := make(postingList, len(l))
+	for _, posting := range l {
+		sorted[next[posting>>shift]] = posting
+		next[posting>>shift]++
+	}
+	start := int32(0)
+	for _, end := range next[:len(next)-1] {
+		if end-start > 1 {
+			slices.Sort(sorted[start:end])
+		}
+		start = end
+	}
+	return sorted
+}
+
 // pack writes three runs of bytes: the keys in ascending order and the offsets at
 // which their postings end, both as uint32; and the postings, each a varint of
 // the step from the previous entity, shifted over its tag. An entity's tags for one key are merged in ascending order.
 func (l postingList) pack(w *store.Writer, tagBits int, merge func(a, b uint8) uint8) {
-	slices.Sort(l)
+	l = l.sorted()
 	var keys, ends, postings []byte
 	previous := uint64(0)
 	for i := 0; i < len(l); {

@@ -52,7 +52,7 @@ func HasCJK(s string) bool { return strings.ContainsFunc(s, isCJK) }
 func Tokens(s string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for word := range Words(s) {
-			if first, _ := utf8.DecodeRuneInString(word); first >= firstCJK {
+			if word[0] >= utf8.RuneSelf && []rune(word)[0] >= firstCJK {
 				// Half-width kana, full-width Latin and Hangul in parts all have a usual form.
 				if word = norm.NFKC.String(word); HasCJK(word) {
 					if !yieldPieces([]rune(word), yield) {

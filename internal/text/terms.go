@@ -30,6 +30,15 @@ type Analyzer struct {
 	pass  int
 	// identifiers holds what Stems has returned.
 	identifiers map[string][]code.Term
+	// recent is a cache in front of words for those of up to eight bytes. It is nil until a whole file is read.
+	recent *[1 << recentBits]recentWord
+}
+
+const recentBits = 12
+
+type recentWord struct {
+	spelling uint64
+	stem     *stem
 }
 
 type stem struct {
@@ -46,7 +55,21 @@ func NewAnalyzer() *Analyzer {
 func (a *Analyzer) stem(word string) *stem {
 	if len(word) < 2 || len(word) > maxWord {
 		return nil
+	} else if len(word) > 8 || a.recent == nil {
+		return a.lookUp(word)
 	}
+	var spelling uint64
+	for i := range len(word) {
+		spelling = spelling<<8 | uint64(word[i])
+	}
+	slot := &a.recent[spelling*0x9E3779B97F4A7C15>>(64-recentBits)]
+	if slot.spelling != spelling {
+		*slot = recentWord{spelling, a.lookUp(word)}
+	}
+	return slot.stem
+}
+
+func (a *Analyzer) lookUp(word string) *stem {
 	s, known := a.words[word]
 	if known {
 		return s
@@ -75,18 +98,19 @@ func (a *Analyzer) Term(word string) (code.Term, bool) {
 // Distinct returns the terms in order of first appearance.
 func (a *Analyzer) Distinct(s string) []code.Term {
 	a.pass++
-	return a.unseen(s, len(s))
+	return a.unseen(s, len(s), true)
 }
 
-// unseen returns up to limit terms that are new in this pass.
-func (a *Analyzer) unseen(s string, limit int) []code.Term {
+// unseen returns up to limit terms that are new in this pass. The rest count as seen too, unless the pass ends here.
+func (a *Analyzer) unseen(s string, limit int, endsPass bool) []code.Term {
 	var buffer [64]code.Term
 	terms := buffer[:0]
 	for word := range Tokens(s) {
 		if stem := a.stem(word); stem != nil && stem.pass != a.pass {
-			stem.pass = a.pass
-			if len(terms) < limit {
+			if stem.pass = a.pass; len(terms) < limit {
 				terms = append(terms, stem.term)
+			} else if endsPass {
+				break
 			}
 		}
 	}
@@ -102,6 +126,9 @@ const (
 
 // Analyze fills in the Terms and the Digest of each entity from the file's text.
 func (a *Analyzer) Analyze(file *code.File, text []byte) {
+	if a.recent == nil {
+		a.recent = new([1 << recentBits]recentWord)
+	}
 	source := string(text)
 	starts := []int{0}
 	for line := range strings.Lines(source) {
@@ -109,9 +136,9 @@ func (a *Analyzer) Analyze(file *code.File, text []byte) {
 	}
 	for _, e := range file.Entities {
 		a.pass++
-		e.Terms = code.Terms{Name: a.unseen(e.Name, maxSignatureTerms)}
-		e.Terms.Signature = a.unseen(e.Signature, maxSignatureTerms)
-		e.Terms.Doc = a.unseen(e.Doc, maxDocTerms)
+		e.Terms = code.Terms{Name: a.unseen(e.Name, maxSignatureTerms, false)}
+		e.Terms.Signature = a.unseen(e.Signature, maxSignatureTerms, false)
+		e.Terms.Doc = a.unseen(e.Doc, maxDocTerms, false)
 		if !e.Kind.Callable() && !e.Kind.IsValue() {
 			continue
 		}
@@ -126,7 +153,7 @@ func (a *Analyzer) Analyze(file *code.File, text []byte) {
 			_, _ = digest.Write(text[start:end])
 			e.Digest = digest.Sum64()
 		}
-		e.Terms.Body = a.unseen(source[start:end], maxBodyTerms)
+		e.Terms.Body = a.unseen(source[start:end], maxBodyTerms, true)
 	}
 }
 

@@ -20,17 +20,28 @@ const (
 	cjk
 )
 
-func classAt(s string, i int) (class, int) {
-	switch c := s[i]; {
-	case 'a' <= c && c <= 'z':
-		return lower, 1
-	case 'A' <= c && c <= 'Z':
-		return upper, 1
-	case '0' <= c && c <= '9':
-		return digit, 1
-	case c < utf8.RuneSelf:
-		return other, 1
+var asciiClasses = func() (classes [utf8.RuneSelf]class) {
+	for c := range classes {
+		switch {
+		case 'a' <= c && c <= 'z':
+			classes[c] = lower
+		case 'A' <= c && c <= 'Z':
+			classes[c] = upper
+		case '0' <= c && c <= '9':
+			classes[c] = digit
+		}
 	}
+	return classes
+}()
+
+func classAt(s string, i int) (class, int) {
+	if c := s[i]; c < utf8.RuneSelf {
+		return asciiClasses[c], 1
+	}
+	return wideClassAt(s, i)
+}
+
+func wideClassAt(s string, i int) (class, int) {
 	r, size := utf8.DecodeRuneInString(s[i:])
 	switch {
 	case isCJK(r):
@@ -67,7 +78,10 @@ func Words(s string) iter.Seq[string] {
 				start = i
 			}
 			previous = current
-			i += size
+			// Most bytes only go on with a word or a gap.
+			for i += size; current <= lower && i < len(s) && s[i] < utf8.RuneSelf && asciiClasses[s[i]] == current; {
+				i++
+			}
 		}
 		if start >= 0 {
 			yield(s[start:])

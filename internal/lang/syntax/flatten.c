@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "arena.h"
+
 // The binding compiles tree-sitter but cgo can't include another module's
 // header, so these declarations repeat the part of api.h (0.25) that is used.
 typedef struct { uint32_t row, column; } TSPoint;
@@ -17,12 +19,10 @@ typedef struct {
 typedef struct { void *payload; uint32_t current_byte_offset; bool has_error; } TSParseState;
 typedef struct { void *payload; bool (*progress_callback)(TSParseState *); } TSParseOptions;
 
-void ts_set_allocator(void *, void *, void *, void *);
 void *ts_parser_new(void);
 void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
 void *ts_parser_parse_with_options(void *, const void *, TSInput, TSParseOptions);
-void ts_tree_delete(void *);
 TSNode ts_tree_root_node(const void *);
 uint32_t ts_node_descendant_count(TSNode);
 uint16_t ts_node_symbol(TSNode);
@@ -41,9 +41,6 @@ uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
 bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
 bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
 bool ts_tree_cursor_goto_parent(TSTreeCursor *);
-
-// The binding routes every allocation through Go, which costs a third of a parse.
-void featlens_use_c_allocator(void) { ts_set_allocator(NULL, NULL, NULL, NULL); }
 
 // Work is counted, not timed, so that a file is skipped on every machine or on none.
 typedef struct {
@@ -120,13 +117,16 @@ FlatTree featlens_parse(const void *language, const char *text, uint32_t length,
   // A step is a hundred parser operations. Real code needs under one operation a
   // byte, and reads each byte a few times.
   Job job = {text, length, 2000 + length / 20, (64 << 20) + 200 * (int64_t)length};
+  Arena arena;
+  featlens_open_arena(&arena);
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
   void *parsed = ts_parser_parse_with_options(parser, NULL, (TSInput){&job, read_chunk},
                                               (TSParseOptions){&job, should_stop});
   FlatTree tree = {.status = FLAT_TOO_HARD};
   if (parsed && job.bytes_left >= 0) tree = flatten(ts_tree_root_node(parsed), max_depth);
-  ts_tree_delete(parsed);
+  // The tree goes with the arena, but a grammar's scanner has memory of its own.
   ts_parser_delete(parser);
+  featlens_close_arena();
   return tree;
 }

@@ -16,5 +16,4 @@ typedef struct {
   int status;
 } FlatTree;
 
-void featlens_use_c_allocator(void);
 FlatTree featlens_parse(const void *language, const char *text, uint32_t length, uint32_t max_depth);

@@ -3,6 +3,7 @@
 package syntax
 
 // #include <stdlib.h>
+// #include "arena.h"
 // #include "flatten.h"
 import "C"
 
@@ -39,11 +40,11 @@ type Grammar struct {
 	kinds, fields []string
 }
 
-var useCAllocator = sync.OnceFunc(func() { C.featlens_use_c_allocator() })
+var useArenas = sync.OnceFunc(func() { C.featlens_use_arenas() })
 
 // NewGrammar wraps the pointer that a grammar's binding returns.
 func NewGrammar(language unsafe.Pointer) *Grammar {
-	useCAllocator()
+	useArenas()
 	described := sitter.NewLanguage(language)
 	g := &Grammar{language: language, fields: []string{""}}
 	for symbol := range described.NodeKindCount() {
