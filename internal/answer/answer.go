@@ -14,6 +14,7 @@ import (
 	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/lang"
+	"featlens/internal/parallel"
 	"featlens/internal/prompt"
 	"featlens/internal/retrieve"
 	"featlens/internal/text"
@@ -108,11 +109,28 @@ func For(ctx context.Context, snapshot *index.Snapshot, request Request) (*Answe
 	if err != nil {
 		return nil, err
 	}
+	q.seekUsers()
 	result, err := q.Ranker().Retrieve(ctx, q.View, q.Graph, q.Task())
 	if err != nil {
 		return nil, err
 	}
 	return q.Render(result, q.MissingImport)
+}
+
+// seekUsers starts on the part of the prompt that doesn't depend on the ranking, with views of its own.
+func (q *Question) seekUsers() {
+	input := q.promptInput(q.View.Fork())
+	input.Graph = graph.New(input.View)
+	withTests := q.whole.Fork()
+	q.users = parallel.Ahead(func() prompt.TargetUsers { return prompt.FindTargetUsers(input, withTests) })
+}
+
+// promptInput returns what a prompt knows of the task.
+func (q *Question) promptInput(view *index.View) prompt.Input {
+	return prompt.Input{
+		View: view, Target: q.Masked, Requirement: q.Request.Requirement, IsEdit: q.Mode == Edit, IsInTests: q.IsInTests(),
+		IsBaseline: q.Request.Method != retrieve.Default, FileIsOpen: q.Request.FileIsOpen, Budget: q.Request.Budget,
+	}
 }
 
 // Render writes a ranking as an answer, with each entity's import line.
@@ -146,22 +164,20 @@ func (q *Question) Render(result *retrieve.Result, importLine func(*code.Entity)
 	for _, edge := range result.Edges {
 		a.Relations = append(a.Relations, Relation{q.Graph.Name(edge.From), q.Graph.Name(edge.To), edge.Relation.String()})
 	}
-	input := prompt.Input{
-		View: q.View, Graph: q.Graph, Target: q.Masked, Requirement: q.Request.Requirement,
-		Items: items, Edges: result.Edges, Pool: result.Pool, Examples: result.Examples, Base: result.Base, Siblings: result.Siblings,
-		IsEdit: q.Mode == Edit, IsInTests: q.IsInTests(), Notes: a.Notes,
-		IsBaseline: q.Request.Method != retrieve.Default, FileIsOpen: q.Request.FileIsOpen, Budget: q.Request.Budget,
-	}
+	input := q.promptInput(q.View)
+	input.Graph, input.Notes, input.Items, input.Edges, input.Pool = q.Graph, a.Notes, items, result.Edges, result.Pool
+	input.Examples, input.Base, input.Siblings = result.Examples, result.Base, result.Siblings
 	input.Imports, input.Import = q.promptImports(importLine)
 	if q.Place != nil {
 		input.ExportPrefix = q.Place.ExportPrefix
 	}
-	if input.IsEdit {
-		input.GraphWithTests = q.wholeGraph
+	if q.users == nil {
+		q.seekUsers()
 	}
+	input.Users, q.users = q.users(), nil
 	written := prompt.Render(input)
 	a.Context, a.Tokens, a.ShowsWholeCode = written.Text, written.Tokens, written.ShowsWholeCode
-	return a, cmp.Or(q.View.Err(), q.whole.Err())
+	return a, cmp.Or(q.View.Err(), q.whole.Err(), input.Users.Err)
 }
 
 // promptImports returns the imports that a prompt shows, and a function for the lines that they lack. Where a real

@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"featlens/internal/code"
 	"featlens/internal/edit"
 	"featlens/internal/graph"
 	"featlens/internal/index"
+	"featlens/internal/parallel"
 	"featlens/internal/retrieve"
 	"featlens/internal/target"
 	"featlens/internal/usage"
@@ -20,15 +19,20 @@ import (
 // Mask gives the question a view in which its function has no body, or is planned
 // if it doesn't exist yet. An edit sees the function as it is. Unless the question is blind, it gets the history too.
 func (q *Question) Mask(ctx context.Context) error {
-	var reading errgroup.Group
-	if q.Mode != Rewrite && q.Request.Method == retrieve.Default {
-		reading.Go(func() (err error) {
-			q.History, err = q.Snapshot.History(ctx)
-			return err
-		})
-	}
-	err := q.mask(ctx)
-	return cmp.Or(err, reading.Wait())
+	var maskErr, historyErr error
+	parallel.Do(func() { maskErr = q.mask(ctx) }, func() {
+		if q.Place != nil {
+			q.Snapshot.Preload(q.Snapshot.RegionMates(q.Place.File.Path)...)
+		}
+	}, func() {
+		if q.Mode != Rewrite && q.Request.Method == retrieve.Default {
+			q.History, historyErr = q.Snapshot.History(ctx)
+		}
+	}, func() {
+		// The ranker is only loaded here. Without a history it may turn out to be the other.
+		q.rankerFor(true)
+	})
+	return cmp.Or(maskErr, historyErr)
 }
 
 func (q *Question) mask(ctx context.Context) error {

@@ -89,6 +89,8 @@ type Question struct {
 
 	whole      *index.View
 	wholeGraph *graph.Graph
+	// users is nil unless they are being sought while the ranking runs.
+	users func() prompt.TargetUsers
 }
 
 // NewQuestion checks a request, and finds its place and its requirement.
@@ -123,8 +125,10 @@ func (q *Question) Task() retrieve.Task {
 }
 
 // Ranker returns the ranker for a masked question. With no history, a stub is just what the one for masked functions learned from.
-func (q *Question) Ranker() retrieve.Ranker {
-	isPlain := q.Mode == New && q.History.IsEmpty() && (q.Place == nil || q.Place.Function != nil)
+func (q *Question) Ranker() retrieve.Ranker { return q.rankerFor(!q.History.IsEmpty()) }
+
+func (q *Question) rankerFor(hasHistory bool) retrieve.Ranker {
+	isPlain := q.Mode == New && !hasHistory && (q.Place == nil || q.Place.Function != nil)
 	if isPlain || q.Mode == Rewrite || q.Request.Method != retrieve.Default {
 		return retrieve.BuiltIn()
 	}

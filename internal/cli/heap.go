@@ -14,8 +14,11 @@ const leastHeap = 48 << 20
 func tuneHeap() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(-1)
-		prepareHeap(leastHeap)
-		paceCollector()
+		go func() {
+			pages := reserveHugePages(leastHeap)
+			paceCollector()
+			pages.touchAhead()
+		}()
 	}
 }
 

@@ -2,4 +2,8 @@
 
 package cli
 
-func prepareHeap(int) {}
+type hugePages struct{}
+
+func reserveHugePages(int) hugePages { return hugePages{} }
+
+func (hugePages) touchAhead() {}

@@ -8,7 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"strings"
+
+	"featlens/internal/parallel"
 )
 
 // Forest is a sum of trees.
@@ -64,19 +67,28 @@ func Parse(data []byte, model string, signals Catalog) (*Forest, error) {
 		}
 	}
 	for i := range f.nodes {
-		at := 1 + trees + 3*i
-		input, child := int(word(at+1)), int(word(at+2))
+		packed := (*[12]byte)(parts[2][4*(1+trees+3*i):])
+		input, child := int(binary.LittleEndian.Uint32(packed[4:])), int(binary.LittleEndian.Uint32(packed[8:]))
 		if input >= len(positions) || child != 0 && (child <= i || child+1 >= len(f.nodes)) {
 			return nil, errors.New("the forest is damaged")
 		}
-		f.nodes[i] = node{math.Float32frombits(word(at)), positions[input], uint32(child)}
+		f.nodes[i] = node{math.Float32frombits(binary.LittleEndian.Uint32(packed[:])), positions[input], uint32(child)}
 	}
 	return f, nil
 }
 
 // Scores returns the sum of the trees for each row of inputs.
 func (f *Forest) Scores(rows [][]float32) []float32 {
+	// Each run reads all the trees, so there are no more runs than cores.
+	const fewestRows = 32
 	scores := make([]float32, len(rows))
+	parallel.Runs(rows, max(fewestRows, 1+len(rows)/runtime.GOMAXPROCS(0)), func(first int, run [][]float32) {
+		f.addScores(scores[first:], run)
+	})
+	return scores
+}
+
+func (f *Forest) addScores(scores []float32, rows [][]float32) {
 	at := make([]uint32, len(rows))
 	active := make([]int32, len(rows))
 	// All rows descend a tree together, a level at a time. Their steps don't wait
@@ -100,7 +112,6 @@ func (f *Forest) Scores(rows [][]float32) []float32 {
 			scores[i] += f.nodes[leaf].threshold
 		}
 	}
-	return scores
 }
 
 // Probabilities returns the scores as numbers from 0 to 1.

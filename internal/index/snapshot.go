@@ -214,6 +214,33 @@ func (s *Snapshot) facts(state *fileState, language *lang.Language) (*code.File,
 	return state.facts, nil
 }
 
+// Preload unpacks the facts of files that a query is about to need. It is meant for another core, and writes nothing.
+func (s *Snapshot) Preload(paths ...string) {
+	for _, path := range paths {
+		state := s.slots[path].state()
+		if state == nil || !state.loaded.TryLock() {
+			continue
+		}
+		if state.facts == nil {
+			if blob := s.Store.Get(store.Facts, path, factsVersion(state.hash)); blob != nil {
+				state.facts = store.DecodeFacts(path, blob)
+			}
+		}
+		file := state.facts
+		if state.loaded.Unlock(); file != nil {
+			file.Module().Children() // The first look-up builds the file's tables.
+		}
+	}
+}
+
+// RegionMates returns the files that are indexed together with one, which masking it reads.
+func (s *Snapshot) RegionMates(path string) (paths []string) {
+	for i := 0; s.Has(path) && i < len(s.slots[path].region.states); i++ {
+		paths = append(paths, s.slots[path].region.states[i].Path)
+	}
+	return paths
+}
+
 func (s *Snapshot) projectFile(path string) []byte {
 	if content, known := s.projectFiles.Load(path); known {
 		return content.([]byte)

@@ -104,6 +104,13 @@ func (s *Snapshot) MaskedView(ctx context.Context, scope Scope, file *code.File,
 	return v, v.err
 }
 
+// Fork returns a view of the same files for another goroutine.
+func (v *View) Fork() *View {
+	fork := *v
+	fork.declaring, fork.lines = map[string][]string{}, map[string][]string{}
+	return &fork
+}
+
 // Plan adds the target's file where that doesn't exist yet. Linkers see it, so that
 // its imports resolve, and searches don't.
 func (v *View) Plan(file *code.File) { v.planned = file }

@@ -36,3 +36,17 @@ func TestAPanicReachesTheCaller(t *testing.T) {
 		}()
 	}
 }
+
+func TestAJobAheadRunsOnceAndKeepsItsPanic(t *testing.T) {
+	runs := 0
+	result := Ahead(func() int { runs++; return 7 })
+	if result() != 7 || result() != 7 || runs != 1 {
+		t.Errorf("the job gave %d, and ran %d times", result(), runs)
+	}
+	defer func() {
+		if cause := recover(); cause != "broken" {
+			t.Errorf("the caller got %v", cause)
+		}
+	}()
+	Ahead(func() int { panic("broken") })()
+}

@@ -89,8 +89,6 @@ func (g *page) showEssentials() (tested, wanted []*code.Entity) {
 			g.allow(75, g.Budget)
 			g.showTested(tested[0])
 		}
-	} else if g.Target.Name != "" {
-		g.callers = g.usersOf(g.Target, g.IsInTests, mostCallers)
 	}
 	if g.IsEdit {
 		wanted = g.showTies()

@@ -69,7 +69,6 @@ func (g *page) showTies() []*code.Entity {
 
 	if !g.IsInTests {
 		g.allow(7, g.Budget)
-		g.tests = g.usersOf(g.Target, true, mostTests)
 		g.listUsers(&g.tests, "Tests")
 	}
 	return slices.Concat(bases, used, heirs)

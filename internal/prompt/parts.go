@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"featlens/internal/code"
 	"featlens/internal/forest"
@@ -16,7 +17,7 @@ type sheet struct {
 	file       *code.File
 	language   *lang.Language
 	source     string
-	lineStarts []int
+	lineStarts []int32
 	// parts is indexed like the file's entities, and is nil for one that has no text of its own.
 	parts []*part
 	// imports are the file's own, and needs those that the target's file lacks in order to use this one.
@@ -52,23 +53,26 @@ type part struct {
 
 // newSheet divides a file's text. Masked is the body that the text lacks, or the zero Span.
 func newSheet(file *code.File, language *lang.Language, source []byte, masked code.Span) *sheet {
-	s := &sheet{file: file, language: language, source: string(lang.WithoutConflicts(source)), parts: make([]*part, len(file.Entities))}
-	s.parts[0], s.lineStarts = &part{sheet: s, Span: code.Span{End: len(s.source)}, entity: file.Module()}, []int{0}
+	// Nothing changes the text, and copying a large file takes as long as reading it.
+	source = lang.WithoutConflicts(source)
+	s := &sheet{file: file, language: language, source: unsafe.String(unsafe.SliceData(source), len(source)), parts: make([]*part, len(file.Entities))}
+	s.parts[0] = &part{sheet: s, Span: code.Span{End: len(s.source)}, entity: file.Module()}
+	s.lineStarts = make([]int32, 1, 2+strings.Count(s.source, "\n"))
 	for line := range strings.Lines(s.source) {
-		s.lineStarts = append(s.lineStarts, s.lineStarts[len(s.lineStarts)-1]+len(line))
+		s.lineStarts = append(s.lineStarts, s.lineStarts[len(s.lineStarts)-1]+int32(len(line)))
 	}
 	// A masked body ends with a brace at the left edge, where it would seem to close the code around it.
 	if strings.HasSuffix(s.source[:masked.End], "\n}") {
 		s.source = s.source[:masked.End-2] + " " + s.source[masked.End-1:]
 	}
-	var all []*part
-	bySpan := map[code.Span]*part{}
+	all, bySpan := make([]*part, 0, len(file.Entities)), make(map[code.Span]*part, len(file.Entities))
 	add := func(span code.Span, e *code.Entity) *part {
-		if bySpan[span] == nil {
-			bySpan[span] = &part{sheet: s, Span: span, entity: e}
-			all = append(all, bySpan[span])
+		p := bySpan[span]
+		if p == nil {
+			p = &part{sheet: s, Span: span, entity: e}
+			all, bySpan[span] = append(all, p), p
 		}
-		return bySpan[span]
+		return p
 	}
 	var wrapper code.Span
 	for _, e := range file.Entities[1:] {
@@ -117,7 +121,7 @@ func (s *sheet) wrapperOf(span code.Span) code.Span {
 }
 
 func (s *sheet) lineStart(line int32) int {
-	return s.lineStarts[min(int(max(line, 1)), len(s.lineStarts))-1]
+	return int(s.lineStarts[min(int(max(line, 1)), len(s.lineStarts))-1])
 }
 
 func (s *sheet) marginAt(offset int) string {

@@ -29,8 +29,8 @@ type Input struct {
 	// View and Graph have the target masked, unless IsEdit is set. No code comes from anywhere else.
 	View  *index.View
 	Graph *graph.Graph
-	// GraphWithTests finds an edit's tests, which View may not search.
-	GraphWithTests *graph.Graph
+	// Users are what FindTargetUsers gives.
+	Users TargetUsers
 	// Target is nil for a task with no place.
 	Target      *code.Entity
 	Requirement string
@@ -72,6 +72,8 @@ type page struct {
 	// task starts the prompt, and ends with present, which is an edit's code.
 	task, present string
 	sheets        map[*code.File]*sheet
+	// readAhead has those that another core may have made.
+	readAhead map[*code.File]func() *sheet
 	// order has the sheets as they were first asked for.
 	order                                  []*sheet
 	mentions                               map[*code.Entity]detail
@@ -94,15 +96,16 @@ type page struct {
 
 func newPage(input Input) *page {
 	return &page{
-		Input: input, sheets: map[*code.File]*sheet{}, mentions: map[*code.Entity]detail{},
+		Input: input, sheets: map[*code.File]*sheet{}, readAhead: map[*code.File]func() *sheet{}, mentions: map[*code.Entity]detail{},
 		overloaded: map[*code.Entity][]*code.Entity{}, calls: map[graph.Edge]*site{},
-		analyzer: text.NewAnalyzer(), spare: input.Budget,
+		analyzer: text.NewAnalyzer(), spare: input.Budget, callers: input.Users.callers, tests: input.Users.tests,
 	}
 }
 
 // Render writes the prompt.
 func Render(input Input) Prompt {
 	g := newPage(input)
+	defer g.startReading()()
 	g.labels = g.tellApart()
 	showsWholeCode := g.writeTask()
 	g.used = Tokens(g.task + reuseHeading)

@@ -32,22 +32,6 @@ func (g *page) allow(percent, dearest int) {
 	g.limit, g.dearest = min(g.Budget, g.used+g.spare*percent/100), dearest
 }
 
-func (g *page) sheet(file *code.File) *sheet {
-	if g.sheets[file] == nil {
-		var source []byte
-		if g.View.Snapshot().Has(file.Path) {
-			source = g.View.Text(file.Path)
-		}
-		var masked code.Span
-		if g.Target != nil && g.Target.File == file && !g.IsEdit {
-			masked = g.Target.Body
-		}
-		g.sheets[file] = newSheet(file, g.View.Language(file.Path), source, masked)
-		g.order = append(g.order, g.sheets[file])
-	}
-	return g.sheets[file]
-}
-
 // locate returns the part that shows an entity, and the least detail at which it does. That is a short outer
 // part for one that can't stand alone, such as a field of a type that is written on one line.
 func (g *page) locate(e *code.Entity) (host *part, least detail) {

@@ -10,6 +10,7 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/forest"
 	"featlens/internal/graph"
+	"featlens/internal/index"
 	"featlens/internal/lang"
 	"featlens/internal/text"
 )
@@ -25,14 +26,38 @@ type users struct {
 	listed int
 }
 
-// usersOf finds at most so many users, in test code or outside it. It reads only the files that
-// are likeliest to have one, since a name such as "get" is in every file.
-func (g *page) usersOf(e *code.Entity, inTests bool, most int) (found users) {
-	found.of = e
-	relations, language, filesLeft := g.Graph, g.View.Language(e.File.Path), 6*most
-	if inTests {
-		relations = cmp.Or(g.GraphWithTests, g.Graph)
+// TargetUsers are the target's nearest callers, and for an edit its tests.
+type TargetUsers struct {
+	callers, tests users
+	// Err is set if a file couldn't be loaded.
+	Err error
+}
+
+// FindTargetUsers needs none of the input's ranking, and so can run beside that. An edit's tests are sought in withTests.
+func FindTargetUsers(input Input, withTests *index.View) (found TargetUsers) {
+	if input.Target == nil || input.IsBaseline {
+		return found
 	}
+	g := newPage(input)
+	if !g.writesTest() && g.Target.Name != "" {
+		found.callers = g.usersOf(g.Target, g.IsInTests, mostCallers)
+	}
+	if g.IsEdit && !g.IsInTests {
+		found.tests = g.usersIn(graph.New(withTests), g.Target, true, mostTests)
+	}
+	found.Err = cmp.Or(g.View.Err(), withTests.Err())
+	return found
+}
+
+func (g *page) usersOf(e *code.Entity, inTests bool, most int) users {
+	return g.usersIn(g.Graph, e, inTests, most)
+}
+
+// usersIn finds at most so many users, in test code or outside it. It reads only the files that
+// are likeliest to have one, since a name such as "get" is in every file.
+func (g *page) usersIn(relations *graph.Graph, e *code.Entity, inTests bool, most int) (found users) {
+	found.of = e
+	language, filesLeft := g.View.Language(e.File.Path), 6*most
 	nearest := func(used *code.Entity, paths []string) []string {
 		namesOwner := g.filesNaming(g.Graph.Owner(used))
 		paths = slices.DeleteFunc(paths, func(other string) bool { return language.IsTest(other) != inTests })

@@ -7,6 +7,7 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/forest"
 	"featlens/internal/index"
+	"featlens/internal/parallel"
 )
 
 // The sizes of the pool's sources. They keep a query's work bounded however
@@ -61,9 +62,22 @@ func (s *search) file(file *code.File) *fileReach {
 	return r
 }
 
+// startMatching searches the index, and then loads the files of what it found.
+func (s *search) startMatching() {
+	s.bestMatches = parallel.Ahead(func() index.Matches {
+		matches := s.question.Best(matchesKept, func(path string) float32 { return 1 + s.nearness(path) })
+		parallel.Start(func() {
+			for _, hit := range slices.Concat(matches.Names, firstOf(matches.Entities, matchesKept/2), matches.Callables) {
+				s.view.Snapshot().Preload(hit.Path)
+			}
+		})
+		return matches
+	})
+}
+
 // admitMatches adds what resembles the task, and looks up what it names.
 func (s *search) admitMatches() {
-	s.matches = s.question.Best(matchesKept, func(path string) float32 { return 1 + s.nearness(path) })
+	s.matches = s.bestMatches()
 	for _, hit := range slices.Concat(s.matches.Names, firstOf(s.matches.Entities, matchesKept/2)) {
 		s.admit(s.view.Entity(hit))
 	}

@@ -8,6 +8,7 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/forest"
 	"featlens/internal/history"
+	"featlens/internal/parallel"
 	"featlens/internal/text"
 )
 
@@ -93,6 +94,8 @@ func (s *search) messageLikenesses() []float32 {
 	}
 	return s.History.Likenesses(words)
 }
+
+func (s *search) startWeighingPast() { s.finishPast = parallel.Start(s.weighPast) }
 
 // weighPast weighs each commit, each file and each site.
 func (s *search) weighPast() {

@@ -34,6 +34,7 @@ type Step struct {
 }
 
 // stepsFor returns the steps in order. Those for changes also read the present body, the target's kin and the history.
+// One whose function starts something hands that to another core. Such work reads only the index, and never the graph.
 func stepsFor(isChange bool) []Step {
 	forChanges := func(steps ...Step) []Step {
 		if isChange {
@@ -42,12 +43,13 @@ func stepsFor(isChange bool) []Step {
 		return nil
 	}
 	score := slices.Concat(
-		[]Step{{"measure", (*search).measure}, {"embed", (*search).measureMeanings}},
+		[]Step{{"embed", (*search).startMeanings}, {"measure", (*search).measure}, {"embed", (*search).measureMeanings}},
 		forChanges(Step{"measure", (*search).measureChange}, Step{"history", (*search).measurePast}),
 		[]Step{{"prefer", (*search).prefer}},
 	)
 	return slices.Concat(
-		forChanges(Step{"body", (*search).readBody}, Step{"history", (*search).weighPast}),
+		[]Step{{"match", (*search).startMatching}},
+		forChanges(Step{"body", (*search).readBody}, Step{"history", (*search).startWeighingPast}),
 		[]Step{
 			{"seed", (*search).seedFromFeatures},
 			{"match", (*search).admitMatches},
@@ -59,6 +61,7 @@ func stepsFor(isChange bool) []Step {
 		forChanges(
 			Step{"match", (*search).admitContainers},
 			Step{"body", (*search).expandFromBody},
+			Step{"history", func(s *search) { s.finishPast() }},
 			Step{"kin", (*search).findKin},
 			Step{"kin", (*search).expandFromKin},
 			Step{"history", (*search).followPast},
@@ -70,6 +73,7 @@ func stepsFor(isChange bool) []Step {
 		[]Step{{"expand", (*search).expandFromPicks}},
 		score,
 		[]Step{
+			{"measure", (*search).startReadTogether},
 			{"measure", (*search).measureStanding},
 			{"measure", (*search).measureWithPicks},
 			{"pagerank", (*search).measurePageRank},

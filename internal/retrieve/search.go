@@ -52,6 +52,11 @@ type search struct {
 	// bestBM25 and bestCosine are the highest of any voter with the task.
 	bestBM25, bestCosine float32
 
+	// These wait for what a step has started.
+	bestMatches                func() index.Matches
+	readTogether               func() [][index.Leaders]int32
+	finishPast, finishMeanings func()
+
 	// The rest is measured once for many candidates.
 	taskSignals []float32
 	embedded    vectors

@@ -7,6 +7,7 @@ import (
 	"featlens/internal/embed"
 	"featlens/internal/feature"
 	"featlens/internal/forest"
+	"featlens/internal/parallel"
 )
 
 // All that comes from word vectors. A term's likeness is its highest cosine with an uncommon term of the
@@ -49,11 +50,18 @@ func (s *search) embedTask() {
 	}
 }
 
+// startMeanings takes the cosines of the candidates that have no score yet, while their other signals are measured.
+func (s *search) startMeanings() {
+	unscored := s.pool[s.scored:]
+	s.finishMeanings = parallel.StartEach(len(unscored), func(i int) { s.measureCosines(unscored[i]) })
+}
+
 // measureMeanings measures the candidates that have no score yet.
 func (s *search) measureMeanings() {
 	for _, c := range s.pool[s.scored:] {
-		s.measureMeaning(c)
+		s.measureNameByMeaning(c)
 	}
+	s.finishMeanings()
 	var bestPairing float32
 	var bestCosines [maxClauses]float32
 	bestIn := map[*code.Entity]*struct{ meaning, pairing float32 }{}
@@ -75,7 +83,7 @@ func (s *search) measureMeanings() {
 	}
 }
 
-func (s *search) measureMeaning(c *candidate) {
+func (s *search) measureNameByMeaning(c *candidate) {
 	v, table := c.signals, embed.Meaning()
 	v[taskBestMeaning], v[nameWorstByMeaning] = s.bestCosine, 1
 	for _, term := range c.Terms.Name {
@@ -83,6 +91,10 @@ func (s *search) measureMeaning(c *candidate) {
 		v[nameCoveredByMeaning] += forest.Ratio(likeness*table.Weight(term), v[nameWeight])
 		v[nameWorstByMeaning] = min(v[nameWorstByMeaning], likeness)
 	}
+}
+
+func (s *search) measureCosines(c *candidate) {
+	v, table := c.signals, embed.Meaning()
 	own := vectors{pairing: s.ranker.Pairs.Of(EntityKeys(c.Entity)...)}
 	if voter := s.voterOf[c.Entity]; voter != nil && voter.vector != nil {
 		own.meaning = voter.vector

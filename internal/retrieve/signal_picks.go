@@ -3,6 +3,7 @@ package retrieve
 import (
 	"featlens/internal/code"
 	"featlens/internal/index"
+	"featlens/internal/parallel"
 )
 
 // How well a finalist goes with the likely picks. A value gives the type that it holds and a function the type that it
@@ -26,6 +27,11 @@ var (
 	readOnlyWithPick     = ofPicks("readOnlyWithPick", "readWithBestPick, dividing by 1 + its own readers and not the pick's")
 	byVotersOfPicks      = ofPicks("byVotersOfPicks", "the highest, for a voter of it, of its other uses' preferences / (1 + its uses)")
 )
+
+func (s *search) startReadTogether() {
+	names := nameHashes(s.finalists())
+	s.readTogether = parallel.Ahead(func() [][index.Leaders]int32 { return s.view.ReadTogether(names) })
+}
 
 func (s *search) measureWithPicks() {
 	finalists := s.finalists()
@@ -112,7 +118,7 @@ func (s *search) measureUsesOfPicks(finalists []*candidate) {
 }
 
 func (s *search) measureReadTogether(finalists []*candidate) {
-	for i, together := range s.view.ReadTogether(nameHashes(finalists)) {
+	for i, together := range s.readTogether() {
 		v := finalists[i].signals
 		for j, pick := range firstOf(finalists, index.Leaders) {
 			if pick.Name != finalists[i].Name {

@@ -69,7 +69,12 @@ type span struct{ start, end int }
 
 // findSecrets returns the places of a text's secrets, in any order. They may overlap.
 func findSecrets(source string, nesting int) []span {
-	f := finder{source: source}
+	return findSecretsBefore(len(source), source, nesting)
+}
+
+// findSecretsBefore may leave out the secrets that start at the limit or later.
+func findSecretsBefore(limit int, source string, nesting int) []span {
+	f := finder{source: source, limit: limit}
 	f.findShapes()
 	f.findLabelled(span{0, len(source)}, nesting)
 	return f.found
@@ -77,6 +82,7 @@ func findSecrets(source string, nesting int) []span {
 
 type finder struct {
 	source string
+	limit  int
 	found  []span
 }
 

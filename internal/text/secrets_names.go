@@ -59,7 +59,14 @@ const (
 
 // isAmong reports whether a list has the word, in any case.
 func isAmong(word, list string) bool {
-	return len(word) < 16 && !strings.Contains(word, " ") && strings.Contains(list, " "+strings.ToLower(word)+" ")
+	const longest = 15
+	if len(word) > longest {
+		return false
+	}
+	// This runs for every name in a prompt, so it allocates nothing.
+	var buffer [longest + 2]byte
+	spaced := append(append(append(buffer[:0], ' '), strings.ToLower(word)...), ' ')
+	return !strings.Contains(word, " ") && strings.Contains(list, string(spaced))
 }
 
 // stems returns a name's words in lower case, without numbers and plural endings.

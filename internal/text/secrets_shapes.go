@@ -67,6 +67,9 @@ func (f *finder) findShapes() {
 			start++ // The n of "\n" is no part of a token.
 		}
 		end = skip(f.source, start, func(c byte) bool { return c < 0x80 && isNameByte(c) || c == '-' || c == '.' })
+		if end-start < shortest {
+			continue
+		}
 		word := strings.TrimRight(f.source[start:end], ".")
 		startsWord := func(prefix string) bool { return strings.HasPrefix(word, prefix) }
 		if len(word) < shortest || !slices.ContainsFunc(tokenPrefixes, startsWord) {

@@ -32,20 +32,24 @@ type token struct {
 // is reports whether the token is one of some keywords or operators.
 func (t token) is(texts ...string) bool { return t.kind != literal && slices.Contains(texts, t.text) }
 
+// lookAhead is more than the tokens after a value that can bear on its label.
+const lookAhead = 6
+
 // tokenize splits a part of the source, and searches the comments that it leaves out.
 func (f *finder) tokenize(part span, nesting int) []token {
 	source := f.source[:part.end]
-	tokens := make([]token, 0, (part.end-part.start)/4)
+	tokens := make([]token, 0, lookAhead+(min(part.end, f.limit)-part.start)/6)
 	startsLine := true
-	for at := part.start; at < part.end; {
-		rest := source[at:]
-		t, end := token{span: span{at, at + 1}, startsLine: startsLine}, 0
-		switch c := rest[0]; {
-		case c <= ' ':
+	for at := part.start; at < part.end && (len(tokens) < lookAhead || tokens[len(tokens)-lookAhead].start < f.limit); {
+		if c := source[at]; c <= ' ' {
 			startsLine = startsLine || c == '\n'
 			at++
 			continue
-		case nesting == inCode && commentLength(source, at) > 0:
+		}
+		rest := source[at:]
+		t, end := token{span: span{at, at + 1}, startsLine: startsLine}, 0
+		switch c := rest[0]; {
+		case nesting == inCode && (c == '/' || c == '#') && commentLength(source, at) > 0:
 			end = at + commentLength(source, at)
 			f.findLabelled(span{at + 1, end}, inProse)
 			at = end
@@ -104,7 +108,7 @@ func readLiteral(source string, at int) (content span, end int, ok bool) {
 	start := at + len(quote)
 	for i := start; i < len(source); i++ {
 		switch {
-		case strings.HasPrefix(source[i:], quote):
+		case source[i] == quote[0] && strings.HasPrefix(source[i:], quote):
 			return span{start, i}, i + len(quote), true
 		case source[i] == '\\':
 			i++

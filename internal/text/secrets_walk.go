@@ -4,12 +4,25 @@ import "strings"
 
 // findLabelled finds the values in a part of the source that their labels give away.
 func (f *finder) findLabelled(part span, nesting int) {
-	if nesting > inCode {
-		f.findUnquoted(part)
+	if part.start >= f.limit {
+		return
+	} else if nesting > inCode {
+		// Only a literal has a label in prose, and most prose has none.
+		if f.findUnquoted(part); !strings.ContainsAny(f.source[part.start:part.end], `"'`) {
+			return
+		}
 	}
 	w := walker{tokens: f.tokenize(part, nesting), brackets: []bracket{{}}}
-	for i, t := range w.tokens {
+	// What follows the last literal or long number changes nothing.
+	walked := w.tokens
+	for len(walked) > 0 && !f.mayHide(walked[len(walked)-1]) {
+		walked = walked[:len(walked)-1]
+	}
+	for i, t := range walked {
 		l := w.step(i)
+		if !f.mayHide(t) {
+			continue
+		}
 		// Only what follows the scheme is hidden in Authorization: "Bearer x". Elsewhere, "Token expired" is a message.
 		scheme, rest, _ := strings.Cut(t.text, " ")
 		if l.level >= likely && isAmong(scheme, schemes) && rest != "" && isWords(rest, "+/=-_.:") {
@@ -25,6 +38,13 @@ func (f *finder) findLabelled(part span, nesting int) {
 		}
 	}
 }
+
+func (f *finder) mayHide(t token) bool {
+	return t.start < f.limit && (t.kind == literal || t.kind == word && t.text[0] <= '9' && len(t.text) >= shortestNumber)
+}
+
+// shortestNumber is the length of a PIN.
+const shortestNumber = 4
 
 // walker follows the assignments, maps and calls in tokens, to tell which label each value has.
 type walker struct {
@@ -126,7 +146,7 @@ func (w *walker) step(i int) label {
 	default:
 		if isNumber := t.kind == word && t.text[0] <= '9'; isNumber {
 			isPIN := b.bound.level == likely && strings.HasSuffix(strings.ToLower(b.bound.name), "pin")
-			if len(t.text) >= 4 && previous.is("=", ":=", ":") && (b.bound.level == certain || isPIN) {
+			if len(t.text) >= shortestNumber && previous.is("=", ":=", ":") && (b.bound.level == certain || isPIN) {
 				return label{b.bound.name, certain}
 			}
 		} else if t.kind == word && (b.subject == "" || !isAmong(t.text, transparentWords)) {

@@ -121,10 +121,14 @@ func (f *folder) index(filePath string) {
 	if file == nil {
 		return
 	}
-	for _, e := range file.Entities[1:] {
-		if e.Parent == 0 && !e.Is(code.Hidden) {
-			key := declarationKey{e.Receiver, e.Name}
-			f.declared.Set(key, append(f.declared[key], e))
+	for i, e := range file.Entities {
+		if i > 0 && e.Parent == 0 && !e.Is(code.Hidden) {
+			// Most names are declared once, and their lists can be part of the file's.
+			key, list := declarationKey{e.Receiver, e.Name}, file.Entities[i:i+1:i+1]
+			if earlier := f.declared[key]; earlier != nil {
+				list = append(earlier, e)
+			}
+			f.declared.Set(key, list)
 			if e.Receiver != "" {
 				f.methods.Set(e.Receiver, append(f.methods[e.Receiver], e))
 			}
@@ -146,10 +150,17 @@ func (f *folder) indexFor(viewer *code.File, name string) {
 			}
 		}
 	default:
-		for _, filePath := range f.paths {
-			if withTests || !isTestFile(filePath) {
-				f.index(filePath)
+		paths, entities := slices.DeleteFunc(slices.Clone(f.paths), func(p string) bool { return !withTests && isTestFile(p) }), 0
+		for _, filePath := range paths {
+			if file := f.File(filePath); file != nil {
+				entities += len(file.Entities)
 			}
+		}
+		if f.declared == nil {
+			f.declared = make(resolve.Memo[declarationKey, []*code.Entity], entities/2)
+		}
+		for _, filePath := range paths {
+			f.index(filePath)
 		}
 		f.complete = true
 	}
