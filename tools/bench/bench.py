@@ -13,10 +13,11 @@ from statistics import median
 
 import contenders
 import workloads
+from commands import MCP, PROCESS, Times, measure_commands
 from contenders import Contender
-from trial import Samples, TrialError, measure
+from trial import Samples, TrialError, measure, set_up
 
-PARTS = [*workloads.PROJECTS, "tenfold", "corpus"]
+PARTS = [*workloads.PROJECTS, "tenfold", *workloads.APPLICATIONS, "corpus"]
 MEASURES = {
     "index": "cold index",
     "query": "warm query",
@@ -40,6 +41,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--repeats", type=int, default=3, help="default: %(default)s")
     parser.add_argument("--binary", type=Path, help="measure this featlens and build none")
+    parser.add_argument("--baseline", type=Path, help="time each command of this featlens too")
     parser.add_argument(
         "--processor-time",
         action="store_true",
@@ -58,20 +60,43 @@ def figure(measure_name: str, value: float) -> str:
     return f"{value * 1000:.0f} ms" if value < 1 else f"{value:.2f} s"
 
 
+def table(rows: list[list[str]]) -> str:
+    """Write a heading's row and the others, with figures to the right."""
+    rule = ["---", *["---:"] * (len(rows[0]) - 1)]
+    return "".join(f"| {' | '.join(row)} |\n" for row in [rows[0], rule, *rows[1:]])
+
+
 def markdown(title: str, columns: dict[str, Samples]) -> str:
     """Tabulate the medians. Each column after the first is followed by its ratio to the first."""
     first, *others = columns
     rows = [["", first, *(cell for name in others for cell in (name, "ratio"))]]
-    rows.append(["---", *["---:"] * (len(rows[0]) - 1)])
     for name, label in MEASURES.items():
         base, *values = (median(getattr(samples, name)) for samples in columns.values())
         cells = (cell for value in values for cell in (figure(name, value), f"{value / base:.1f}"))
         rows.append([label, figure(name, base), *cells])
-    return f"### {title}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return f"### {title}\n\n" + table(rows)
+
+
+def commands_markdown(own: Times, baseline: Times | None = None) -> str:
+    """Tabulate each command's medians, and beside them a baseline's and their ratios."""
+    beside = ["baseline", "ratio"] if baseline else []
+    rows = [["", PROCESS, *beside, MCP, *beside]]
+    for name in dict.fromkeys(name for name, _ in own):
+        rows.append([name])
+        for key in ((name, PROCESS), (name, MCP)):
+            if key not in own:
+                rows[-1] += [""] * (1 + len(beside))
+                continue
+            seconds = median(own[key])
+            rows[-1].append(figure("time", seconds))
+            if baseline:
+                before = median(baseline[key])
+                rows[-1] += [figure("time", before), f"{before / seconds:.1f}"]
+    return table(rows)
 
 
 def run_part(part: str, featlens: Contender, arguments: argparse.Namespace) -> str:
-    """Measure one part and return its table."""
+    """Measure one part and return its tables."""
     if part == "tenfold":
         base = workloads.project("boto")
         title = "Ten times the code"
@@ -79,13 +104,24 @@ def run_part(part: str, featlens: Contender, arguments: argparse.Namespace) -> s
             f"{w.name}, {w.lines:,} lines": (featlens, w) for w in (base, workloads.tenfold(base))
         }
     else:
-        tree = workloads.whole_corpus() if part == "corpus" else workloads.project(part)
-        title = f"{tree.name}: {tree.lines:,} lines"
+        if part in workloads.APPLICATIONS:
+            tree = workloads.application(part, featlens.index[0])
+        else:
+            tree = workloads.whole_corpus() if part == "corpus" else workloads.project(part)
+        title = f"{tree.name}: {tree.lines:,} lines{', with history' if tree.history else ''}"
         usual = {"boto": ["codegraph", "aider"], "corpus": []}.get(part, ["codegraph"])
         peers = [contenders.PEERS[name]() for name in arguments.peer or usual]
         entries = {contender.name: (contender, tree) for contender in (featlens, *peers)}
-    samples = measure(list(entries.values()), arguments.repeats, arguments.processor_time)
-    return markdown(title, dict(zip(entries, samples, strict=True)))
+    with set_up(list(entries.values()), arguments.processor_time) as trials:
+        samples = measure(trials, arguments.repeats)
+    tables = markdown(title, dict(zip(entries, samples, strict=True)))
+    if part not in workloads.APPLICATIONS:
+        return tables
+    builds = [featlens]
+    if arguments.baseline:
+        builds.append(contenders.featlens(arguments.baseline, "baseline"))
+    with set_up([(build, tree) for build in builds], arguments.processor_time) as trials:
+        return tables + "\n" + commands_markdown(*measure_commands(trials, arguments.repeats))
 
 
 def main() -> None:

@@ -28,24 +28,17 @@ class Contender:
     env: dict[str, str] = field(default_factory=dict)
 
 
-def featlens(binary: Path | None) -> Contender:
+def featlens(binary: Path | None, name: str = "featlens") -> Contender:
     """Use the given program, or build the checkout's."""
     program = (binary or WORK / "bench/featlens").absolute()
     if binary is None:
         subprocess.run(["go", "build", "-o", program, "./cmd/featlens"], cwd=CHECKOUT, check=True)
     return Contender(
-        "featlens",
+        name,
         index=[program, "index"],
-        ask=lambda q: [
-            program,
-            "context",
-            f"{q.path}::{q.function}",
-            "--rewrite",
-            "-r",
-            q.requirement,
-        ],
+        ask=lambda q: [program, "context", q.target, "--rewrite", "-r", q.requirement],
         cache="../cache",
-        env={"FEATLENS_CACHE": "../cache"},
+        env={"FEATLENS_CACHE": "../cache", "FEATLENS_HOOK_DEBUG": "1"},
     )
 
 

@@ -1,8 +1,10 @@
 """The source trees that are measured, and the questions asked of them."""
 
+import json
 import os
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,11 +14,13 @@ WORK = Path(
     or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "featlens-work"
 ).absolute()
 
-# What an edit appends to a file of each kind.
+# What an edit appends to a file of each kind. It calls a name that a review must find unknown.
+UNKNOWN_NAME = "missingHelper"
 ADDED_FUNCTION = {
-    ".py": "\n\ndef added_by_the_benchmark(value):\n    return value\n",
-    ".go": "\nfunc addedByTheBenchmark(value int) int { return value }\n",
-    ".ts": "\nexport function addedByTheBenchmark(value: number) { return value }\n",
+    ".py": "\n\ndef added_by_the_benchmark(value):\n    return missingHelper(value)\n",
+    ".go": "\nfunc addedByTheBenchmark(value int) int { return missingHelper(value) }\n",
+    ".ts": "\nexport function addedByTheBenchmark(value: number) { return missingHelper(value) }\n",
+    ".java": "\nclass AddedByTheBenchmark { int f(int value) { return missingHelper(value); } }\n",
 }
 SOURCE_SUFFIXES = (".py", ".go", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".java")
 PROJECT_FILES = ("go.mod", "package.json", "tsconfig.json", "pom.xml")
@@ -29,6 +33,13 @@ class Question:
     path: str
     function: str
     requirement: str
+    # A line of the function, where its name alone wouldn't find it.
+    line: int = 0
+
+    @property
+    def target(self) -> str:
+        """The function as featlens is told of it."""
+        return f"{self.path}:{self.line}" if self.line else f"{self.path}::{self.function}"
 
 
 @dataclass(frozen=True)
@@ -38,6 +49,9 @@ class Workload:
     name: str
     files: dict[str, Path]
     questions: list[Question]
+    # An application has a git folder with its history, and a file in which a new test goes.
+    history: Path | None = None
+    test_file: str = ""
 
     @property
     def lines(self) -> int:
@@ -79,6 +93,28 @@ PROJECTS = {
 }  # fmt: skip
 
 
+@dataclass(frozen=True)
+class Application:
+    """A clone that tools/corpus/fetch.py makes. No model was trained or tuned on it."""
+
+    folder: str
+    suffix: str
+    test_file: str
+
+
+APPLICATIONS = {
+    "linkding": Application("python/linkding", ".py", "bookmarks/tests/test_bookmarks_service.py"),
+    "kopia": Application("go/kopia", ".go", "repo/repository_test.go"),
+    "karakeep": Application(
+        "typescript/karakeep", ".ts", "packages/trpc/routers/bookmarks.test.ts"
+    ),
+    "graphhopper": Application(
+        "java/graphhopper", ".java", "core/src/test/java/com/graphhopper/util/GHUtilityTest.java"
+    ),
+}
+APPLICATION_QUESTIONS = 5
+
+
 def fetch(*arguments: str | Path) -> None:
     """Run the corpus tool, which leaves alone what is there already."""
     command = [sys.executable, CHECKOUT / "tools/corpus/fetch.py", *arguments]
@@ -101,6 +137,34 @@ def project(name: str) -> Workload:
     pins = [Path(__file__).with_name("releases.tsv")] if corpus == "deveval" else []
     fetch(corpus, *pins, "--only", name)
     return Workload(name, list_files(WORK / chosen.folder, (chosen.suffix,)), chosen.questions)
+
+
+def application(name: str, featlens: str | Path) -> Workload:
+    """Return one of APPLICATIONS. Its questions are its newest commits' subjects, each with
+    the first function of its language that featlens's plan for it names."""
+    fetch("applications", "--only", name)
+    chosen = APPLICATIONS[name]
+    folder = WORK / "applications/report" / chosen.folder
+
+    def output(*command: str | Path, **env: str) -> str:
+        return subprocess.check_output(command, cwd=folder, env=os.environ | env, encoding="utf-8")
+
+    questions: dict[str, Question] = {}
+    with tempfile.TemporaryDirectory(prefix="featlens-bench") as cache:
+        for subject in output("git", "log", "--no-merges", "--format=%s", "-100").splitlines():
+            plan = output(featlens, "plan", "--format=json", "-r", subject, FEATLENS_CACHE=cache)
+            functions = (
+                f for f in json.loads(plan)["functions"] if f["path"].endswith(chosen.suffix)
+            )
+            if best := next(functions, None):
+                function = best["name"].rpartition(".")[2]
+                question = Question(best["path"], function, subject, best["end_line"])
+                questions.setdefault(question.path, question)
+            if len(questions) == APPLICATION_QUESTIONS:
+                break
+    tracked = (path for path in output("git", "ls-files", "-z").split("\0") if path)
+    files = {path: folder / path for path in tracked if (folder / path).is_file()}
+    return Workload(name, files, list(questions.values()), folder / ".git", chosen.test_file)
 
 
 def tenfold(base: Workload) -> Workload:
