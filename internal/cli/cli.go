@@ -121,7 +121,7 @@ func addGroup(root *cobra.Command, job string, commands ...*cobra.Command) {
 func (a *app) withEngine(work func(*engine.Engine) error) error {
 	bar := newProgress("indexing")
 	defer bar.clear()
-	e, err := engine.Open(engine.Options{Repo: a.repo, Warn: warn, Progress: bar.report, IsBrief: true})
+	e, err := engine.Open(engine.Options{Repo: a.repo, Warn: warn, Progress: bar.report, Backlog: fitHeapTo, IsBrief: true})
 	if err != nil {
 		return err
 	}

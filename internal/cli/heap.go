@@ -5,29 +5,48 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
-// leastHeap is more than most queries allocate. Collecting any of that would only slow a process that is about to exit.
-const leastHeap = 48 << 20
+// queryHeap is more than most queries allocate. Collecting any of that would only slow a process that is about to exit.
+const queryHeap = 48 << 20
+
+// leastHeap is the size below which the heap isn't collected, or 0 while that is the user's business.
+var leastHeap atomic.Int64
 
 // tuneHeap suits the heap to short queries, unless the user has set up the collector.
 func tuneHeap() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(-1)
+		leastHeap.Store(queryHeap)
 		go func() {
-			pages := reserveHugePages(leastHeap)
-			paceCollector()
+			pages := reserveHugePages(queryHeap)
+			keepPacing()
 			pages.touchAhead()
 		}()
 	}
 }
 
-// paceCollector lets the heap grow to leastHeap, or to twice what is live, and does so again after the next collection.
-func paceCollector() {
+// fitHeapTo shrinks the heap for indexing many files, which makes far more garbage than any heap could hold.
+func fitHeapTo(files int) {
+	const few, perFile, smallest = 50, 32 << 10, 12 << 20
+	if files > few && leastHeap.Load() != 0 {
+		leastHeap.Store(int64(min(max(files*perFile, smallest), queryHeap)))
+		pace()
+	}
+}
+
+// pace lets the heap grow to leastHeap, or to two and a half times what is live.
+func pace() {
 	// The runtime's own floor is 4 MB at 100 percent, and grows with the percentage.
 	const runtimeFloor = 4 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(max(100, int(100*leastHeap/max(live[0].Value.Uint64(), runtimeFloor))-100))
-	runtime.AddCleanup(new([32]byte), func(struct{}) { paceCollector() }, struct{}{})
+	debug.SetGCPercent(max(150, int(100*leastHeap.Load()/max(int64(live[0].Value.Uint64()), runtimeFloor))-100))
+}
+
+// keepPacing paces now and after each collection.
+func keepPacing() {
+	pace()
+	runtime.AddCleanup(new([32]byte), func(struct{}) { keepPacing() }, struct{}{})
 }

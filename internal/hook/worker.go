@@ -113,7 +113,7 @@ func Work(ctx context.Context, in io.Reader, out io.Writer) error {
 	defer time.AfterFunc(time.Until(j.Deadline), func() { letGo(errLate) }).Stop()
 
 	var found result
-	e, err := engine.Open(engine.Options{Repo: j.Root, Backlog: func(files int) {
+	e, err := engine.Open(engine.Options{Repo: j.Root, IsBrief: true, Backlog: func(files int) {
 		if files > mostBacklog {
 			letGo(errBuilding)
 		}

@@ -16,6 +16,19 @@ func newHistory(config Config) *history.Reader {
 
 // History returns HEAD's recent ancestors and how the snapshot differs from HEAD, or nil if there is no commit.
 func (s *Snapshot) History(ctx context.Context) (*history.Log, error) {
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	if s.log == nil {
+		log, err := s.history.Read(ctx, s.tree())
+		if err != nil {
+			return nil, err
+		}
+		s.log = log
+	}
+	return s.log, nil
+}
+
+func (s *Snapshot) tree() history.Tree {
 	tree := history.Tree{Files: make([]history.Current, 0, len(s.slots)), Read: s.Raw}
 	for _, r := range s.regions {
 		for _, state := range r.states {
@@ -25,5 +38,5 @@ func (s *Snapshot) History(ctx context.Context) (*history.Log, error) {
 			}
 		}
 	}
-	return s.history.Read(ctx, tree)
+	return tree
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"featlens/internal/code"
+	"featlens/internal/history"
 	"featlens/internal/lang"
 	"featlens/internal/source"
 	"featlens/internal/store"
@@ -35,6 +36,9 @@ type Snapshot struct {
 	projectFiles sync.Map
 	// unread holds the unreadFiles of the folders that were asked about.
 	unread sync.Map
+	// log is nil until the history has been read.
+	reading sync.Mutex
+	log     *history.Log
 }
 
 // slot is where an indexed file is kept.

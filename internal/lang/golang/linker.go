@@ -18,6 +18,7 @@ type linker struct {
 	modules         resolve.Memo[string, *module]
 	dirsByModule    map[string]string
 	importedFolders resolve.Memo[importKey, *folder]
+	shapes          resolve.Memo[*code.Entity, []string]
 	// independentOf holds, for a package, those known not to depend on it.
 	independentOf resolve.Memo[*folder, map[*folder]bool]
 	// cycles counts the times that an evaluation has run into a cycle.

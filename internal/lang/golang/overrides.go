@@ -18,7 +18,7 @@ func (l *linker) Overrides(member, base *code.Entity) bool {
 		base.Is(code.Private) && !l.samePackage(member.File, base.File) {
 		return false
 	}
-	own, theirs := signatureShape(member), signatureShape(base)
+	own, theirs := l.shapeOf(member), l.shapeOf(base)
 	ownTypes, theirTypes := append(l.ParamTypes(member), l.Types(member)...), append(l.ParamTypes(base), l.Types(base)...)
 	// An alias or a type parameter may stand for any spelling.
 	isAlias := func(t *code.Entity) bool { return t.Is(flagAlias) }
@@ -31,6 +31,10 @@ func (l *linker) Overrides(member, base *code.Entity) bool {
 
 // Selects implements lang.Linker.
 func (l *linker) Selects(_, _ *code.Entity) bool { return true }
+
+func (l *linker) shapeOf(method *code.Entity) []string {
+	return l.shapes.Get(method, func() []string { return signatureShape(method) })
+}
 
 // signatureShape spells the type of each parameter and then of each result. It is empty if the signature doesn't parse.
 func signatureShape(method *code.Entity) []string {
