@@ -111,7 +111,8 @@ func expandPath(path string) string {
 	first, rest, _ := strings.Cut(path, "/")
 	switch {
 	case first == "~":
-		return homeFolder() + "/" + rest
+		// Git for Windows, too, prefers HOME to the profile.
+		return cmp.Or(os.Getenv("HOME"), homeFolder()) + "/" + rest
 	case first == "%(prefix)":
 		program, _ := exec.LookPath("git")
 		return filepath.Join(cmp.Or(program, "/bin/git"), "..", "..", rest)

@@ -22,11 +22,11 @@ func openFolder(path string) (folder, error) {
 // stamp fails unless name is a regular file. Whether it may be read shows only
 // when it is read.
 func (f folder) stamp(name string, _ int) (Stamp, error) {
-	info, err := os.Lstat(filepath.Join(f.Name(), name))
+	info, changed, err := lstat(filepath.Join(f.Name(), name))
 	if err != nil {
 		return Stamp{}, unreadable(err)
 	}
-	return Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}, checkType(info.Mode())
+	return Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano(), Changed: changed}, checkType(info.Mode())
 }
 
 // openBeneath opens a clean, local path that has no link in it. One that
