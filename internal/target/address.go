@@ -4,6 +4,7 @@ package target
 
 import (
 	"cmp"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -58,6 +59,10 @@ func parseAddress(target string) (address, error) {
 // FromRoot returns a path that was written in the folder base as one from the root.
 func FromRoot(root, base, written string) (relative string, isInside bool) {
 	if !filepath.IsAbs(written) {
+		// On Windows, a path such as \src\a.py starts from the top of the current drive.
+		if written != "" && os.IsPathSeparator(written[0]) {
+			base = filepath.VolumeName(base) + string(filepath.Separator)
+		}
 		written = filepath.Join(base, written)
 	}
 	// The root's path has no symbolic links, but the written one may, as /tmp does on
@@ -70,7 +75,10 @@ func FromRoot(root, base, written string) (relative string, isInside bool) {
 		}
 	}
 	relative, err := filepath.Rel(root, filepath.Join(dir, rest))
-	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+	if isInside = err == nil && filepath.IsLocal(relative); isInside {
+		relative = asOnDisk(root, relative)
+	}
+	return filepath.ToSlash(relative), isInside
 }
 
 // Relative returns a path that was typed in dir, or in the root if that is empty, as one from the root.
