@@ -37,7 +37,7 @@ func standardScreen() screen {
 		return screen{}
 	}
 	width, _, _ := term.GetSize(int(os.Stdout.Fd()))
-	return screen{hasColour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", width: width}
+	return screen{hasColour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColour(os.Stdout), width: width}
 }
 
 func (s screen) paint(style, content string) string {
