@@ -10,7 +10,8 @@ package apply
 //	original-*     originals that weren't put back, which are never deleted
 //	displaced-*    text that gave way to an original, which is never deleted
 //
-// A record moves between its three names by a rename, which is one step and needs no room.
+// A record moves between its three names by a rename, which is one step and needs no room. On Windows that
+// is tried for a while, since a virus scanner holds a new file open, and an open file can't be renamed.
 
 import (
 	"crypto/sha256"
@@ -22,6 +23,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 const (
@@ -110,7 +113,7 @@ func (w *Writer) remember() error {
 	if len(done) > 0 {
 		_, _ = fmt.Sscanf(done[len(done)-1], doneFormat, &last)
 	}
-	if err := os.Rename(w.at(pendingFile), w.at(fmt.Sprintf(doneFormat, last+1))); err != nil {
+	if err := robustio.Rename(w.at(pendingFile), w.at(fmt.Sprintf(doneFormat, last+1))); err != nil {
 		return err
 	}
 	for _, name := range done[:max(0, len(done)+1-UndoLimit)] {
@@ -140,7 +143,7 @@ func (w *Writer) writeDurably(name string, content []byte) error {
 	if err := fill(file, content, 0); err != nil {
 		return errors.Join(err, os.Remove(unfinished))
 	}
-	if err := os.Rename(unfinished, w.at(name)); err != nil {
+	if err := robustio.Rename(unfinished, w.at(name)); err != nil {
 		return err
 	}
 	// The name has to outlast a power cut too. Not every system can sync a folder.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 )
 
@@ -15,6 +16,9 @@ const guarded = `(read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec /bin/sh 
 
 // cannotRun has the shell's statuses for a command that isn't executable or isn't found.
 var cannotRun = []int{126, 127}
+
+// QuoteWord makes text one word of a test's command.
+func QuoteWord(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 func shellCommand(ctx context.Context, line string) *exec.Cmd {
 	return exec.CommandContext(ctx, "/bin/sh", "-c", guarded, "sh", line)

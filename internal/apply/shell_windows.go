@@ -6,6 +6,8 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"strings"
+	"sync"
 	"syscall"
 	"unsafe"
 
@@ -14,6 +16,10 @@ import (
 
 // cannotRun has cmd's status for a command that it can't find.
 var cannotRun = []int{9009}
+
+// QuoteWord makes text one word of a test's command. No file's name holds a quote, but cmd expands %NAME% even between quotes,
+// so more quotes make that the name of no variable.
+func QuoteWord(word string) string { return `"` + strings.ReplaceAll(word, "%", `"%"`) + `"` }
 
 func shellCommand(ctx context.Context, line string) *exec.Cmd {
 	shell := cmp.Or(os.Getenv("ComSpec"), "cmd.exe")
@@ -28,11 +34,12 @@ func shellCommand(ctx context.Context, line string) *exec.Cmd {
 
 // runContained runs the command in a job, whose processes the system ends when its handle is closed. That happens even if this program is killed.
 func runContained(command *exec.Cmd) error {
+	containSelf()
 	job, err := newJob()
 	if err != nil {
 		return err
 	}
-	defer endJob(job)
+	defer func() { _, _ = windows.TerminateJobObject(job, 1), windows.CloseHandle(job) }()
 	command.Cancel = func() error { return windows.TerminateJobObject(job, 1) }
 	if err := command.Start(); err != nil {
 		return err
@@ -59,7 +66,12 @@ func newJob() (windows.Handle, error) {
 	return job, nil
 }
 
-func endJob(job windows.Handle) { _, _ = windows.TerminateJobObject(job, 1), windows.CloseHandle(job) }
+// containSelf makes this process's children end with it. Otherwise a kill just as the shell starts would leave that suspended for good.
+var containSelf = sync.OnceFunc(func() {
+	if job, err := newJob(); err == nil {
+		_ = windows.AssignProcessToJobObject(job, windows.CurrentProcess())
+	}
+})
 
 // join puts a suspended process in the job, and lets it run.
 func join(job windows.Handle, pid uint32) error {

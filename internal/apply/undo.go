@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // changedError is the refusal to put an original over someone's later edit. It says where the original is.
@@ -43,8 +44,8 @@ func (w *Writer) Undo(ctx context.Context, skip bool) (string, error) {
 		}
 		return fmt.Sprintf("Left %s as it is; %s", r.Path, where), w.forget(name, r)
 	}
-	if w.isReadOnly(r.Path) {
-		return "", fmt.Errorf("%s is read-only; make it writable and undo again", r.Path)
+	if err := w.checkWritable(r.Path); err != nil {
+		return "", fmt.Errorf("%w and undo again", err)
 	}
 	switch restored, err := w.takeBack(name, r); {
 	case errors.As(err, new(changedError)):
@@ -116,7 +117,7 @@ func (w *Writer) takeBack(name string, r record) (restored bool, err error) {
 		return false, err
 	}
 	if name != pendingFile {
-		if err := os.Rename(w.at(name), w.at(undoingFile)); err != nil {
+		if err := robustio.Rename(w.at(name), w.at(undoingFile)); err != nil {
 			return false, err
 		}
 		name = undoingFile

@@ -45,8 +45,8 @@ func (w *Writer) Check(file string) error {
 	if _, err := w.read(file); err != nil {
 		return err
 	}
-	if w.isReadOnly(file) {
-		return fmt.Errorf("%s is read-only; make it writable, or leave out --write to get a diff", file)
+	if err := w.checkWritable(file); err != nil {
+		return fmt.Errorf("%w, or leave out --write to get a diff", err)
 	}
 	if err := os.MkdirAll(w.dir, 0o700); err != nil {
 		return fmt.Errorf("the original can't be saved before a write: %w; set FEATLENS_DATA to a folder that you can write", err)
@@ -54,15 +54,21 @@ func (w *Writer) Check(file string) error {
 	return nil
 }
 
-// isReadOnly looks at the mode as well, since root may open any file.
-func (w *Writer) isReadOnly(file string) bool {
+// checkWritable looks at the mode as well, since root may open any file.
+func (w *Writer) checkWritable(file string) error {
 	info, err := os.Lstat(filepath.Join(w.root, file))
 	if err != nil || !info.Mode().IsRegular() {
-		return false
+		return nil
 	}
 	opened, err := os.OpenFile(filepath.Join(w.root, file), os.O_WRONLY, 0)
 	_ = opened.Close()
-	return err != nil || info.Mode()&0o222 == 0
+	switch {
+	case errors.Is(err, errInUse):
+		return fmt.Errorf("%s is in use by another program; close it there", file)
+	case err != nil || info.Mode()&0o222 == 0:
+		return fmt.Errorf("%s is read-only; make it writable", file)
+	}
+	return nil
 }
 
 // lock allows one write at a time, or a test would judge another's change too.

@@ -187,7 +187,7 @@ func (c *Changes) Apply() error {
 		_ = os.Remove(filepath.Join(c.root, folder)) // One that holds anything stays.
 	}
 	if err != nil {
-		return fmt.Errorf("%w; check that the folder can be written, and run this again", err)
+		return fmt.Errorf("%w; check that the folder can be written and that no program has the file open, and run this again", err)
 	}
 	for _, file := range slices.Sorted(maps.Keys(c.records)) {
 		if err := c.save(file, c.records[file]); err != nil && c.records[file] != nil {

@@ -46,7 +46,7 @@ func Expand(command, file string) string {
 			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./", r)
 		}
 		if strings.ContainsFunc(s, isSpecial) {
-			return shellQuoted(s)
+			return apply.QuoteWord(s)
 		}
 		return s
 	}

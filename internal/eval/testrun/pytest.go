@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"featlens/internal/apply"
 )
 
 // maxTestMemory is in kilobytes. It stops an endless loop that grows a list.
@@ -60,7 +62,7 @@ func (r *Tester) pytest(ctx context.Context, environment string, tests []string)
 		"python", "-m", "pytest", "--exitfirst", "--quiet", "--tb=short", "--junitxml=" + report,
 	}, tests...)
 	for i, word := range words {
-		words[i] = shellQuoted(word)
+		words[i] = apply.QuoteWord(word)
 	}
 	// A status of the tests' own choosing must not look like a shell that can't start them.
 	line := fmt.Sprintf("ulimit -v %d 2>/dev/null; %s || exit 1", maxTestMemory, strings.Join(words, " "))

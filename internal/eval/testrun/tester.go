@@ -107,5 +107,3 @@ func (r *Tester) shell(ctx context.Context, line string, timeout time.Duration) 
 	const keptOutput = 600
 	return Verdict{Failure: strings.ToValidUTF8(failure.Output[max(len(failure.Output)-keptOutput, 0):], "")}, nil
 }
-
-func shellQuoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
