@@ -2,8 +2,8 @@
 # Prints the path of a ready virtual environment, creating it on first use.
 set -euo pipefail
 
-if [[ $# -ne 1 || ! $1 =~ ^(lint|train)$ ]]; then
-	echo "usage: tools/env.sh lint|train" >&2
+if [[ $# -ne 1 || ! $1 =~ ^(lint|release|train)$ ]]; then
+	echo "usage: tools/env.sh lint|release|train" >&2
 	exit 2
 fi
 

@@ -29,17 +29,19 @@ type linkedPackage struct {
 }
 
 // licences returns the licences of everything in the program, by their paths in the archive.
-func licences() (map[string][]byte, error) {
+func licences(t target) (map[string][]byte, error) {
 	files, err := readNotices()
 	if err != nil {
 		return nil, err
 	}
-	goRoot, err := output("go", "env", "GOROOT")
+	if files["LICENSE"], err = os.ReadFile("LICENSE"); err != nil {
+		return nil, err
+	}
+	sources, err := toolchainLicences(t)
 	if err != nil {
 		return nil, err
 	}
-	sources := map[string]string{"go/LICENSE": filepath.Join(goRoot, "LICENSE"), "go/PATENTS": filepath.Join(goRoot, "PATENTS")}
-	listing, err := output("go", "list", "-deps", "-json=Dir,EmbedFiles,Module", program)
+	listing, err := t.output("go", "list", "-deps", "-json=Dir,EmbedFiles,Module", program)
 	if err != nil {
 		return nil, err
 	}
@@ -74,6 +76,23 @@ func licences() (map[string][]byte, error) {
 		}
 	}
 	return files, nil
+}
+
+// toolchainLicences returns where the licences are of what the compilers link in.
+func toolchainLicences(t target) (map[string]string, error) {
+	goRoot, err := output("go", "env", "GOROOT")
+	if err != nil {
+		return nil, err
+	}
+	zig, err := t.output("printenv", "ZIG_HOME")
+	sources := map[string]string{"go/LICENSE": goRoot + "/LICENSE", "go/PATENTS": goRoot + "/PATENTS", "c/zig.LICENSE": zig + "/LICENSE"}
+	switch t.os {
+	case "linux":
+		sources["c/musl.COPYRIGHT"] = zig + "/lib/libc/musl/COPYRIGHT"
+	case "windows":
+		sources["c/mingw-w64.COPYING"] = zig + "/lib/libc/mingw/COPYING"
+	}
+	return sources, err
 }
 
 func readNotices() (map[string][]byte, error) {

@@ -1,110 +1,90 @@
-// Command release builds the archive that a user installs featlens from: the
-// program for this machine's system, its manual, the example repository and the
-// licences of everything that the program embeds. It prints the archive's path.
+// Command release builds the files that a user installs featlens from. For each target those are an archive, a wheel and an npm
+// package, with the licences of everything that the program embeds, and a checksum of each. It prints their paths and publishes nothing.
 //
 // Run it at the top of a checkout:
 //
-//	go run ./tools/release [-version v1.2.3] [-o dist]
+//	go run ./tools/release [-version v1.2.3] [-targets linux/amd64,windows/arm64] [-o dist]
 package main
 
 import (
 	"crypto/sha256"
+	"errors"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strconv"
 	"strings"
-	"time"
 )
 
 const program = "./cmd/featlens"
 
 func main() {
-	version := flag.String("version", "", "the release's `name` (default: what git describe says)")
-	folder := flag.String("o", "dist", "the `folder` to write the archive and its checksum in")
+	name := flag.String("version", "", "the release's `name` (default: what git describe says)")
+	list := flag.String("targets", strings.Join(targetNames(), ","), "the `systems` to build for")
+	folder := flag.String("o", "dist", "the `folder` to write the files in")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
-	archive, err := release(*version, *folder)
-	if err != nil {
+	if err := release(*name, *list, *folder); err != nil {
 		fmt.Fprintln(os.Stderr, "release:", err)
 		os.Exit(1)
 	}
-	fmt.Println(archive)
 }
 
-func release(version, folder string) (string, error) {
+func release(name, list, folder string) error {
 	if _, err := os.Stat(program); err != nil {
-		return "", fmt.Errorf("run this at the top of a checkout: %w", err)
+		return fmt.Errorf("run this at the top of a checkout: %w", err)
 	}
-	commitTime, described, err := describeCommit()
+	chosen, err := parseTargets(list)
 	if err != nil {
-		return "", err
+		return err
 	}
-	if version == "" {
-		version = described
+	var b build
+	if b.version, err = versionOfCheckout(name); err != nil {
+		return err
 	}
-	if strings.ContainsAny(version, " \t\n/\\'\"") {
-		return "", fmt.Errorf("the version %q can't be part of a file's name; give one like v1.2.3 with -version", version)
-	}
-	files, err := contents(version)
-	if err != nil {
-		return "", err
-	}
-	name := fmt.Sprintf("featlens-%s-%s-%s", version, runtime.GOOS, runtime.GOARCH)
-	packed, err := pack(name, files, commitTime)
-	if err != nil {
-		return "", err
+	if b.manual, err = trackedFiles("README.md", "docs", "examples"); err != nil {
+		return err
 	}
 	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return "", err
+		return fmt.Errorf("%w; choose another folder with -o", err)
 	}
-	archive := filepath.Join(folder, name+".tar.gz")
-	if err := os.WriteFile(archive, packed, 0o666); err != nil {
-		return "", err
+	for _, b.target = range chosen {
+		// The licences come first, so that a missing one stops the release before the slow build.
+		if b.licences, err = licences(b.target); err == nil {
+			b.program, err = b.target.build(b.version.name)
+		}
+		if err == nil {
+			err = b.save(folder)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", b.target, err)
+		}
 	}
-	checksum := fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(packed), filepath.Base(archive))
-	return archive, os.WriteFile(archive+".sha256", checksum, 0o666)
+	return nil
 }
 
-func describeCommit() (time.Time, string, error) {
-	described, err := output("git", "describe", "--tags", "--always", "--dirty")
-	if err != nil {
-		return time.Time{}, "", err
+func (b build) save(folder string) error {
+	for _, pack := range packagings {
+		name, packed, err := pack(b)
+		if err != nil {
+			return err
+		}
+		path, checksum := filepath.Join(folder, name), fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(packed), name)
+		if err := errors.Join(os.WriteFile(path, packed, 0o666), os.WriteFile(path+".sha256", checksum, 0o666)); err != nil {
+			return err
+		}
+		fmt.Println(path)
 	}
-	stamp, err := output("git", "log", "-1", "--format=%ct")
-	if err != nil {
-		return time.Time{}, "", err
-	}
-	seconds, err := strconv.ParseInt(stamp, 10, 64)
-	return time.Unix(seconds, 0), described, err
-}
-
-// contents returns the archive's files by their paths in it.
-func contents(version string) (map[string][]byte, error) {
-	// The licences come first, so that a missing one stops the release before the slow build.
-	files, err := licences()
-	if err != nil {
-		return nil, err
-	}
-	manual, err := trackedFiles("LICENSE", "README.md", "docs", "examples")
-	if err != nil {
-		return nil, err
-	}
-	maps.Copy(files, manual)
-	files[executable], err = build(version)
-	return files, err
+	return nil
 }
 
 // trackedFiles leaves out whatever else lies in the builder's checkout.
 func trackedFiles(paths ...string) (map[string][]byte, error) {
-	listing, err := output("git", append([]string{"ls-files", "-z", "--"}, paths...)...)
+	listing, err := output(append([]string{"git", "ls-files", "-z", "--"}, paths...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -117,29 +97,12 @@ func trackedFiles(paths ...string) (map[string][]byte, error) {
 	return files, nil
 }
 
-func build(version string) ([]byte, error) {
-	scratch, err := os.MkdirTemp("", "featlens-release")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	path := filepath.Join(scratch, executable)
-	command := exec.Command("go", "build", "-ldflags=-s -w -X featlens/internal/cli.release="+version, "-o", path, program)
-	// The caller's flags come last, so GOFLAGS=-trimpath=false lets a trial use the usual build cache.
-	command.Env = append(os.Environ(), "GOFLAGS=-trimpath "+os.Getenv("GOFLAGS"))
-	command.Stderr = os.Stderr
-	if err := command.Run(); err != nil {
-		return nil, fmt.Errorf("building featlens: %w", err)
-	}
-	return os.ReadFile(path)
-}
-
-func output(name string, args ...string) (string, error) {
-	command := exec.Command(name, args...)
+func output(args ...string) (string, error) {
+	command := exec.Command(args[0], args[1:]...)
 	command.Stderr = os.Stderr
 	out, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("running %s %s: %w", name, args[0], err)
+		return "", fmt.Errorf("running %s: %w", strings.Join(args, " "), err)
 	}
 	return strings.TrimSpace(string(out)), nil
 }
