@@ -239,7 +239,7 @@ func TestKillsWhileDescribing(t *testing.T) {
 		asked := len(server.Requests())
 		running := r.launch("describe", "--jobs", "2")
 		time.Sleep(time.Duration(random.Float64() * float64(wholeRun)))
-		if running.end(os.Kill).code < 0 {
+		if running.killInTime() {
 			interrupted++
 		}
 		now, _ := r.described()

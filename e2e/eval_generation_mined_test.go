@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"os/exec"
+	"path"
 	"strings"
 	"testing"
 
@@ -80,6 +81,7 @@ func goLibraryReply(prompt string) string {
 func squeezed(tables string) string { return strings.Join(strings.Fields(tables), " ") }
 
 func TestEvalGenerationUsesARepositorysOwnTests(t *testing.T) {
+	needsUnix(t, "Go, which Wine lacks")
 	t.Parallel()
 	r := newRepo(t, goLibrary)
 	server := llmtest.Serve(t, func(_ int, request llmtest.Received) llmtest.Step {
@@ -127,7 +129,7 @@ func TestEvalGenerationUsesARepositorysOwnTests(t *testing.T) {
 func TestEvalGenerationMinesEveryLanguage(t *testing.T) {
 	t.Parallel()
 	for file, archive := range map[string]string{
-		"my app/$(x).py": "-- words.py --\ndef tidy(s):\n    return s\n-- my app/$(x).py --\nfrom words import tidy\n\n\n" +
+		"my app/$(x) & %PATH%.py": "-- words.py --\ndef tidy(s):\n    return s\n-- my app/$(x) & %PATH%.py --\nfrom words import tidy\n\n\n" +
 			"def label(s):\n    \"\"\"Tidy the title of a book.\"\"\"\n    return tidy(s)\n",
 		"app/[id]/page.ts": "-- words.ts --\nexport function tidy(s: string) { return s; }\n-- app/[id]/page.ts --\n" +
 			"import { tidy } from '../../words';\n\n/** Tidy the title of a book. */\nexport const label = (s: string) => tidy(s);\n",
@@ -140,7 +142,7 @@ func TestEvalGenerationMinesEveryLanguage(t *testing.T) {
 			call = "Words.tidy(s);"
 		}
 		server := r.withModel(llmtest.Step{Text: "return " + call})
-		test := "test -d {dir} && grep -q import {file} && grep -qF 'tidy(s)' {dir}/{stem}.*"
+		test := act("expect") + ` {file} import && ` + act("expect") + ` {dir}/{stem}` + path.Ext(file) + ` "tidy(s)"`
 		tables := r.run("eval", "generation", "--test", test, "--out", t.TempDir())
 		mustContain(t, squeezed(tables), "featlens 1 1.000 (0.207–1.000) 1 1.000")
 		mustOmit(t, server.Requests()[0].Body, "return "+call, "=\\u003e "+call)
@@ -155,8 +157,8 @@ func TestEvalGenerationRefusesBadInputForARepository(t *testing.T) {
 	r.write("unanswered.jsonl", `{"namespace": "a", "prompt": "b"}`)
 	for args, want := range map[string]string{
 		"--prompts p --test absent-program":      "can't be run",
-		"--prompts p --test cat<absent-file":     "absent-file",
-		"--prompts p --test true":                "only raises passes",
+		"--prompts p --test git":                 "git help",
+		"--prompts p --test echo":                "only raises passes",
 		"--prompts p --test=":                    "needs a command",
 		"--prompts p --run-tests environments":   "--test is for",
 		"--prompts p --method file+limit=many":   "unknown setting",

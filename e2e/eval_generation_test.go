@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -233,7 +234,7 @@ func TestEvalGenerationRefusesBadInput(t *testing.T) {
 		"--completions twice.jsonl":                    "two completions for library.shelf.label",
 		"--completions foreign.jsonl":                  "nothing to score",
 		"--completions good.jsonl --json good.jsonl":   "would overwrite",
-		"--completions good.jsonl --run-tests nowhere": "nowhere/Books/library/bin/python",
+		"--completions good.jsonl --run-tests nowhere": filepath.FromSlash("nowhere/Books/library/bin/python"),
 	} {
 		if out := r.try(generationArgs(strings.Fields(args)...)...); out.code == 0 || !strings.Contains(out.stderr, want) {
 			t.Errorf("%q gave %s, want an error with %q", args, fmt.Sprint(out), want)

@@ -88,7 +88,7 @@ func TestIndexFromAnotherBuild(t *testing.T) {
 	program, err := os.ReadFile(binary)
 	must(t, err)
 	upgraded := r.command("context", shopTarget)
-	upgraded.Path = filepath.Join(t.TempDir(), "featlens")
+	upgraded.Path = filepath.Join(t.TempDir(), programName())
 	must(t, os.WriteFile(upgraded.Path, append(program, "another build"...), 0o755))
 	out := r.finish(upgraded)
 	after, err := os.ReadFile(r.database())
@@ -114,10 +114,8 @@ func TestUnusableCache(t *testing.T) {
 			return r.command("context", shopTarget)
 		},
 		// A limit on the size of files fails writes part way, as a full disk does.
-		"full": func(_ *testing.T, r *repo) *exec.Cmd {
-			command := r.command()
-			command.Path, command.Args = "/bin/sh", []string{"sh", "-c", `trap '' XFSZ; ulimit -f 80; exec "$0" context "$1"`, binary, shopTarget}
-			return command
+		"full": func(t *testing.T, r *repo) *exec.Cmd {
+			return underLimits(t, `trap '' XFSZ; ulimit -f 80`, r.command("context", shopTarget))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -147,7 +145,7 @@ func TestCachesArePrivateAndDontPileUp(t *testing.T) {
 	must(t, filepath.WalkDir(kept.cache, func(path string, entry fs.DirEntry, err error) error {
 		must(t, err)
 		info, err := entry.Info()
-		if err == nil && info.Mode().Perm()&0o077 != 0 {
+		if err == nil && info.Mode().Perm()&0o077 != 0 && !onWindows {
 			t.Errorf("%s has mode %v", path, info.Mode())
 		}
 		return err

@@ -3,9 +3,9 @@ package e2e
 import (
 	"encoding/json"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"golang.org/x/text/encoding/charmap"
@@ -33,8 +33,15 @@ func TestOddFilesAreSkippedWithAReason(t *testing.T) {
 	must(t, os.Truncate(r.path("odd/huge.py"), 50<<20))
 	r.write("odd/bundle.js", strings.Repeat("var a=function(b){return b+1};", 5000))
 	r.write("odd/image.py", "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")
-	must(t, syscall.Mkfifo(r.path("odd/pipe.py"), 0o600))
-	must(t, os.Symlink("loop.py", r.path("odd/loop.py")))
+	wanted := map[string]string{
+		"deep.py": "nested", "deep.ts": "nested", "Deep.java": "nested", "deep.go": "nested", "huge.py": "larger", "bundle.js": "minified",
+		"image.py": "binary",
+	}
+	if !onWindows {
+		must(t, exec.Command("mkfifo", r.path("odd/pipe.py")).Run())
+		must(t, os.Symlink("loop.py", r.path("odd/loop.py")))
+		wanted["pipe.py"], wanted["loop.py"] = "regular", "link"
+	}
 	r.write("env/pyvenv.cfg", "")
 	r.write("env/lib/refund.py", "def refund(order): pass\n")
 	r.write("node_modules/refund/index.js", "function refund(order) {}\n")
@@ -43,10 +50,7 @@ func TestOddFilesAreSkippedWithAReason(t *testing.T) {
 	for _, skipped := range r.status().Skipped {
 		reasons[skipped.Path] = skipped.Reason
 	}
-	for path, reason := range map[string]string{
-		"deep.py": "nested", "deep.ts": "nested", "Deep.java": "nested", "deep.go": "nested", "huge.py": "larger", "bundle.js": "minified",
-		"image.py": "binary", "pipe.py": "regular", "loop.py": "link",
-	} {
+	for path, reason := range wanted {
 		if !strings.Contains(reasons["odd/"+path], reason) {
 			t.Errorf("%s is skipped as %q, want %q", path, reasons["odd/"+path], reason)
 		}

@@ -114,7 +114,7 @@ func TestScriptsAreReadAndWrittenByTheirShebang(t *testing.T) {
 		r.withModel(llmtest.Step{Text: c.reply})
 		r.run("generate", "bin/my-tool::quarter", "-r", "Take half of half.", "--write")
 		mustContain(t, fmt.Sprint(r.shown("quarter", "uses")), "half")
-		if info, _ := os.Stat(r.path("bin/my-tool")); info.Mode().Perm() != 0o755 || !strings.HasPrefix(r.read("bin/my-tool"), "#!"+c.shebang+"\n") {
+		if info, _ := os.Stat(r.path("bin/my-tool")); info.Mode().Perm() != 0o755 && !onWindows || !strings.HasPrefix(r.read("bin/my-tool"), "#!"+c.shebang+"\n") {
 			t.Errorf("%s: the script is no longer one: %v\n%s", c.shebang, info.Mode(), r.read("bin/my-tool"))
 		}
 		if status := r.status(); len(status.Languages) != 1 || status.Languages[0].Files != 1 || len(status.Skipped) > 0 {

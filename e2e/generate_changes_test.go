@@ -58,8 +58,12 @@ function load() {
 
 const sendTarget = "mail/mail.go::Mail.Send"
 
+// mustBuild checks nothing on Windows, since Wine has no Go.
 func (r *repo) mustBuild() {
 	r.t.Helper()
+	if onWindows {
+		return
+	}
 	command := exec.Command("go", "vet", "./...")
 	command.Dir = r.dir
 	if out, err := command.CombinedOutput(); err != nil {

@@ -39,6 +39,7 @@ func (r *repo) writeReplies(replies []txtar.File) (diffs string) {
 // checkWrittenCodeRuns fills in a stub, adds a method and creates a file, all with
 // imports missing, and has the language's own tools judge.
 func checkWrittenCodeRuns(t *testing.T, language string, env ...string) {
+	needsUnix(t, "sh and the language's tools")
 	r, replies, check := newTill(t, language)
 	diffs := r.writeReplies(replies)
 	command := exec.Command("/bin/sh", "-c", check)

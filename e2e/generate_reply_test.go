@@ -42,7 +42,7 @@ func (r *repo) generation(args ...string) (g generate.Generation) {
 func (r *repo) gitApply(diff string) {
 	r.t.Helper()
 	command := exec.Command("git", "apply")
-	command.Dir, command.Env, command.Stdin = r.dir, []string{"HOME=" + r.home}, strings.NewReader(diff)
+	command.Dir, command.Env, command.Stdin = r.dir, bareEnvironment(r.home), strings.NewReader(diff)
 	if out, err := command.CombinedOutput(); err != nil {
 		r.t.Fatalf("git apply: %v\n%s\n%s", err, out, diff)
 	}
@@ -199,6 +199,7 @@ func TestGenerateRefusesBeforeItPays(t *testing.T) {
 }
 
 func TestInterruptWhileTheModelThinks(t *testing.T) {
+	needsUnix(t, "SIGINT")
 	t.Parallel()
 	for _, args := range [][]string{{"generate", shopTarget, "--write"}, {"describe"}} {
 		r, asked := newShop(t), make(chan struct{}, 100)
@@ -225,11 +226,17 @@ func (r *repo) launch(args ...string) *launched {
 	l := &launched{command: r.command(args...)}
 	l.command.Stdout, l.command.Stderr = &l.stdout, &l.stderr
 	must(r.t, l.command.Start())
-	r.t.Cleanup(func() { _ = l.command.Process.Kill() })
+	r.t.Cleanup(func() { _, _ = l.command.Process.Kill(), l.command.Wait() })
 	return l
 }
 
-// end sends a signal and waits. The code is -1 if the signal killed it.
+// killInTime reports whether the process was still at work. A kill leaves the code 1 on Windows, as a failure does, but not a failure's last word.
+func (l *launched) killInTime() bool {
+	out := l.end(os.Kill)
+	return out.code < 0 || out.code == 1 && !strings.Contains(out.stderr, "check --test")
+}
+
+// end sends a signal and waits.
 func (l *launched) end(signal os.Signal) outcome {
 	_, _ = l.command.Process.Signal(signal), l.command.Wait()
 	return outcome{l.stdout.String(), l.stderr.String(), l.command.ProcessState.ExitCode()}

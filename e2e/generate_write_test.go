@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"context"
+	"errors"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -9,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"featlens/internal/llm/llmtest"
 )
@@ -45,7 +49,7 @@ func TestWriteKeepsTheFilesHabits(t *testing.T) {
 	must(t, os.Chmod(r.path("my menu/bar.py"), 0o750))
 	diff := r.run("generate", "my menu/bar.py::café", "--write")
 	r.mustHold("my menu/bar.py", after)
-	if info, err := os.Stat(r.path("my menu/bar.py")); err != nil || info.Mode() != 0o750 {
+	if info, err := os.Stat(r.path("my menu/bar.py")); err != nil || info.Mode() != 0o750 && !onWindows {
 		t.Errorf("the mode is %v (%v)", info.Mode(), err)
 	}
 	r.write("my menu/bar.py", before)
@@ -60,7 +64,7 @@ func TestWriteCreatesAFile(t *testing.T) {
 	r.commitAll()
 	r.withModel(llmtest.Step{Text: function})
 	names, args := r.fileNames(t), []string{"generate", "shop/paper/receipts.py", "-r", "Format an order's total price.", "--write"}
-	r.try(append(args, "--test", "false")...).mustFail(t, 1, "wasn't kept")
+	r.try(append(args, "--test", "exit 1")...).mustFail(t, 1, "wasn't kept")
 	r.mustHaveOnly(t, names)
 
 	diff := r.run(args...)
@@ -104,7 +108,7 @@ func TestWriteRefusesAFileThatChangedMeanwhile(t *testing.T) {
 func TestAFailingTestGetsOneRepair(t *testing.T) {
 	t.Parallel()
 	const key = "a-key-that-the-test-prints"
-	const test = `grep -q restock shop/checkout.py || { echo "shelves are empty, $OPENAI_API_KEY"; exit 3; }`
+	test := act("expect", checkoutFile, "warehouse.restock(order")
 	forgetful := refundReply("        self.gateway.reverse(order.charge_id)\n")
 	for name, second := range map[string]llmtest.Step{
 		"mended": refundReply(refundBody), "fails again": refundReply("        log.info('no')\n"), "the same code": forgetful, "no code": {}, "a server error": {Status: 400},
@@ -121,7 +125,7 @@ func TestAFailingTestGetsOneRepair(t *testing.T) {
 			out.mustFail(t, code, "exit status 3")
 			r.mustHold(checkoutFile, want)
 			mustAsk(t, server, 2)
-			mustContain(t, server.Requests()[1].Body, "shelves are empty")
+			mustContain(t, server.Requests()[1].Body, "checkout.py lacks warehouse")
 			mustOmit(t, out.stdout+out.stderr+server.Requests()[1].Body, key)
 		})
 	}
@@ -133,7 +137,7 @@ func TestATestThatCantJudge(t *testing.T) {
 	server, original := r.withModel(refundReply(refundBody)), r.read(checkoutFile)
 	r.try("generate", shopTarget, "--write", "--test", "no-such-test-runner").mustFail(t, 1, "check --test")
 	mustAsk(t, server, 1)
-	r.try("generate", shopTarget, "--write", "--test", "sleep 600", "--test-timeout", "50ms").mustFail(t, 1, "was stopped after 50ms")
+	r.try("generate", shopTarget, "--write", "--test", act("hang", filepath.Join(r.home, "testing")), "--test-timeout", "50ms").mustFail(t, 1, "was stopped after 50ms")
 	r.mustHold(checkoutFile, original)
 }
 
@@ -144,12 +148,13 @@ func TestTheOriginalComesBack(t *testing.T) {
 		r = newShop(t)
 		r.withModel(refundReply(refundBody))
 		original = r.read(checkoutFile)
-		running = r.launch("generate", shopTarget, "--write", "--test", `touch "$HOME/testing"; sleep 600`)
+		running = r.launch("generate", shopTarget, "--write", "--test", act("hang", filepath.Join(r.home, "testing")))
 		awaitFile(t, filepath.Join(r.home, "testing"))
 		mustContain(t, r.read(checkoutFile), refundBody)
 		return r, running, original
 	}
 	t.Run("at an interrupt", func(t *testing.T) {
+		needsUnix(t, "SIGINT")
 		r, running, original := onTrial(t)
 		running.end(os.Interrupt).mustFail(t, 130)
 		r.mustHold(checkoutFile, original)
@@ -166,6 +171,15 @@ func TestTheOriginalComesBack(t *testing.T) {
 		r.run("generate", shopTarget)
 		mustContain(t, r.read(checkoutFile), refundBody)
 	})
+	t.Run("and a kill ends its test", func(t *testing.T) {
+		r, running, _ := onTrial(t)
+		running.end(os.Kill)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		lock := flock.New(filepath.Join(r.home, "testing.lock"))
+		_, err := lock.TryLockContext(ctx, 5*time.Millisecond)
+		must(t, errors.Join(err, lock.Close()))
+	})
 	t.Run("by an undo after a kill", func(t *testing.T) {
 		r, running, original := onTrial(t)
 		running.end(os.Kill)
@@ -173,6 +187,7 @@ func TestTheOriginalComesBack(t *testing.T) {
 		r.mustHold(checkoutFile, original)
 	})
 	t.Run("and an edit during the test is kept aside", func(t *testing.T) {
+		needsUnix(t, "SIGINT")
 		r, running, original := onTrial(t)
 		edited := r.read(checkoutFile) + "# Edited during the test.\n"
 		r.write(checkoutFile, edited)
@@ -195,8 +210,7 @@ func TestWriteOnAFullDisk(t *testing.T) {
 	r := newShop(t)
 	r.withModel(refundReply(refundBody))
 	original, names := r.read(checkoutFile), r.fileNames(t)
-	command := r.command()
-	command.Path, command.Args = "/bin/sh", []string{"sh", "-c", `trap '' XFSZ; ulimit -f 1; exec "$0" generate --write "$1"`, binary, shopTarget}
+	command := underLimits(t, `trap '' XFSZ; ulimit -f 1`, r.command("generate", "--write", shopTarget))
 	r.finish(command).mustFail(t, 1, "saving the original")
 	r.mustHold(checkoutFile, original)
 	r.mustHaveOnly(t, names)
@@ -223,14 +237,14 @@ func TestKillsWhileWriting(t *testing.T) {
 		<-replied
 		return running
 	}
-	tests := [][]string{nil, {"--test", "true"}, {"--test", "exit 127"}}
+	tests := [][]string{nil, {"--test", "exit 0"}, {"--test", "no-such-test-runner"}}
 	running, start := launch(tests[1]), time.Now()
 	must(t, running.command.Wait())
 	rest, random, interrupted := time.Since(start), rand.New(rand.NewPCG(4, 4)), 0
 	for kill := range modelKills {
 		running := launch(tests[kill%3])
 		time.Sleep(time.Duration(random.Float64() * float64(rest)))
-		if running.end(os.Kill).code < 0 {
+		if running.killInTime() {
 			interrupted++
 		}
 		if now := r.read(checkoutFile); now != original && now != written {

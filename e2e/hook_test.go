@@ -19,7 +19,7 @@ func (r *repo) hook(client, event string) (reply, reason string) {
 	r.t.Helper()
 	command := r.command("hook", client)
 	command.Env = append([]string{"FEATLENS_HOOK_DEBUG=1", "FEATLENS_HOOK_TIMEOUT=2m"}, command.Env...)
-	command.Dir, command.Stdin = r.home, strings.NewReader(strings.ReplaceAll(event, "ROOT", r.dir))
+	command.Dir, command.Stdin = r.home, strings.NewReader(strings.ReplaceAll(event, "ROOT", strings.ReplaceAll(r.dir, `\`, `\\`)))
 	out := r.finish(command)
 	if out.code != 0 {
 		r.t.Errorf("the hook exited with %d:\n%s", out.code, out.stderr)
@@ -154,15 +154,15 @@ func TestHookIsSilentOnAllElse(t *testing.T) {
 		"": "isn't JSON", "\x00\xff": "isn't JSON", faulty[:80]: "isn't JSON", strings.Repeat("[", 1<<20): "isn't JSON",
 		strings.Repeat(" ", 33<<20) + faulty: "larger than",
 		"null":                               "no prompt or edit", `{"hook_event_name": 7}`: "no prompt or edit",
-		strings.Replace(faulty, "Write", "Read", 1):         "no prompt or edit",
-		strings.Replace(faulty, "Post", "Pre", 1):           "no prompt or edit",
-		strings.Replace(faulty, `"ROOT"`, `"ROOT/gone"`, 1): "does not exist",
-		toolEvent("1", "PostToolUse", "Write", `"text"`):    "names no file",
-		claudeWrites("1", "ROOT/README.md"):                 "no source file",
-		claudeWrites("1", "ROOT/Makefile"):                  "no source file",
-		claudeWrites("1", elsewhere.path("blog/links.py")):  "no source file",
-		claudeWrites("1", "ROOT/blog/missing.py"):           "there is no file",
-		claudeWrites("1", "ROOT/blog/views.py"):             "no findings",
+		strings.Replace(faulty, "Write", "Read", 1):                          "no prompt or edit",
+		strings.Replace(faulty, "Post", "Pre", 1):                            "no prompt or edit",
+		strings.Replace(faulty, `"ROOT"`, `"ROOT/gone"`, 1):                  "does not exist",
+		toolEvent("1", "PostToolUse", "Write", `"text"`):                     "names no file",
+		claudeWrites("1", "ROOT/README.md"):                                  "no source file",
+		claudeWrites("1", "ROOT/Makefile"):                                   "no source file",
+		claudeWrites("1", filepath.ToSlash(elsewhere.path("blog/links.py"))): "no source file",
+		claudeWrites("1", "ROOT/blog/missing.py"):                            "there is no file",
+		claudeWrites("1", "ROOT/blog/views.py"):                              "no findings",
 	} {
 		r.mustBeSilent("claude", event, reason)
 	}
@@ -173,7 +173,7 @@ func TestHookIsSilentOnAllElse(t *testing.T) {
 		t.Errorf("without FEATLENS_HOOK_DEBUG, no input gave %+v", out)
 	}
 	r.cache = r.path("blog/views.py")
-	r.mustBeSilent("claude", faulty, "not a directory")
+	r.mustBeSilent("claude", faulty, "mkdir")
 }
 
 func TestHookLeavesAColdIndexToOneWorker(t *testing.T) {

@@ -132,7 +132,7 @@ func TestNeverStale(t *testing.T) {
 func (r *repo) git(args ...string) {
 	r.t.Helper()
 	command := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
-	command.Dir, command.Env = r.dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + r.home}
+	command.Dir, command.Env = r.dir, bareEnvironment(r.home)
 	if out, err := command.CombinedOutput(); err != nil {
 		r.t.Fatalf("git %v: %v\n%s", args, err, out)
 	}
@@ -191,8 +191,10 @@ func TestLocalAndReadOnly(t *testing.T) {
 	r.write("setup.py", fmt.Sprintf("open(%q, 'w')\n", outside.path("ran")))
 	r.commitAll()
 	r.git("config", "core.fsmonitor", "touch "+outside.path("ran"))
-	must(t, os.Symlink(outside.path("leak.py"), r.path("shop/link.py")))
-	must(t, os.Symlink(outside.dir, r.path("shop/linked")))
+	if hasLinks {
+		must(t, os.Symlink(outside.path("leak.py"), r.path("shop/link.py")))
+		must(t, os.Symlink(outside.dir, r.path("shop/linked")))
+	}
 
 	before := []map[string]string{contents(t, r.dir), contents(t, outside.dir), contents(t, r.home)}
 	output := r.run("index") + r.everything() + r.run("context", "-r", "outside the repository")

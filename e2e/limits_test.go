@@ -11,11 +11,12 @@ import (
 )
 
 // capped returns featlens with 512 MiB of data and ten seconds of processor
-// time. The system ends a process that takes more, whatever the machine's load.
+// time. The system ends a process that takes more, whatever the machine's load. Windows has no such caps.
 func (r *repo) capped(args ...string) *exec.Cmd {
 	command := r.command(args...)
-	command.Path = "/bin/sh"
-	command.Args = append([]string{"sh", "-c", `ulimit -d 524288 && ulimit -t 10 && exec "$0" "$@"`}, command.Args...)
+	if !onWindows {
+		underLimits(r.t, "ulimit -d 524288 && ulimit -t 10", command)
+	}
 	// Every thread's stack counts as data.
 	command.Env = append(command.Env, "GOMAXPROCS=2")
 	return command
@@ -92,5 +93,5 @@ func TestLimitOnRequestSize(t *testing.T) {
 	command := piped("")
 	command.Stdin = endless("refund\r\n")
 	r.mustRefuse(command, "longer than 256 KB")
-	r.mustRefuse(r.capped("context", strings.Repeat("a/", 50_000)+"b.py", "-r", "x"), "longer than")
+	r.mustRefuse(r.capped("context", strings.Repeat("a/", 15_000)+"b.py", "-r", "x"), "longer than")
 }

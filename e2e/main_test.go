@@ -21,7 +21,12 @@ import (
 // binary is the program under test: FEATLENS_TEST_BINARY, or one built here.
 var binary = os.Getenv("FEATLENS_TEST_BINARY")
 
-func TestMain(m *testing.M) { os.Exit(buildAndRun(m)) }
+func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && acts[os.Args[1]] != nil {
+		os.Exit(acts[os.Args[1]](os.Args[2:]))
+	}
+	os.Exit(buildAndRun(m))
+}
 
 func buildAndRun(m *testing.M) int {
 	if binary == "" {
@@ -31,7 +36,7 @@ func buildAndRun(m *testing.M) int {
 			return 1
 		}
 		defer func() { _ = os.RemoveAll(dir) }()
-		binary = filepath.Join(dir, "featlens")
+		binary = filepath.Join(dir, programName())
 		// Leaving out debug information halves the time to link.
 		if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "featlens/cmd/featlens").CombinedOutput(); err != nil {
 			fmt.Printf("building featlens: %v\n%s", err, out)
@@ -110,7 +115,7 @@ func (r *repo) read(name string) string {
 func (r *repo) command(args ...string) *exec.Cmd {
 	command := exec.Command(binary, args...)
 	command.Dir = r.dir
-	command.Env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + r.home, "FEATLENS_CACHE=" + r.cache}, r.env...)
+	command.Env = append(append(bareEnvironment(r.home), "FEATLENS_CACHE="+r.cache), r.env...)
 	return command
 }
 

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // A toggle changes one file in one step, so that the file is always either off or on.
@@ -19,7 +21,7 @@ type toggle func(r *repo, on bool) error
 func crowdToggles(shop *repo) []toggle {
 	staged := filepath.Join(shop.t.TempDir(), "staged")
 	moveIn := func(path, content string) error {
-		return errors.Join(os.WriteFile(staged, []byte(content), 0o644), os.Rename(staged, path))
+		return errors.Join(os.WriteFile(staged, []byte(content), 0o644), robustio.Rename(staged, path))
 	}
 	replacing := func(name, old, replacement string) toggle {
 		original := shop.read(name)
@@ -38,7 +40,7 @@ func crowdToggles(shop *repo) []toggle {
 		replacing("shop/checkout.py", "class Checkout:", "def refund_fee(order):\n    return 1\n\n\nclass Checkout:"),
 		func(r *repo, on bool) error {
 			if !on {
-				return os.Remove(r.path("shop/vouchers.py"))
+				return robustio.RemoveAll(r.path("shop/vouchers.py"))
 			}
 			return moveIn(r.path("shop/vouchers.py"), "def refund_as_voucher(order):\n    return order\n")
 		},

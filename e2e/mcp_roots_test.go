@@ -31,6 +31,7 @@ def marker(): return "in private"
 `
 
 func TestMCPServesOnlyItsRepositoryAndItsClientsRoots(t *testing.T) {
+	needsUnix(t, "symbolic links")
 	eachProtocol(t, func(t *testing.T, protocol string) {
 		r := newRepo(t, neighbours)
 		for link, to := range map[string]string{"my root/out": "my root2", "own/out": "my root2", "alias": "my root"} {

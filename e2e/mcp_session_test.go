@@ -52,6 +52,9 @@ func TestMCPExitsInTheMiddleOfACall(t *testing.T) {
 		"it is terminated": func(w *mcpWire) error { return w.command.Process.Signal(syscall.SIGTERM) },
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name == "it is terminated" {
+				needsUnix(t, "SIGTERM")
+			}
 			r.cache = t.TempDir()
 			w := dialMCP(t, r)
 			w.send(callWithProgress(2))

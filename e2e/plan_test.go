@@ -238,6 +238,7 @@ func TestAReportAsWindowsSavesItGivesTheSamePlan(t *testing.T) {
 }
 
 func TestAPlanKeepsTextAsText(t *testing.T) {
+	needsUnix(t, "control characters in a file's name")
 	r := newRepo(t, alerts)
 	r.commitAll()
 	r.write("app/billing.py", r.read("app/billing.py")+"# x\n")

@@ -245,6 +245,7 @@ func TestReviewRunsNothingAndWritesNothing(t *testing.T) {
 
 // "git commit -a" stages the files in a temporary index, which only its hooks are told of.
 func TestReviewAsAHookSeesWhatIsBeingCommitted(t *testing.T) {
+	needsUnix(t, "sh, for git's hook")
 	r := newBlog(t)
 	r.write(".git/hooks/pre-commit", "#!/bin/sh\nexec "+binary+" review --staged --fail-on broken-caller\n")
 	must(t, os.Chmod(r.path(".git/hooks/pre-commit"), 0o755))
@@ -254,4 +255,22 @@ func TestReviewAsAHookSeesWhatIsBeingCommitted(t *testing.T) {
 	if out := r.finish(commit); out.code == 0 || !strings.Contains(out.stderr, "blog/views.py:5: broken-caller") {
 		t.Errorf("the commit ended with %+v", out)
 	}
+}
+
+// Git for Windows does this by default, and featlens runs git without that setting.
+func TestACheckoutWithOtherLineEndsIsNoChange(t *testing.T) {
+	r, request := newBlog(t), []string{"plan", "-r", "Notify the author of a post."}
+	r.write("blog/links.py", inventedName)
+	r.commitAll()
+	want := r.run(request...)
+	must(t, os.RemoveAll(r.path("blog")))
+	r.git("config", "core.autocrlf", "true")
+	r.git("checkout", "-q", ".")
+	mustContain(t, r.read("blog/links.py"), "\r\n")
+	r.mustFind(nil)
+	if got := r.run(request...); got != want {
+		t.Errorf("the plan is:\n%s\nand should be:\n%s", got, want)
+	}
+	r.breakNotify()
+	r.mustFind(nil, "broken-caller blog/views.py")
 }

@@ -168,6 +168,7 @@ func TestSetupChangesNothingIfAFileIsAmiss(t *testing.T) {
 }
 
 func TestSetupFollowsOnlyLinksWithinTheProject(t *testing.T) {
+	needsUnix(t, "symbolic links")
 	r, outside := newRepo(t, "-- shared.json --\n{}"), t.TempDir()
 	for link, to := range map[string]string{".cursor": outside, ".mcp.json": "shared.json", ".gemini": filepath.Join(outside, "missing")} {
 		if err := os.Symlink(to, r.path(link)); err != nil {
@@ -188,8 +189,10 @@ func TestSetupSaysIfTheClientWillNotFindFeatlens(t *testing.T) {
 	r, bin := newRepo(t, ""), t.TempDir()
 	r.env = []string{"PATH=" + bin}
 	mustContain(t, r.try("setup", "claude").stderr, "isn't on the PATH")
-	if err := os.Symlink(binary, filepath.Join(bin, "featlens")); err != nil {
-		t.Fatal(err)
+	if hasLinks {
+		must(t, os.Symlink(binary, filepath.Join(bin, programName())))
+	} else {
+		r.env = []string{"PATH=" + filepath.Dir(binary)}
 	}
 	mustOmit(t, r.try("setup", "claude").stderr, "PATH")
 }

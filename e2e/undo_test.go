@@ -15,8 +15,6 @@ const (
 	stubOfF    = "def f(x):\n    pass\n"
 	doublingF  = "def f(x):\n    return 2*x\n"
 	formattedF = "def f(x):\n    return 2 * x\n"
-	// formatF replaces the file, as many formatters do.
-	formatF = `sed 's/2\*x/2 * x/' a.py >b && mv b a.py`
 )
 
 func newDoubler(t *testing.T) (*repo, *llmtest.Server) {
@@ -105,7 +103,8 @@ func TestUndoRefusesAChangedFile(t *testing.T) {
 func TestAFormatterInTheTestBlocksNeitherRollbackNorUndo(t *testing.T) {
 	t.Parallel()
 	r, _ := newDoubler(t)
-	out := r.writeF("a.py", "--test", formatF+" && false")
+	formatF := act("format", "a.py", "2*x", "2 * x")
+	out := r.writeF("a.py", "--test", formatF+" && exit 1")
 	out.mustFail(t, 1, "wasn't kept")
 	mustKeep(t, out.stderr, "that text", formattedF)
 	r.mustHold("a.py", stubOfF)
@@ -126,10 +125,16 @@ func TestOtherPeoplesCodeIsRefusedBeforeAModelIsPaid(t *testing.T) {
 	r.write(".gitattributes", "libs/** linguist-vendored\n")
 	r.write("libs/a.py", stubOfF)
 	r.commitAll()
-	must(t, os.Symlink("node_modules/p", r.path("linked")))
+	files := []string{".git/hooks/a.py", ".Git/a.py", "node_modules/a.py", "vendor/m/a.py", "env/a.py", "pip/_vendor/a.py", "lib/site-packages/a.py", "libs/a.py"}
+	if hasLinks {
+		must(t, os.Symlink("node_modules/p", r.path("linked")))
+		files = append(files, "linked/a.py")
+	}
+	if onWindows {
+		files = append(files, `LIBS\a.py`, `Libs\new.py`, `Vendor\m\a.py`, `.git.\hooks\a.py`)
+	}
 	names := r.fileNames(t)
-	for _, file := range []string{".git/hooks/a.py", ".Git/a.py", "node_modules/a.py", "linked/a.py", "vendor/m/a.py", "env/a.py",
-		"pip/_vendor/a.py", "lib/site-packages/a.py", "libs/a.py"} {
+	for _, file := range files {
 		if out := r.writeF(file); out.code == 0 {
 			t.Errorf("%s was written", file)
 		} else {

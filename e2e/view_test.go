@@ -168,12 +168,13 @@ func TestViewReplacesOnlyItsOwnPages(t *testing.T) {
 	}
 	r.write("index.html", "<!doctype html>\n<p>Mine</p>")
 	r.write("blank.py", "")
-	for link, to := range map[string]string{"link.html": "shop/mail.py", "dangling.html": "shop/new.py"} {
-		if err := os.Symlink(to, r.path(link)); err != nil {
-			t.Fatal(err)
-		}
+	refused := []string{"shop/mail.py", "blank.py", "shop/new.py", "index.html", "shop", "missing/page.html", ""}
+	if hasLinks {
+		must(t, os.Symlink("shop/mail.py", r.path("link.html")))
+		must(t, os.Symlink("shop/new.py", r.path("dangling.html")))
+		refused = append(refused, "link.html", "dangling.html")
 	}
-	for _, name := range []string{"shop/mail.py", "blank.py", "shop/new.py", "index.html", "link.html", "dangling.html", "shop", "missing/page.html", ""} {
+	for _, name := range refused {
 		before, _ := os.ReadFile(r.path(name))
 		out := r.try("view", shopTarget, "-o", name)
 		if after, _ := os.ReadFile(r.path(name)); out.code != 2 || string(after) != string(before) {
