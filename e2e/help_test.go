@@ -8,17 +8,25 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// A command that is given no group would show under a heading of cobra's own.
-func TestHelpGroupsTheCommandsByJob(t *testing.T) {
-	t.Parallel()
-	help := repoAt(t, t.TempDir()).run("--help")
-	var groups []string
+// commandGroups returns each heading of a help that lists commands, followed by their names.
+func commandGroups(help string) (groups [][]string) {
 	for _, group := range regexp.MustCompile(`(?m)^(\w.*:)\n((?:  [a-z]+  +[A-Z].*\n)+)`).FindAllStringSubmatch(help, -1) {
 		words := []string{group[1]}
 		for line := range strings.Lines(group[2]) {
 			words = append(words, strings.Fields(line)[0])
 		}
-		groups = append(groups, strings.Join(words, " "))
+		groups = append(groups, words)
+	}
+	return groups
+}
+
+// A command that is given no group would show under a heading of cobra's own.
+func TestHelpGroupsTheCommandsByJob(t *testing.T) {
+	t.Parallel()
+	help := repoAt(t, t.TempDir()).run("--help")
+	var groups []string
+	for _, group := range commandGroups(help) {
+		groups = append(groups, strings.Join(group, " "))
 	}
 	want := []string{
 		"Make a change: plan context review", "Explore the repository: show features view", "Work with a coding agent: setup mcp hook",

@@ -150,9 +150,10 @@ func TestTerminalEveryCommandHasAnExample(t *testing.T) {
 		if name := strings.TrimSpace("featlens " + strings.Join(path, " ")); !strings.Contains(strings.Split(examples, "\n\n")[0], name) {
 			t.Errorf("'%s --help' has no example", name)
 		}
-		_, commands, _ := strings.Cut(help, "\nAvailable Commands:\n")
-		for line := range strings.Lines(strings.Split(commands, "\n\n")[0]) {
-			walk(append(slices.Clone(path), strings.Fields(line)[0])...)
+		for _, group := range commandGroups(help) {
+			for _, name := range group[1:] {
+				walk(append(slices.Clone(path), name)...)
+			}
 		}
 	}
 	walk()
