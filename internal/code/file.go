@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // File holds the facts of one source file. They depend on that file's path and
@@ -28,6 +29,9 @@ type File struct {
 	indexed  sync.Once
 	children map[int32][]*Entity
 	named    map[childKey]*Entity
+	// isAlone spares most entities the search for a namesake.
+	isAlone []bool
+	tables  atomic.Value
 }
 
 // Import is one name that a file takes from elsewhere, or passes on.
@@ -83,6 +87,9 @@ func (f *File) IsUnchecked(name string) bool {
 	return slices.Contains(f.Unchecked, name) || slices.Contains(f.Unchecked, "*")
 }
 
+// Tables is where a language may keep what it works out from these facts alone, for all its linkers to share.
+func (f *File) Tables() *atomic.Value { return &f.tables }
+
 type childKey struct {
 	parent         int32
 	receiver, name string
@@ -90,12 +97,19 @@ type childKey struct {
 
 func (f *File) index() {
 	f.indexed.Do(func() {
-		f.children = map[int32][]*Entity{}
+		f.children, f.isAlone = map[int32][]*Entity{}, make([]bool, len(f.Entities))
 		f.named = make(map[childKey]*Entity, len(f.Entities))
 		for _, e := range f.Entities[1:] {
 			f.children[e.Parent] = append(f.children[e.Parent], e)
 			key := childKey{e.Parent, e.Receiver, e.Name}
-			if first := f.named[key]; !e.Is(Local|Extension) && (first == nil || e.standing() > first.standing()) {
+			if e.Is(Local | Extension) {
+				continue
+			}
+			first := f.named[key]
+			if f.isAlone[e.Index] = first == nil; first != nil {
+				f.isAlone[first.Index] = false
+			}
+			if first == nil || e.standing() > first.standing() {
 				f.named[key] = e
 			}
 		}
@@ -137,7 +151,9 @@ func (e *Entity) Canonical() *Entity {
 	if e.Index == 0 || e.Is(Local|Extension) {
 		return e
 	}
-	e.File.index()
+	if e.File.index(); int(e.Index) < len(e.File.isAlone) && e.File.isAlone[e.Index] && e.File.Entities[e.Index] == e {
+		return e
+	}
 	if first := e.File.named[childKey{e.Parent, e.Receiver, e.Name}]; first != nil && first.Is(Inline) == e.Is(Inline) {
 		return first
 	}
