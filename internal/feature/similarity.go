@@ -3,9 +3,10 @@ package feature
 import (
 	"featlens/internal/code"
 	"featlens/internal/embed"
+	"featlens/internal/parallel"
 )
 
-// matrix is a symmetric table of similarities.
+// matrix is a table of similarities, which set keeps symmetric.
 type matrix struct {
 	n     int
 	cells []float32
@@ -30,33 +31,36 @@ func (m matrix) set(a, b int, value float32) { m.cells[a*m.n+b], m.cells[b*m.n+a
 func groupFiles(all []Source) [][]Source {
 	var sources []Source
 	var sizes []int
-	var vectors []embed.Vector
 	definers := map[string][]int{}
 	for _, source := range all {
 		size := len(functionsOf(source.File))
 		if size == 0 {
 			continue
 		}
-		vector := embed.Meaning().New()
-		for _, e := range source.File.Entities[:min(len(source.File.Entities), maxGroup)] {
-			embed.Meaning().Add(vector, e.Terms.Name, 1)
-		}
 		for _, e := range source.File.Entities {
 			if e.Parent == 0 && e.Receiver == "" && !e.Kind.IsValue() {
 				definers[e.Name] = append(definers[e.Name], len(sources))
 			}
 		}
-		sources, sizes, vectors = append(sources, source), append(sizes, size), append(vectors, vector.Normalize())
+		sources, sizes = append(sources, source), append(sizes, size)
 	}
-	links := matrix{len(sources), make([]float32, len(sources)*len(sources))}
-	for a, source := range sources {
-		for _, expr := range source.File.Exprs {
-			if defined := definers[expr.Name]; len(defined) == 1 {
-				links.set(a, defined[0], 1)
+	// A file's row of names says which files it names.
+	vectors, names := make([]embed.Vector, len(sources)), matrix{len(sources), make([]float32, len(sources)*len(sources))}
+	parallel.Each(len(sources), func(a int) {
+		file, vector := sources[a].File, embed.Meaning().New()
+		for _, e := range file.Entities[:min(len(file.Entities), maxGroup)] {
+			embed.Meaning().Add(vector, e.Terms.Name, 1)
+		}
+		vectors[a] = vector.Normalize()
+		for i := range file.Exprs {
+			if defined := definers[file.Exprs[i].Name]; len(defined) == 1 {
+				names.cells[a*names.n+defined[0]] = 1
 			}
 		}
-	}
-	similarity := newMatrix(len(sources), func(a, b int) float32 { return (vectors[a].Dot(vectors[b]) + links.at(a, b)) / 2 })
+	})
+	similarity := newMatrix(len(sources), func(a, b int) float32 {
+		return (vectors[a].Dot(vectors[b]) + max(names.at(a, b), names.at(b, a))) / 2
+	})
 	var groups [][]Source
 	for _, cluster := range agglomerate(similarity, limits{sizes: sizes, maxSize: maxGroup, minSimilarity: 0.25, clusters: 1}) {
 		group := make([]Source, len(cluster))

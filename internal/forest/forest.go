@@ -88,29 +88,49 @@ func (f *Forest) Scores(rows [][]float32) []float32 {
 	return scores
 }
 
+// addScores takes all the rows down a tree together, dividing them at each node. Their steps
+// don't wait for each other or branch, which is many times faster than row by row.
 func (f *Forest) addScores(scores []float32, rows [][]float32) {
-	at := make([]uint32, len(rows))
-	active := make([]int32, len(rows))
-	// All rows descend a tree together, a level at a time. Their steps don't wait
-	// for each other or branch, which is several times faster than row by row.
+	count := len(rows)
+	d := descent{nodes: f.nodes, scores: scores[:count], columns: make([]float32, count*len(rows[0]))}
+	all := make([]int32, count)
+	for i, row := range rows {
+		all[i] = int32(i)
+		for input, value := range row {
+			d.columns[input*count+i] = value
+		}
+	}
 	for _, root := range f.roots {
-		active = active[:len(rows)]
-		for i := range at {
-			at[i], active[i] = root, int32(i)
-		}
-		for f.nodes[root].child != 0 && len(active) > 0 {
-			kept := 0
-			for _, i := range active {
-				n := &f.nodes[at[i]]
-				next := n.child + oneIf(rows[i][n.input] > n.threshold)
-				at[i], active[kept] = next, i
-				kept += int(oneIf(f.nodes[next].child != 0))
+		d.descend(root, all)
+	}
+}
+
+type descent struct {
+	nodes []node
+	// columns holds each input of all the rows, one input after the other.
+	scores, columns []float32
+}
+
+// descend takes the numbers of the rows that reach a node, and leaves them in another order.
+func (d *descent) descend(at uint32, rows []int32) {
+	for len(rows) > 0 {
+		n := d.nodes[at]
+		if n.child == 0 {
+			for _, row := range rows {
+				d.scores[row] += n.threshold
 			}
-			active = active[:kept]
+			return
 		}
-		for i, leaf := range at {
-			scores[i] += f.nodes[leaf].threshold
+		column, below := d.columns[int(n.input)*len(d.scores):], 0
+		for i, row := range rows {
+			rows[i] = rows[below]
+			rows[below] = row
+			below += 1 - int(oneIf(column[row] > n.threshold))
 		}
+		if below > 0 {
+			d.descend(n.child, rows[:below])
+		}
+		at, rows = n.child+1, rows[below:]
 	}
 }
 

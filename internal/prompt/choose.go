@@ -59,7 +59,7 @@ func (g *page) choose() {
 	further := g.membersOf(g.typesOf(picks))
 	g.showAll(slices.Concat(further, near, g.peers()), named)
 
-	g.used = Tokens(g.writeAll())
+	g.used = g.tokens.Count(g.writeAll())
 	g.allow(100, g.Budget)
 	g.showAll(picks, summarised)
 	g.showAll(likely, coded)
@@ -113,7 +113,7 @@ func (g *page) showPool() {
 }
 
 func (g *page) showRanking() {
-	g.buy(Tokens(g.writeRanking()), func() { g.hasRanking = true }, func() { g.hasRanking = false })
+	g.buy(g.tokens.Count(g.writeRanking()), func() { g.hasRanking = true }, func() { g.hasRanking = false })
 }
 
 func (g *page) picks() (picks []*code.Entity) {
@@ -198,12 +198,12 @@ func (g *page) showExamples() {
 		if !g.isLeftOut(e) && g.showNoted(e, coded, "Similar to the target:") {
 			g.needImportsOf(e)
 			if n := len(g.similar); !slices.Contains(g.similar, e) {
-				g.buy(Tokens(g.writeSimilar(e)), func() { g.similar = append(g.similar, e) }, func() { g.similar = g.similar[:n] })
+				g.buy(g.tokens.Count(g.writeSimilar(e)), func() { g.similar = append(g.similar, e) }, func() { g.similar = g.similar[:n] })
 			}
 		}
 	}
 }
 
 func (g *page) showRelations() {
-	g.buy(Tokens(g.writeRelations()), func() { g.hasRelations = true }, func() { g.hasRelations = false })
+	g.buy(g.tokens.Count(g.writeRelations()), func() { g.hasRelations = true }, func() { g.hasRelations = false })
 }

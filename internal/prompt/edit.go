@@ -52,7 +52,7 @@ func (g *page) showTies() []*code.Entity {
 	g.allow(12, g.Budget)
 	g.listUsers(&g.callers, "Callers")
 	if len(g.callers.edges) == 0 && !g.callers.isPartial && !g.writesTest() && !g.Target.Is(code.Anonymous) {
-		g.buy(Tokens(noCallers), func() { g.hasNoCallers = true }, func() { g.hasNoCallers = false })
+		g.buy(g.tokens.Count(noCallers), func() { g.hasNoCallers = true }, func() { g.hasNoCallers = false })
 	}
 
 	g.allow(10, g.Budget/12)

@@ -68,10 +68,10 @@ func (g *page) showImports() {
 		}
 	}
 	for _, line := range best(slices.Clone(lines), isWanted) {
-		if !g.buy(Tokens(line+"\n"), func() { take(line, true) }, func() { take(line, false) }) {
+		if !g.buy(g.tokens.Count(line+"\n"), func() { take(line, true) }, func() { take(line, false) }) {
 			g.allow(100, g.Budget)
 			before, more := home.imports, home.comment("", Omission+" and more imports")
-			g.buy(Tokens(more), func() { home.imports += more }, func() { home.imports = before })
+			g.buy(g.tokens.Count(more), func() { home.imports += more }, func() { home.imports = before })
 			return
 		}
 	}

@@ -54,12 +54,16 @@ type part struct {
 // newSheet divides a file's text. Masked is the body that the text lacks, or the zero Span.
 func newSheet(file *code.File, language *lang.Language, source []byte, masked code.Span) *sheet {
 	// Nothing changes the text, and copying a large file takes as long as reading it.
-	source = lang.WithoutConflicts(source)
 	s := &sheet{file: file, language: language, source: unsafe.String(unsafe.SliceData(source), len(source)), parts: make([]*part, len(file.Entities))}
 	s.parts[0] = &part{sheet: s, Span: code.Span{End: len(s.source)}, entity: file.Module()}
 	s.lineStarts = make([]int32, 1, 2+strings.Count(s.source, "\n"))
+	mayHaveConflicts := false
 	for line := range strings.Lines(s.source) {
 		s.lineStarts = append(s.lineStarts, s.lineStarts[len(s.lineStarts)-1]+int32(len(line)))
+		mayHaveConflicts = mayHaveConflicts || line == "=======\n"
+	}
+	if mayHaveConflicts {
+		s.source = string(lang.WithoutConflicts(source))
 	}
 	// A masked body ends with a brace at the left edge, where it would seem to close the code around it.
 	if strings.HasSuffix(s.source[:masked.End], "\n}") {
@@ -149,7 +153,9 @@ func (p *part) body() (body code.Span) {
 func (s *sheet) codeIn(span code.Span, passed string) int {
 	marks := s.language.Marks
 	for rest := s.source[span.Start:max(span.Start, span.End)]; ; {
-		switch rest = strings.TrimLeft(rest, " \t\n"+passed); {
+		switch {
+		case rest != "" && (rest[0] == ' ' || rest[0] == '\t' || rest[0] == '\n' || strings.IndexByte(passed, rest[0]) >= 0):
+			rest = rest[1:]
 		case strings.HasPrefix(rest, marks.Comment):
 			_, rest, _ = strings.Cut(rest, "\n")
 		case marks.Open != "" && strings.HasPrefix(rest, marks.Open):

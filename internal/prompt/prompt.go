@@ -11,6 +11,7 @@ import (
 	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/text"
+	"featlens/internal/text/cl100k"
 )
 
 // MinBudget leaves room for the task and a few signatures.
@@ -87,6 +88,7 @@ type page struct {
 	calls                  map[graph.Edge]*site
 
 	analyzer *text.Analyzer
+	tokens   cl100k.Counter
 	// used estimates the tokens so far. They may grow up to limit, by at most dearest at a time.
 	used, limit, dearest int
 	// spare is what the present code leaves of the budget, and each step's share is a part of it.
@@ -98,7 +100,8 @@ func newPage(input Input) *page {
 	return &page{
 		Input: input, sheets: map[*code.File]*sheet{}, readAhead: map[*code.File]func() *sheet{}, mentions: map[*code.Entity]detail{},
 		overloaded: map[*code.Entity][]*code.Entity{}, calls: map[graph.Edge]*site{},
-		analyzer: text.NewAnalyzer(), spare: input.Budget, callers: input.Users.callers, tests: input.Users.tests,
+		analyzer: text.NewAnalyzer(), tokens: cl100k.Counter{}, spare: input.Budget,
+		callers: input.Users.callers, tests: input.Users.tests,
 	}
 }
 
@@ -108,12 +111,12 @@ func Render(input Input) Prompt {
 	defer g.startReading()()
 	g.labels = g.tellApart()
 	showsWholeCode := g.writeTask()
-	g.used = Tokens(g.task + reuseHeading)
+	g.used = g.tokens.Count(g.task + reuseHeading)
 	g.choose()
 	// The costs were estimates, so the last additions may have to go.
 	for {
 		rendered := g.writeAll()
-		tokens := Tokens(rendered)
+		tokens := g.tokens.Count(rendered)
 		if tokens <= g.Budget {
 			return Prompt{rendered, tokens, showsWholeCode}
 		}

@@ -101,9 +101,13 @@ func (g *page) raise(p *part, level detail, extra int) bool {
 		if outer.parent != nil {
 			written = outer.placed(g.writeAlone(outer, level), outer.marginAt(outer.Start))
 		}
-		cost := Tokens(written)
-		if total += cost - outer.cost; level >= coded {
+		if total -= outer.cost; level >= coded {
 			total -= outer.totalCost() - outer.cost
+		}
+		// Only the part itself may have been paid for, so from here the total only grows.
+		cost := g.tokens.UpTo(g.room()-extra-total, written)
+		if total += cost; total+extra > g.room() {
+			return false
 		}
 		changes = append(changes, change{outer, level, cost})
 	}
@@ -113,7 +117,7 @@ func (g *page) raise(p *part, level detail, extra int) bool {
 			c.part.level, c.level, c.part.cost, c.cost = c.level, c.part.level, c.cost, c.part.cost
 		}
 	}
-	return total+extra <= g.room() && g.buy(total, swap, swap)
+	return g.buy(total, swap, swap)
 }
 
 // holdsData reports whether a line is too long to be code, as an embedded image is.
@@ -171,9 +175,9 @@ func (g *page) mention(e *code.Entity, level detail) bool {
 			host = nil
 		}
 	}
-	cost := Tokens(", " + e.Name)
+	cost := g.tokens.Count(", " + e.Name)
 	if level == declared {
-		cost = Tokens(host.comment("  ", Omission+" "+e.Signature))
+		cost = g.tokens.Count(host.comment("  ", Omission+" "+e.Signature))
 	} else if len(host.listed) == 0 {
 		cost += 3
 	}
@@ -192,7 +196,7 @@ func (g *page) need(file *code.File, line string) {
 		// Code without its import would mislead, so the line may go beyond its share.
 		limit, dearest := g.limit, g.dearest
 		g.limit, g.dearest = g.Budget, g.Budget
-		g.buy(Tokens(needLine(line)), func() { s.needs = append(s.needs, line) }, func() { s.needs = s.needs[:len(s.needs)-1] })
+		g.buy(g.tokens.Count(needLine(line)), func() { s.needs = append(s.needs, line) }, func() { s.needs = s.needs[:len(s.needs)-1] })
 		g.limit, g.dearest = limit, dearest
 	}
 }

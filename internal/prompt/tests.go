@@ -244,9 +244,9 @@ func (g *page) showStatementsAround(test *code.Entity) {
 		if !suite.IsWrapper() || p == nil || !isShown(p) || p.hasStatements || g.isLeftOut(suite) {
 			continue
 		}
-		before := Tokens(g.write(p))
+		before := g.tokens.Count(g.write(p))
 		p.hasStatements = true
-		p.hasStatements = g.buy(Tokens(g.write(p))-before, func() {}, func() { p.hasStatements = false })
+		p.hasStatements = g.buy(g.tokens.Count(g.write(p))-before, func() {}, func() { p.hasStatements = false })
 	}
 }
 
@@ -260,5 +260,5 @@ func (g *page) showModuleMocks(file *code.File) {
 	for _, line := range s.language.Tests.ModuleMocks(s.source) {
 		mocks += Safe(line) + "\n"
 	}
-	g.buy(Tokens(mocks), func() { s.mocks = mocks }, func() { s.mocks = "" })
+	g.buy(g.tokens.Count(mocks), func() { s.mocks = mocks }, func() { s.mocks = "" })
 }

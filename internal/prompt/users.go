@@ -175,7 +175,7 @@ func (g *page) listUsers(found *users, title string) {
 	for i := range found.edges {
 		more := *found
 		more.listed++
-		cost := Tokens(g.writeUsers(more)) - Tokens(g.writeUsers(*found))
+		cost := g.tokens.Count(g.writeUsers(more)) - g.tokens.Count(g.writeUsers(*found))
 		if !g.buy(cost, func() { found.listed = i + 1 }, func() { found.listed = i }) {
 			return
 		}

@@ -67,6 +67,18 @@ func isMinified(text []byte) bool {
 		smallestBundle   = 2000
 		bytesPerOperator = 100
 	)
+	// Most files have no long line, which shows without visiting each.
+	checked := 0
+	for len(text)-checked > longLine {
+		end := bytes.LastIndexByte(text[checked:checked+longLine], '\n')
+		if end < 0 {
+			break
+		}
+		checked += end + 1
+	}
+	if len(text)-checked <= longLine {
+		return false
+	}
 	var long, packed, ordinaryLines int
 	for line := range bytes.Lines(text) {
 		switch {

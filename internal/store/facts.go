@@ -46,14 +46,14 @@ func writeList[T any](w *factsWriter, array *[]T, list []T) {
 	w.Int(len(list))
 }
 
-// span counts from a nearby offset, to be short. Most entities have no body, which takes one byte.
+// span counts from a nearby offset, to be short.
 func (w *factsWriter) span(span code.Span, from int) {
+	length, offset := 1+span.End-span.Start, int(uint32(span.Start-from))
 	if span == (code.Span{}) {
-		w.Int(0)
-		return
+		length, offset = 0, 0
 	}
-	w.Int(1 + span.End - span.Start)
-	w.Int(int(uint32(span.Start - from)))
+	w.Int(length)
+	w.Int(offset)
 }
 
 // EncodeFacts packs a file's facts.
@@ -115,23 +115,23 @@ func (w *factsWriter) entity(e *code.Entity) {
 	w.span(e.Body, e.Whole.Start)
 	w.span(e.Scope, 0)
 	writeList(w, &w.docs, e.Docs)
-	w.String(e.Signature)
-	if e.Kind.Callable() {
-		w.String(e.Doc)
-		w.Uint64(e.Digest)
-	} else {
-		w.String(text.Summary(e.Doc))
-	}
 	writeList(w, &w.ids, e.Bases)
+	writeList(w, &w.refs, e.Refs)
+	for _, terms := range [][]code.Term{e.Terms.Name, e.Terms.Signature, e.Terms.Doc, e.Terms.Body} {
+		writeList(w, &w.terms, terms)
+	}
 	w.params += len(e.Params)
 	w.Int(len(e.Params))
 	for _, param := range e.Params {
 		w.name(param.Name)
 		w.Int(int(param.Type))
 	}
-	writeList(w, &w.refs, e.Refs)
-	for _, terms := range [][]code.Term{e.Terms.Name, e.Terms.Signature, e.Terms.Doc, e.Terms.Body} {
-		writeList(w, &w.terms, terms)
+	w.String(e.Signature)
+	if e.Kind.Callable() {
+		w.String(e.Doc)
+		w.Uint64(e.Digest)
+	} else {
+		w.String(text.Summary(e.Doc))
 	}
 }
 
@@ -154,13 +154,12 @@ func carve[T any](slab *[]T, n int) []T {
 
 func (r *factsReader) name() string { return r.names[r.Int()] }
 
-func (r *factsReader) span(from int) code.Span {
-	length := r.Int() - 1
-	if length < 0 {
+func spanOf(length, offset, from int) code.Span {
+	if length == 0 {
 		return code.Span{}
 	}
-	start := from + int(int32(r.Int()))
-	return code.Span{Start: start, End: start + length}
+	start := from + int(int32(offset))
+	return code.Span{Start: start, End: start + length - 1}
 }
 
 // DecodeFacts unpacks what EncodeFacts packed. The facts share the blob's memory.
@@ -189,7 +188,10 @@ func DecodeFacts(path string, blob []byte) *code.File {
 	}
 	file.Exprs = make([]code.Expr, r.Int())
 	for i := range file.Exprs {
-		file.Exprs[i] = code.Expr{Op: uint8(r.Int()), Name: r.name(), N: int32(r.Int()) - 1, Args: carve(&r.ids, r.Int())}
+		var n [4]int
+		r.ints(n[:])
+		expr := &file.Exprs[i]
+		expr.Op, expr.Name, expr.N, expr.Args = uint8(n[0]), r.names[n[1]], int32(n[2])-1, carve(&r.ids, n[3])
 	}
 	entities := make([]code.Entity, r.Int())
 	file.Entities = make([]*code.Entity, len(entities))
@@ -202,24 +204,23 @@ func DecodeFacts(path string, blob []byte) *code.File {
 }
 
 func (r *factsReader) entity(e *code.Entity) {
-	e.Name, e.Receiver = r.name(), r.name()
-	e.Parent, e.Kind, e.Start = int32(r.Int()), code.Kind(r.Int()), int32(r.Int())
-	e.Line = e.Start + int32(r.Int())
-	e.End = e.Line + int32(r.Int())
-	e.Type, e.Extra, e.Flags = code.ExprID(r.Int()), code.ExprID(r.Int()), code.Flags(r.Int())
-	e.Whole = r.span(0)
-	e.Body, e.Scope, e.Docs = r.span(e.Whole.Start), r.span(0), carve(&r.docs, r.Int())
-	e.Signature, e.Doc = r.String(), r.String()
-	if e.Kind.Callable() {
-		e.Digest = r.Uint64()
+	var n [24]int
+	r.ints(n[:])
+	e.Name, e.Receiver, e.Parent, e.Kind = r.names[n[0]], r.names[n[1]], int32(n[2]), code.Kind(n[3])
+	e.Start, e.Line, e.End = int32(n[4]), int32(n[4]+n[5]), int32(n[4]+n[5]+n[6])
+	e.Type, e.Extra, e.Flags = code.ExprID(n[7]), code.ExprID(n[8]), code.Flags(n[9])
+	e.Whole = spanOf(n[10], n[11], 0)
+	e.Body, e.Scope = spanOf(n[12], n[13], e.Whole.Start), spanOf(n[14], n[15], 0)
+	e.Docs, e.Bases, e.Refs = carve(&r.docs, n[16]), carve(&r.ids, n[17]), carve(&r.refs, n[18])
+	for i, terms := range [...]*[]code.Term{&e.Terms.Name, &e.Terms.Signature, &e.Terms.Doc, &e.Terms.Body} {
+		*terms = carve(&r.terms, n[19+i])
 	}
-	e.Bases = carve(&r.ids, r.Int())
-	e.Params = carve(&r.params, r.Int())
+	e.Params = carve(&r.params, n[23])
 	for i := range e.Params {
 		e.Params[i] = code.Param{Name: r.name(), Type: code.ExprID(r.Int())}
 	}
-	e.Refs = carve(&r.refs, r.Int())
-	for _, terms := range [...]*[]code.Term{&e.Terms.Name, &e.Terms.Signature, &e.Terms.Doc, &e.Terms.Body} {
-		*terms = carve(&r.terms, r.Int())
+	e.Signature, e.Doc = r.String(), r.String()
+	if e.Kind.Callable() {
+		e.Digest = r.Uint64()
 	}
 }

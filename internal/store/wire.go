@@ -59,6 +59,22 @@ func (r *Reader) Int() int {
 	return int(n)
 }
 
+// ints reads as many numbers as fit, in half the time that Int takes for them.
+func (r *Reader) ints(numbers []int) {
+	blob, at := r.Blob, 0
+	for i := range numbers {
+		number := int(blob[at])
+		if at++; number >= 0x80 {
+			number &= 0x7f
+			for shift := 7; blob[at-1] >= 0x80; shift, at = shift+7, at+1 {
+				number |= int(blob[at]&0x7f) << (shift & 63)
+			}
+		}
+		numbers[i] = number
+	}
+	r.Blob = blob[at:]
+}
+
 // Uint64 reads eight bytes.
 func (r *Reader) Uint64() uint64 { return binary.LittleEndian.Uint64(r.take(8)) }
 

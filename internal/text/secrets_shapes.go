@@ -62,7 +62,7 @@ func (f *finder) findShapes() {
 		}
 	}
 	const shortest = 19
-	for start, end := 0, 0; start < len(f.source); start = end + 1 {
+	for start, end := 0, 0; start < f.limit; start = end + 1 {
 		if start > 0 && f.source[start-1] == '\\' {
 			start++ // The n of "\n" is no part of a token.
 		}

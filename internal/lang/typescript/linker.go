@@ -22,7 +22,6 @@ type linker struct {
 	manifestTexts resolve.Memo[string, []byte]
 	packages      resolve.Memo[string, []*manifest]
 
-	tables  resolve.Memo[*code.File, *table]
 	exports resolve.Memo[exportKey, symbol]
 	globals resolve.Memo[string, symbol]
 	// components holds the paths of Vue's components by their tags.

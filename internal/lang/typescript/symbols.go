@@ -72,8 +72,9 @@ type table struct {
 	hasUnscoped bool
 }
 
+// table returns the file's, which never changes once made.
 func (l *linker) table(file *code.File) *table {
-	if t := l.tables[file]; t != nil && len(t.group) == len(file.Entities) {
+	if t, _ := file.Tables().Load().(*table); t != nil && len(t.group) == len(file.Entities) {
 		return t
 	}
 	t := &table{
@@ -86,16 +87,19 @@ func (l *linker) table(file *code.File) *table {
 			continue
 		}
 		key := scopedName{t.group[e.Parent], e.Name}
-		if receivers := t.named[scopedName{key.parent, e.Receiver}]; e.Receiver != "" && receivers != nil {
-			key.parent = receivers[0].Index
+		if e.Receiver != "" {
+			if receivers := t.named[scopedName{key.parent, e.Receiver}]; receivers != nil {
+				key.parent = receivers[0].Index
+			}
 		}
-		if same := t.named[key]; same == nil {
-			t.named[key] = file.Entities[i+1 : i+2 : i+2]
+		same := t.named[key]
+		if same == nil {
+			same = file.Entities[i+1 : i+2 : i+2]
 		} else {
-			t.named[key] = append(same, e)
+			same = append(same, e)
 		}
 		t.hasUnscoped = t.hasUnscoped || e.Is(flagUnscoped)
-		t.group[i+1] = t.named[key][0].Index
+		t.named[key], t.group[i+1] = same, same[0].Index
 		t.members[key.parent] = append(t.members[key.parent], e)
 	}
 	for i := range file.Imports {
@@ -109,7 +113,7 @@ func (l *linker) table(file *code.File) *table {
 			put(&t.renamed, imported.Name, append(t.renamed[imported.Name], imported))
 		}
 	}
-	l.tables.Set(file, t)
+	file.Tables().Store(t)
 	return t
 }
 

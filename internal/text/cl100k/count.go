@@ -8,18 +8,31 @@ import (
 )
 
 // Count returns the number of tokens in the text. Each invalid byte counts as U+FFFD.
-func Count(text string) (count int) {
+func Count(text string) int { return Counter{}.UpTo(math.MaxInt, text) }
+
+// Counter counts texts that repeat their words. It remembers the pieces of several tokens, which take the longest.
+type Counter map[string]int
+
+// Count is the function of that name.
+func (c Counter) Count(text string) int { return c.UpTo(math.MaxInt, text) }
+
+// UpTo is Count, but may stop at any number above a limit.
+func (c Counter) UpTo(limit int, text string) (count int) {
 	if !utf8.ValidString(text) {
 		text = string([]rune(text))
 	}
-	for text != "" {
-		length := pieceLength(text)
-		if length == 1 || rank(text[:length]) != noRank {
+	for text != "" && count <= limit {
+		piece := text[:pieceLength(text)]
+		if text = text[len(piece):]; len(piece) == 1 || rank(piece) != noRank {
 			count++
-		} else {
-			count += merge(text[:length])
+			continue
 		}
-		text = text[length:]
+		tokens := c[piece]
+		if tokens == 0 {
+			tokens = merge(piece)
+			c[piece] = tokens
+		}
+		count += tokens
 	}
 	return count
 }

@@ -71,13 +71,16 @@ func TestRandomTextsCountAsInTheLibrary(t *testing.T) {
 		"a", "The", "'s", "'", "ll", "LL", "Re", "v", "e", "ſ", "K", " ", "  ", "\n", "\t", "\r\n", "\r", "\u00a0", "\u0085", "\u2028", "\u3000",
 		"\x1c", "\x00", "\v", "é", "\u0301", "漢", "🙂", "1234", "²", "٣", "_", "(", "…", "`", "====", "getElementById", "xq", "<|endoftext|>", "\xff",
 	}
-	random := rand.New(rand.NewPCG(1, 1))
+	random, counter := rand.New(rand.NewPCG(1, 1)), Counter{}
 	for range 30000 {
 		text := ""
 		for range random.IntN(14) {
 			text += pieces[random.IntN(len(pieces))]
 		}
 		checkCount(t, text)
+		if want, got := Count(text), counter.UpTo(5, text); min(got, 6) != min(want, 6) {
+			t.Fatalf("%q has %d tokens, and %d when counted up to 5", text, want, got)
+		}
 	}
 	for _, piece := range pieces {
 		checkCount(t, strings.Repeat(piece, 1001)+"x")
