@@ -20,7 +20,8 @@ import (
 // vector times its scale is the true one.
 type Table struct {
 	count, dimensions int
-	terms, rows       []byte
+	terms             code.SortedTerms
+	rows              []byte
 }
 
 // ParseTable opens a table in the bytes, which must not change afterwards.
@@ -51,19 +52,8 @@ var Meaning = sync.OnceValue(func() *Table {
 })
 
 func (t *Table) row(term code.Term) []byte {
-	at := func(i int) code.Term { return code.Term(binary.LittleEndian.Uint32(t.terms[4*i:])) }
-	// Terms are evenly spread hashes, so a term's value predicts its position, and each miss says how far off that was.
-	i := int(uint64(term) * uint64(t.count) >> 32)
-	for range 3 {
-		i = min(max(i+int((int64(term)-int64(at(i)))*int64(t.count)>>32), 0), t.count-1)
-	}
-	for i > 0 && at(i) > term {
-		i--
-	}
-	for i < t.count-1 && at(i) < term {
-		i++
-	}
-	if at(i) != term {
+	i, found := t.terms.Find(term)
+	if !found {
 		return nil
 	}
 	return t.rows[i*(8+t.dimensions):][:8+t.dimensions]

@@ -75,31 +75,17 @@ func readDictionary(r *store.Reader) dictionary {
 	return dictionary{keys: r.Bytes(), ends: r.Bytes(), postings: r.Bytes()}
 }
 
-type dictionary struct{ keys, ends, postings []byte }
+type dictionary struct {
+	keys           code.SortedTerms
+	ends, postings []byte
+}
 
-func (d *dictionary) size() int { return len(d.keys) / 4 }
-
-func (d *dictionary) key(i int) code.Term { return code.Term(binary.LittleEndian.Uint32(d.keys[4*i:])) }
-
-// find returns a key's postings. Keys are evenly spread hashes, so a key stands near
-// the position that its value predicts. Walking from there touches less memory than a
-// binary search.
+// find returns a key's postings.
 func (d *dictionary) find(key code.Term) postings {
-	size := d.size()
-	if size == 0 {
-		return nil
+	if i, found := d.keys.Find(key); found {
+		return d.at(i)
 	}
-	i := int(uint64(key) * uint64(size) >> 32)
-	for i > 0 && d.key(i) > key {
-		i--
-	}
-	for i < size-1 && d.key(i) < key {
-		i++
-	}
-	if d.key(i) != key {
-		return nil
-	}
-	return d.at(i)
+	return nil
 }
 
 func (d *dictionary) at(i int) postings {

@@ -62,10 +62,10 @@ func (s *Sketch) Mentions(visit func(name code.Term, entity int)) {
 func (s *Sketch) scan(in func(*shard) *dictionary, lastTag uint8, visit func(code.Term, int)) {
 	for i, p := range s.view.parts {
 		d := in(p.shard)
-		for k := range d.size() {
+		for k := range d.keys.Len() {
 			for number, tag := range d.at(k).all {
 				if tag <= lastTag {
-					visit(d.key(k), s.firsts[i]+number)
+					visit(d.keys.At(k), s.firsts[i]+number)
 				}
 			}
 		}

@@ -26,8 +26,8 @@ type Usage struct {
 
 // each visits the dictionary's postings for the names, with the last position of each.
 func (d *dictionary) each(names *code.TermSet, visit func(position int, list postings)) {
-	for k := range d.size() {
-		if position, found := names.Find(d.key(k)); found {
+	for k := range d.keys.Len() {
+		if position, found := names.Find(d.keys.At(k)); found {
 			visit(position, d.at(k))
 		}
 	}
