@@ -93,7 +93,7 @@ Environment:
 	}
 	root.PersistentFlags().StringVar(&a.repo, "repo", "", "make exactly this `folder` the root (default: the enclosing git work tree)")
 	_ = root.MarkPersistentFlagDirname("repo")
-	cobra.EnableCommandSorting = false //nolint:reassign // Cobra has no other switch for this.
+	cobra.EnableCommandSorting = false
 	addGroup(root, "Make a change", a.planCommand(), a.contextCommand(), a.reviewCommand())
 	addGroup(root, "Explore the repository", a.showCommand(), a.featuresCommand(), a.viewCommand())
 	addGroup(root, "Work with a coding agent", a.setupCommand(), a.mcpCommand(), a.hookCommand())

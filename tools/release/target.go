@@ -64,7 +64,9 @@ func (t target) build(version string) ([]byte, error) {
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	path := filepath.Join(scratch, t.executable())
-	if _, err := t.output("go", "build", "-ldflags=-s -w -X featlens/internal/cli.release="+version, "-o", path, program); err != nil {
+	// Go's -s leaves in the symbols of the C code and the C library.
+	flags := "-ldflags=-s -w -extldflags=-s -X featlens/internal/cli.release=" + version
+	if _, err := t.output("go", "build", flags, "-o", path, program); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(path)

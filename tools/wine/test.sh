@@ -8,8 +8,8 @@ scratch=$(mktemp -d)
 export WINEPREFIX=$scratch/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8
 trap 'wineserver --kill || true; wineserver --wait; rm -rf "$scratch"' EXIT
 
-tools/release/cross.sh windows/amd64 go build -ldflags='-s -w' -o "$scratch/featlens.exe" ./cmd/featlens
-tools/release/cross.sh windows/amd64 go test -c -vet=off -ldflags='-s -w' -o "$scratch/e2e.exe" ./e2e
+tools/release/cross.sh windows/amd64 go build -ldflags='-s -w -extldflags=-s' -o "$scratch/featlens.exe" ./cmd/featlens
+tools/release/cross.sh windows/amd64 go test -c -vet=off -ldflags='-s -w -extldflags=-s' -o "$scratch/e2e.exe" ./e2e
 
 wineboot --init 2>"$scratch/boot.log" || { cat "$scratch/boot.log" && exit 1; }
 drive=$WINEPREFIX/drive_c
