@@ -3,7 +3,7 @@ package code
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
+	"hash/maphash"
 	"path"
 	"slices"
 	"strings"
@@ -13,20 +13,16 @@ import (
 type Builder struct {
 	File *File
 
-	exprs map[exprKey]ExprID
+	// exprs holds each expression under its hash, or under the next number that was free. Made has them as they
+	// were then, since a reader may go on to change those of the File.
+	exprs map[uint64]ExprID
+	made  []Expr
 	// refs holds each reference's position in its entity's Refs.
 	refs   map[refKey]int
 	labels map[label]int
 }
 
-type exprKey struct {
-	op         uint8
-	n          int32
-	name       string
-	first      ExprID
-	count      int
-	restOfArgs string
-}
+var exprSeed = maphash.MakeSeed()
 
 type refKey struct {
 	from     int32
@@ -38,7 +34,8 @@ type refKey struct {
 func NewBuilder(filePath string, text []byte) *Builder {
 	b := &Builder{
 		File:   &File{Path: filePath, Exprs: make([]Expr, 1, 16+len(text)/100)},
-		exprs:  make(map[exprKey]ExprID, len(text)/100),
+		exprs:  make(map[uint64]ExprID, len(text)/100),
+		made:   make([]Expr, 1, 16+len(text)/100),
 		refs:   make(map[refKey]int, len(text)/200),
 		labels: map[label]int{},
 	}
@@ -57,22 +54,22 @@ func (b *Builder) Add(e Entity) *Entity {
 
 // Expr returns the ID of the expression, adding it if it is new.
 func (b *Builder) Expr(op uint8, name string, n int32, args ...ExprID) ExprID {
-	key := exprKey{op: op, n: n, name: name, count: len(args)}
-	if len(args) > 0 {
-		key.first = args[0]
-		var rest []byte
-		for _, arg := range args[1:] {
-			rest = binary.AppendUvarint(rest, uint64(arg))
+	key := maphash.String(exprSeed, name) ^ uint64(n)<<8 ^ uint64(op)
+	for _, arg := range args {
+		key = key*0x9E3779B97F4A7C15 + uint64(arg)
+	}
+	for ; ; key++ {
+		id, isTaken := b.exprs[key]
+		if !isTaken {
+			id = ExprID(len(b.File.Exprs))
+			b.File.Exprs = append(b.File.Exprs, Expr{Op: op, Name: name, N: n, Args: append([]ExprID(nil), args...)})
+			b.exprs[key], b.made = id, append(b.made, b.File.Exprs[id])
+			return id
 		}
-		key.restOfArgs = string(rest)
+		if known := &b.made[id]; known.Op == op && known.N == n && known.Name == name && slices.Equal(known.Args, args) {
+			return id
+		}
 	}
-	id, ok := b.exprs[key]
-	if !ok {
-		id = ExprID(len(b.File.Exprs))
-		b.File.Exprs = append(b.File.Exprs, Expr{Op: op, Name: name, N: n, Args: append([]ExprID(nil), args...)})
-		b.exprs[key] = id
-	}
-	return id
 }
 
 // Derive applies an operation to one operand. The result is unknown if the operand is.
