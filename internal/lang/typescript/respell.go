@@ -33,6 +33,16 @@ var misread = sync.OnceValue(func() []respelling {
 	}
 })
 
+var exportWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bexport\b`) })
+
+// variances holds the annotations in <in A, out B>. Code that has them has many, and would otherwise be parsed twice.
+var variances = sync.OnceValue(func() (all []respelling) {
+	for _, variance := range []string{"in", "out"} {
+		all = append(all, respelling{regexp.MustCompile(`(` + variance + `) (?:out )?[\w$]+\s*(?:[,>=]|extends)`), "", follows("<", ",")})
+	}
+	return all
+})
+
 // rejected holds the forms that are looked for only in a file with errors.
 var rejected = sync.OnceValue(func() (all []respelling) {
 	add := func(pattern, with string, where func(before, rest []byte) bool) {
@@ -62,13 +72,13 @@ var rejected = sync.OnceValue(func() (all []respelling) {
 	add(`(global) *\{`, "", func(before, rest []byte) bool {
 		return !follows("declare", "namespace", "module", "class")(before, rest)
 	})
-	for _, variance := range []string{"in", "out"} {
-		add(`(`+variance+`) (?:out )?[\w$]+\s*(?:[,>=]|extends)`, "", follows("<", ","))
-	}
+	all = append(all, variances()...)
 
 	add(`export (type) \*`, "", nil)
 	add(`export (import(?: type)?) [\w$]+ *= *require\(`, "const", nil)
-	add(`export\b[^;'"]*\bfrom *['"][^'"\n]*['"]( *(?:with|assert) *\{[^{}]*\})`, "", nil)
+	add(`from *['"][^'"\n]*['"]( *(?:with|assert) *\{[^{}]*\})`, "", func(before, _ []byte) bool {
+		return exportWord().Match(before[bytes.LastIndexAny(before, `;'"`)+1:])
+	})
 	add(`(export default function ?[<(][^{\n]*\): [^{\n]*[\w>\];])\n\s*(?:[^{\s]|$)`, "", nil)
 	add(`import (defer) \*`, "", nil)
 	add(`import (source) [\w$]+ from`, "", nil)
@@ -117,14 +127,25 @@ func respellMisread(original []byte, isTyped bool) []byte {
 	for _, r := range misread() {
 		r.apply(text)
 	}
-	for i, c := range text {
+	hasVariance := false
+	for i := 0; isTyped && i < len(text); {
+		next := bytes.IndexByte(text[i+1:], '<')
+		if next < 0 {
+			break
+		}
+		i += 1 + next
+		hasVariance = hasVariance || hasAnyPrefix(text[skipSpace(text, i+1):], "in ", "out ")
 		switch {
-		case c != '<' || i == 0 || !isTyped:
 		// Only a line end parts a generic call signature from the member before it.
 		case followsMember(text, i) && bytes.HasPrefix(afterAngles(text[i:]), []byte("(")):
 			text[i-1] = ';'
 		case lang.IsWordByte(text[i-1]) || text[i-1] == ')':
 			blankTagArguments(text[i:])
+		}
+	}
+	if hasVariance {
+		for _, r := range variances() {
+			r.apply(text)
 		}
 	}
 	return text
