@@ -16,6 +16,7 @@ import (
 
 // Refresh brings the index up to date.
 func (e *Engine) Refresh(ctx context.Context) error {
+	defer e.index(retrieve.Default).StartHistory(ctx)()
 	_, err := index.Ask(ctx, e.index(retrieve.Default), func(s *index.Snapshot) (*history.Log, error) { return s.History(ctx) })
 	return err
 }

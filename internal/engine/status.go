@@ -44,6 +44,7 @@ type Unread struct {
 
 // Status brings the index up to date and describes it.
 func (e *Engine) Status(ctx context.Context) (*Status, error) {
+	defer e.index(retrieve.Default).StartHistory(ctx)()
 	return index.Ask(ctx, e.index(retrieve.Default), func(s *index.Snapshot) (*Status, error) {
 		status := &Status{Root: e.root, Index: s.Store.Path(), Embeddings: e.space.ID(), Languages: s.Counts()}
 		status.Skipped = append([]source.Skip{}, s.Skipped()...) // JSON gets a list even if there are none.

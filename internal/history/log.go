@@ -90,10 +90,28 @@ type reading struct {
 }
 
 // Read returns the history that leads to the tree, or nil if there is none. The only errors are the context's and the tree's.
-func (r *Reader) Read(ctx context.Context, tree Tree) (*Log, error) {
+func (r *Reader) Read(ctx context.Context, tree Tree) (log *Log, err error) {
+	r.atHead(ctx, func(call reading) {
+		log = &Log{}
+		var comparing sync.WaitGroup
+		comparing.Go(func() { log.Uncommitted, err = call.uncommitted(ctx, tree) })
+		log.Commits, log.Trouble = call.recent(ctx, tree.budget())
+		comparing.Wait()
+		err = cmp.Or(ctx.Err(), err)
+	})
+	return log, err
+}
+
+// ReadAhead stores the commits that Read will need for a tree of about this size. The files need only their sizes.
+func (r *Reader) ReadAhead(ctx context.Context, tree Tree) {
+	r.atHead(ctx, func(call reading) { _, _ = call.recent(ctx, tree.budget()) })
+}
+
+// atHead does nothing if there is no commit.
+func (r *Reader) atHead(ctx context.Context, read func(reading)) {
 	head := source.FindHead(ctx, r.Root)
 	if head.ID == "" {
-		return nil, nil
+		return
 	}
 	// A partial clone gains objects with each pack that it fetches.
 	promised := promisedPacks(head)
@@ -103,15 +121,9 @@ func (r *Reader) Read(ctx context.Context, tree Tree) (*Log, error) {
 		borrowed, err = Borrow(head)
 		return borrowed, err
 	})
-	var log Log
-	var err error
-	var comparing sync.WaitGroup
-	comparing.Go(func() { log.Uncommitted, err = call.uncommitted(ctx, tree) })
-	log.Commits, log.Trouble = call.recent(ctx, tree.budget())
-	if comparing.Wait(); borrowed != nil {
+	if read(call); borrowed != nil {
 		borrowed.Close()
 	}
-	return &log, cmp.Or(ctx.Err(), err)
 }
 
 func promisedPacks(head source.Head) (names string) {

@@ -5,6 +5,7 @@ import (
 
 	"featlens/internal/history"
 	"featlens/internal/lang"
+	"featlens/internal/parallel"
 )
 
 func newHistory(config Config) *history.Reader {
@@ -12,6 +13,20 @@ func newHistory(config Config) *history.Reader {
 		_, role := config.Languages.Of(path)
 		return role == lang.Source
 	}}
+}
+
+// StartHistory has git read the commits while the files are indexed, for a caller that will ask for the History.
+func (ix *Index) StartHistory(ctx context.Context) (finish func()) {
+	return parallel.Start(func() {
+		var tree history.Tree
+		listing, _ := ix.List(ctx)
+		for _, file := range listing.Files {
+			if !file.Vendored && ix.history.IsSource(file.Path) {
+				tree.Files = append(tree.Files, history.Current{Size: file.Stamp.Size})
+			}
+		}
+		ix.history.ReadAhead(ctx, tree)
+	})
 }
 
 // History returns HEAD's recent ancestors and how the snapshot differs from HEAD, or nil if there is no commit.
