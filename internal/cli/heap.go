@@ -20,9 +20,8 @@ func tuneHeap() {
 		debug.SetGCPercent(-1)
 		leastHeap.Store(queryHeap)
 		go func() {
-			pages := reserveHugePages(queryHeap)
+			useHugePages(queryHeap)
 			keepPacing()
-			pages.touchAhead()
 		}()
 	}
 }

@@ -2,8 +2,4 @@
 
 package cli
 
-type hugePages struct{}
-
-func reserveHugePages(int) hugePages { return hugePages{} }
-
-func (hugePages) touchAhead() {}
+func useHugePages(int) {}
