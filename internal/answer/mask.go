@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"featlens/internal/code"
 	"featlens/internal/edit"
@@ -20,19 +21,37 @@ import (
 // if it doesn't exist yet. An edit sees the function as it is. Unless the question is blind, it gets the history too.
 func (q *Question) Mask(ctx context.Context) error {
 	var maskErr, historyErr error
-	parallel.Do(func() { maskErr = q.mask(ctx) }, func() {
-		if q.Place != nil {
-			q.Snapshot.Preload(q.Snapshot.RegionMates(q.Place.File.Path)...)
-		}
+	var isMasked atomic.Bool
+	whole := q.whole.Fork()
+	parallel.Do(func() {
+		maskErr = q.mask(ctx)
+		isMasked.Store(true)
 	}, func() {
 		if q.Mode != Rewrite && q.Request.Method == retrieve.Default {
 			q.History, historyErr = q.Snapshot.History(ctx)
 		}
 	}, func() {
+		if q.Place != nil {
+			q.Snapshot.Preload(q.Snapshot.RegionMates(q.Place.File.Path)...)
+		}
+	}, func() {
 		// The ranker is only loaded here. Without a history it may turn out to be the other.
 		q.rankerFor(true)
+	}, func() {
+		if q.Place != nil && !q.Place.IsNew {
+			file := q.Place.File
+			parallel.Start(func() { loadWhatItUses(whole, file, &isMasked) })
+		}
 	})
 	return cmp.Or(maskErr, historyErr)
+}
+
+// loadWhatItUses resolves a file's references, until it is told to stop, only so that the snapshot has their files at hand.
+func loadWhatItUses(view *index.View, file *code.File, stop *atomic.Bool) {
+	g := graph.New(view)
+	for i := 0; i < len(file.Entities) && !stop.Load(); i++ {
+		g.Dependencies(file.Entities[i])
+	}
 }
 
 func (q *Question) mask(ctx context.Context) error {

@@ -19,10 +19,8 @@ func tuneHeap() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(-1)
 		leastHeap.Store(queryHeap)
-		go func() {
-			useHugePages(queryHeap)
-			keepPacing()
-		}()
+		useHugePages(queryHeap)
+		keepPacing()
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"featlens/internal/code"
@@ -136,7 +138,7 @@ func (ix *Index) findFacts(ctx context.Context, language *lang.Language, file *p
 	}
 	decoded, err := lang.Decode(language, file.raw)
 	if err == nil {
-		file.facts, err = ix.Extract(ctx, language, state.Path, decoded)
+		file.facts, err = ix.extract(ctx, language, state.Path, decoded, false)
 	}
 	if err != nil {
 		state.skip = err.Error()
@@ -145,15 +147,33 @@ func (ix *Index) findFacts(ctx context.Context, language *lang.Language, file *p
 	file.packed = store.EncodeFacts(file.facts)
 }
 
-// Extract returns the whole facts of a text, waiting for a free parser.
+// Extract returns the whole facts of a text that a query is waiting for. Another core stems its words while it is parsed.
 func (ix *Index) Extract(ctx context.Context, language *lang.Language, path string, decoded []byte) (*code.File, error) {
+	return ix.extract(ctx, language, path, decoded, true)
+}
+
+// extract waits for a free parser.
+func (ix *Index) extract(ctx context.Context, language *lang.Language, path string, decoded []byte, isAlone bool) (*code.File, error) {
 	analyzer := <-ix.analyzers
 	defer func() { ix.analyzers <- analyzer }()
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	var isParsed atomic.Bool
+	finish := func() {}
+	if isAlone {
+		finish = parallel.Start(func() {
+			for line := range strings.Lines(string(decoded)) {
+				if isParsed.Load() {
+					return
+				}
+				analyzer.Distinct(line)
+			}
+		})
+	}
 	file, err := lang.Extract(language, path, decoded)
-	if err == nil {
+	isParsed.Store(true)
+	if finish(); err == nil {
 		analyzer.Analyze(file, decoded)
 	}
 	return file, err
