@@ -8,6 +8,7 @@ import (
 	"errors"
 	"math"
 	"sync"
+	"sync/atomic"
 
 	"featlens/internal/code"
 )
@@ -22,7 +23,11 @@ type Table struct {
 	count, dimensions int
 	terms             code.SortedTerms
 	rows              []byte
+	// recent spares most searches, which are slow for the memory that they touch. Each is a term over 1 + its position, or over absent.
+	recent [1 << 12]atomic.Uint64
 }
+
+const absent = math.MaxUint32
 
 // ParseTable opens a table in the bytes, which must not change afterwards.
 func ParseTable(data []byte) (*Table, error) {
@@ -52,10 +57,19 @@ var Meaning = sync.OnceValue(func() *Table {
 })
 
 func (t *Table) row(term code.Term) []byte {
-	i, found := t.terms.Find(term)
-	if !found {
+	slot := &t.recent[term%code.Term(len(t.recent))]
+	known := slot.Load()
+	if known == 0 || code.Term(known>>32) != term {
+		known = uint64(term)<<32 | absent
+		if i, found := t.terms.Find(term); found {
+			known = uint64(term)<<32 | uint64(1+i)
+		}
+		slot.Store(known)
+	}
+	if uint32(known) == absent {
 		return nil
 	}
+	i := int(uint32(known)) - 1
 	return t.rows[i*(8+t.dimensions):][:8+t.dimensions]
 }
 

@@ -19,6 +19,9 @@ func EarlySignals() forest.Catalog { return FinalSignals().Except("standing", "p
 // ChangeGroups returns the groups that only the ranker for changes measures.
 func ChangeGroups() []string { return []string{"change", "body", "kin", "passage", "history"} }
 
+// candidatesPerRun is how many are handed to a core at a time.
+const candidatesPerRun = 64
+
 // measure sets the early signals of the candidates that have no score yet.
 func (s *search) measure() {
 	unscored, ofTask := s.pool[s.scored:], signals.In("task")

@@ -5,6 +5,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/forest"
+	"featlens/internal/parallel"
 )
 
 // What a change's place says of the candidate. Only the ranker for changes measures these, and the groups body, kin,
@@ -100,6 +101,10 @@ func (s *search) measureChange() {
 		v[readersLeadInOwner], v[readersEach] = forest.Ratio(v[readers], mostReaders[c.owner]), forest.Ratio(v[readers], v[declarations])
 		s.measurePassages(c)
 		s.measureKin(c)
-		s.measureBody(c)
 	}
+	parallel.Runs(s.pool[s.scored:], candidatesPerRun, func(_ int, run []*candidate) {
+		for _, c := range run {
+			s.measureBody(c)
+		}
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/forest"
 	"featlens/internal/history"
+	"featlens/internal/parallel"
 	"featlens/internal/text"
 )
 
@@ -132,8 +133,12 @@ func (s *search) measurePast() {
 			v[fileUncommitted] = 1
 			v[changedUncommitted] = forest.Flag(slices.ContainsFunc(sites, func(site history.Site) bool { return site.Touches(names[i]) }))
 		}
-		s.measureChanged(c)
 	}
+	parallel.Runs(unscored, candidatesPerRun, func(_ int, run []*candidate) {
+		for _, c := range run {
+			s.measureChanged(c)
+		}
+	})
 }
 
 func (g *gains) add(site *pastSite) {
