@@ -28,8 +28,9 @@ type Snapshot struct {
 	regions []*region
 	slots   map[string]slot
 	// paths holds each language's source and project files, sorted.
-	paths   map[*lang.Language][]string
-	skipped []source.Skip
+	paths    map[*lang.Language][]string
+	skipped  []source.Skip
+	allPaths func() []string
 
 	// overlaid holds the texts that stand in for files on disk.
 	overlaid     map[string][]byte
@@ -71,6 +72,7 @@ func newSnapshot(ix *Index, regions []*region, listing source.Listing) *Snapshot
 		Index: ix, listing: listing, regions: regions, skipped: slices.Clone(listing.Skipped),
 		slots: make(map[string]slot, len(listing.Files)), paths: map[*lang.Language][]string{},
 	}
+	s.allPaths = sync.OnceValue(s.findAllPaths)
 	for _, r := range regions {
 		for position, state := range r.states {
 			if state.skip == "" {
@@ -121,8 +123,10 @@ func (s *Snapshot) IsVendored(path string) bool {
 // Paths returns the indexed source files, sorted.
 func (s *Snapshot) Paths() []string { return slices.Sorted(maps.Keys(s.slots)) }
 
-// AllPaths returns the repository's own files of every type, sorted.
-func (s *Snapshot) AllPaths() []string {
+// AllPaths returns the repository's own files of every type, sorted. The list must not be changed.
+func (s *Snapshot) AllPaths() []string { return s.allPaths() }
+
+func (s *Snapshot) findAllPaths() []string {
 	paths := s.listing.Others.Paths()
 	for _, file := range slices.Concat(s.listing.Files, s.listing.Bare) {
 		if !file.Vendored {

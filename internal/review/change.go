@@ -27,8 +27,6 @@ type Change struct {
 	removed map[string]bool
 	// removedNames holds those of the modules and the top-level definitions that it takes out. One that is new elsewhere has moved.
 	removedNames map[string]bool
-	// allPaths returns the later state's own files of every type, sorted.
-	allPaths func() []string
 	// selected holds the files and folders to report on, or is nil for all.
 	selected map[string]bool
 	// workTree is the snapshot whose history counts, but for the commits since the base.
@@ -55,7 +53,7 @@ type version struct {
 // NewChange pairs two snapshots, which differ in no files but those at the paths.
 func NewChange(before, after *index.Snapshot, paths []string) (*Change, error) {
 	c := &Change{
-		Before: before, After: after, workTree: before, allPaths: sync.OnceValue(after.AllPaths),
+		Before: before, After: after, workTree: before,
 		byPath: map[string]*changedFile{}, removed: map[string]bool{}, removedNames: map[string]bool{},
 	}
 	views := [2]*index.View{before.View(index.Scope{WithTests: true}), after.View(index.Scope{WithTests: true})}
@@ -144,7 +142,7 @@ func (f *changedFile) isTouched(e *code.Entity) bool {
 
 // has reports whether the later state has a file, of any type, that is neither ignored nor vendored.
 func (c *Change) has(path string) bool {
-	_, found := slices.BinarySearch(c.allPaths(), path)
+	_, found := slices.BinarySearch(c.After.AllPaths(), path)
 	return found
 }
 

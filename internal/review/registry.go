@@ -102,7 +102,7 @@ func (s *registries) candidates(f family) ([]string, error) {
 			}
 		}
 	}
-	for _, other := range s.allPaths() {
+	for _, other := range s.After.AllPaths() {
 		folder, name := path.Split(other)
 		isNear := changedToo[other] > 0 || strings.HasPrefix(f.newcomer.path, folder) || f.base != "" && strings.HasSuffix(name, "."+f.base)
 		// One that the change touches may have the name in another spelling. One that most additions left alone is kept up later, as translations are.

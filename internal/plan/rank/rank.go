@@ -124,7 +124,7 @@ type Ranking struct {
 // Rank scores the files.
 func (r Ranker) Rank(in Input) *Ranking {
 	s := &Ranking{Input: in, ranker: r, request: readRequest(in.Request), View: in.Snapshot.View(index.Scope{WithTests: true})}
-	s.Paths = sync.OnceValue(in.Snapshot.AllPaths)
+	s.Paths = in.Snapshot.AllPaths
 	s.findMentions()
 	s.past = weighPast(in.Log, s.request)
 	s.matchWords()
