@@ -32,6 +32,7 @@ with reasons, and otherwise as a prompt for a model.
 	format := addChoice(command, "format", "what to print (default: list on a terminal, else markdown)",
 		"", "list", "markdown", "json", "mermaid")
 	command.RunE = func(command *cobra.Command, args []string) error {
+		expectLargeHeap()
 		request, err := flags.request(command, args)
 		if err != nil {
 			return err

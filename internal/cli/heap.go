@@ -17,10 +17,15 @@ var leastHeap atomic.Int64
 // tuneHeap suits the heap to short queries, unless the user has set up the collector.
 func tuneHeap() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(-1)
 		leastHeap.Store(queryHeap)
-		useHugePages(queryHeap)
 		keepPacing()
+	}
+}
+
+// expectLargeHeap is for a command that will allocate tens of megabytes. It would cost a smaller one more than it saves.
+func expectLargeHeap() {
+	if leastHeap.Load() != 0 {
+		go useHugePages(queryHeap)
 	}
 }
 

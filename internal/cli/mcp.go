@@ -25,6 +25,7 @@ It serves the repository that it is started in or for, and its client's roots.`,
 			if isTerminal(os.Stdin) {
 				warn("waiting for an MCP client on standard input; 'featlens mcp --help' shows how to set one up")
 			}
+			expectLargeHeap()
 			return mcp.Serve(command.Context(), mcp.Options{Repo: a.repo, Version: command.Root().Version, Warn: warn})
 		},
 	}
