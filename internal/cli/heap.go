@@ -31,20 +31,21 @@ func expectLargeHeap() {
 
 // fitHeapTo shrinks the heap for indexing many files, which makes far more garbage than any heap could hold.
 func fitHeapTo(files int) {
-	const few, perFile, smallest = 50, 32 << 10, 12 << 20
+	const few, perFile, smallest = 50, 32 << 10, 8 << 20
 	if files > few && leastHeap.Load() != 0 {
 		leastHeap.Store(int64(min(max(files*perFile, smallest), queryHeap)))
 		pace()
 	}
 }
 
-// pace lets the heap grow to leastHeap, or to two and a half times what is live.
+// pace lets the heap grow to leastHeap, or to between two and four times what is live. A larger heap takes longer to mark.
 func pace() {
 	// The runtime's own floor is 4 MB at 100 percent, and grows with the percentage.
-	const runtimeFloor = 4 << 20
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(max(150, int(100*leastHeap.Load()/max(int64(live[0].Value.Uint64()), runtimeFloor))-100))
+	const runtimeFloor, bytesPerPercent = 4 << 20, 200 << 10
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := max(int64(sample[0].Value.Uint64()), runtimeFloor)
+	debug.SetGCPercent(int(max(100*leastHeap.Load()/live-100, 100, min(live/bytesPerPercent, 300))))
 }
 
 // keepPacing paces now and after each collection.
