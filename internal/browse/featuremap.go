@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/graph"
 	"featlens/internal/index"
+	"featlens/internal/parallel"
 	"featlens/internal/prompt"
 	"featlens/internal/usage"
 )
@@ -74,20 +76,24 @@ func Map(ctx context.Context, snapshot *index.Snapshot) (*FeatureMap, error) {
 	for _, f := range areas.Features {
 		result.Features = append(result.Features, MappedFeature{m.group(f.ID(), f.Title(), f.Files), f.Area.Index})
 	}
-	users, err := filesThatUse(ctx, m.graph, m.files)
-	if err != nil {
+	// The sources are cut out on another core, with a view of its own.
+	cutter := &mapper{view: m.view.Fork(), positions: m.positions}
+	cutter.graph, result.Entities = graph.New(cutter.view), make([]MappedEntity, len(m.entities))
+	var relations []Relations
+	parallel.Do(func() { relations, err = m.relations(ctx) }, func() {
+		for i := 0; i < len(m.entities) && ctx.Err() == nil; i++ {
+			result.Entities[i] = cutter.entity(m.entities[i])
+		}
+	})
+	if err := cmp.Or(err, ctx.Err(), cutter.view.Err()); err != nil {
 		return nil, err
 	}
-	for _, e := range m.entities {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		mapped := m.entity(e)
-		mapped.Feature, mapped.Relations = areas.FeatureOf(e).Index, relationsOf(m.graph, e, users, m.position)
+	for i, e := range m.entities {
+		mapped := &result.Entities[i]
+		mapped.Feature, mapped.Relations = areas.FeatureOf(e).Index, relations[i]
 		if e.Kind == code.Module {
 			mapped.Feature = areas.FeaturesOf(e.File.Path)[0].Index
 		}
-		result.Entities = append(result.Entities, mapped)
 	}
 	stored := storedDescriptions(snapshot, m.view.Features())
 	for _, cluster := range m.view.Features() {
@@ -135,6 +141,16 @@ func (m *mapper) position(e *code.Entity) int {
 		}
 	}
 	return absent
+}
+
+// relations returns each entity's.
+func (m *mapper) relations(ctx context.Context) ([]Relations, error) {
+	users, err := filesThatUse(ctx, m.graph, m.files)
+	all := make([]Relations, len(m.entities))
+	for i := 0; i < len(all) && err == nil; i++ {
+		all[i], err = relationsOf(m.graph, m.entities[i], users, m.position), ctx.Err()
+	}
+	return all, err
 }
 
 func (m *mapper) group(id, title string, paths []string) MappedGroup {

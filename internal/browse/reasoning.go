@@ -100,7 +100,7 @@ func Explain(a *answer.Answer) (*Reasoning, error) {
 		r.Features = append(r.Features, mapped)
 	}
 	nodes := slices.Clone(shown)
-	everywhere := func(_ *code.Entity, paths []string) []string { return paths }
+	everywhere := func(_ *code.Entity, paths func() []string) []string { return paths() }
 	for i, e := range nodes {
 		node := candidate(a, e)
 		node.Relations = relationsOf(a.Graph, e, everywhere, position)

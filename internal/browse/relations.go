@@ -66,7 +66,7 @@ func filesThatUse(ctx context.Context, g *graph.Graph, files []*code.File) (grap
 			}
 		}
 	}
-	return func(used *code.Entity, _ []string) []string {
+	return func(used *code.Entity, _ func() []string) []string {
 		// Dependencies leaves out some uses within a file, and gives a class for a call of its constructor.
 		paths := append([]string{used.File.Path}, users[used]...)
 		if used.Is(code.Constructor) {

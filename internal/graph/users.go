@@ -11,11 +11,12 @@ import (
 // Users yields what depends on e, each once: first what names e itself, by path, and
 // then what names a member that it overrides, which is the edge's To. Files are loaded as it goes.
 func (g *Graph) Users(e *code.Entity) iter.Seq[Edge] {
-	return g.UsersIn(e, func(_ *code.Entity, paths []string) []string { return paths })
+	return g.UsersIn(e, func(_ *code.Entity, paths func() []string) []string { return paths() })
 }
 
 // Chooser picks and orders the files to search, of the sorted paths that may name an entity.
-type Chooser func(used *code.Entity, paths []string) []string
+// One that knows better needn't wait for those to be looked up.
+type Chooser func(used *code.Entity, paths func() []string) []string
 
 // UsersIn is Users within the files that choose keeps for e, and for each member that e overrides.
 func (g *Graph) UsersIn(e *code.Entity, choose Chooser) iter.Seq[Edge] {
@@ -73,7 +74,7 @@ func (g *Graph) directUsers(overload *code.Entity, choose Chooser) iter.Seq[Edge
 		return slices.Concat(workspace.Mentioning(name), workspace.Deriving(name))
 	}
 	return func(yield func(Edge) bool) {
-		for file := range filesAt(workspace, choose(used, pathsOf(search, names))) {
+		for file := range filesAt(workspace, choose(used, func() []string { return pathsOf(search, names) })) {
 			for _, e := range file.Entities {
 				if !mayUse(e) {
 					continue

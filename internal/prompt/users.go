@@ -58,9 +58,9 @@ func (g *page) usersOf(e *code.Entity, inTests bool, most int) users {
 func (g *page) usersIn(relations *graph.Graph, e *code.Entity, inTests bool, most int) (found users) {
 	found.of = e
 	language, filesLeft := g.View.Language(e.File.Path), 6*most
-	nearest := func(used *code.Entity, paths []string) []string {
+	nearest := func(used *code.Entity, all func() []string) []string {
 		namesOwner := g.filesNaming(g.Graph.Owner(used))
-		paths = slices.DeleteFunc(paths, func(other string) bool { return language.IsTest(other) != inTests })
+		paths := slices.DeleteFunc(all(), func(other string) bool { return language.IsTest(other) != inTests })
 		paths = best(paths, func(other string) float32 {
 			return 100*forest.Flag(other == e.File.Path) + 10*forest.Flag(inTests)*g.kinship(other, e.File.Path) +
 				4*forest.Flag(namesOwner[other]) + 3*forest.Flag(path.Dir(other) == path.Dir(e.File.Path)) + float32(lang.SharedFolders(other, e.File.Path))
