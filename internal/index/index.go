@@ -185,7 +185,7 @@ func (ix *Index) sweep(snapshot *Snapshot) {
 	ix.Store.Retain(store.Facts, func(path string) bool { return snapshot.slots[path].region != nil })
 }
 
-// flushBytes is how much is written in one transaction. Finished regions
+// flushBytes is how much is written at a time. Finished regions
 // survive a kill, and no other process waits long for the lock.
 const flushBytes = 1 << 20
 

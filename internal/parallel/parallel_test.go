@@ -40,7 +40,7 @@ func TestAPanicReachesTheCaller(t *testing.T) {
 func TestAJobAheadRunsOnceAndKeepsItsPanic(t *testing.T) {
 	runs := 0
 	result := Ahead(func() int { runs++; return 7 })
-	if result() != 7 || result() != 7 || runs != 1 {
+	if first := result(); first != 7 || result() != 7 || runs != 1 {
 		t.Errorf("the job gave %d, and ran %d times", result(), runs)
 	}
 	defer func() {

@@ -124,9 +124,12 @@ func (f *folder) index(filePath string) {
 	for i, e := range file.Entities {
 		if i > 0 && e.Parent == 0 && !e.Is(code.Hidden) {
 			// Most names are declared once, and their lists can be part of the file's.
-			key, list := declarationKey{e.Receiver, e.Name}, file.Entities[i:i+1:i+1]
-			if earlier := f.declared[key]; earlier != nil {
-				list = append(earlier, e)
+			key := declarationKey{e.Receiver, e.Name}
+			list := f.declared[key]
+			if list == nil {
+				list = file.Entities[i : i+1 : i+1]
+			} else {
+				list = append(list, e)
 			}
 			f.declared.Set(key, list)
 			if e.Receiver != "" {
