@@ -25,7 +25,7 @@ func tuneHeap() {
 // expectLargeHeap is for a command that will allocate tens of megabytes. It would cost a smaller one more than it saves.
 func expectLargeHeap() {
 	if leastHeap.Load() != 0 {
-		go useHugePages(queryHeap)
+		useHugePages(queryHeap)
 	}
 }
 
