@@ -24,9 +24,11 @@ func (g *page) overloads(e *code.Entity, level detail) []*code.Entity {
 		}
 	}
 	var called []*code.Entity
-	for _, user := range slices.Concat(g.Examples, g.picks()) {
-		if len(all) > 1 && user.Canonical() != e.Canonical() {
-			called = append(called, g.calledBy(user, all)...)
+	if len(all) > 1 {
+		for _, user := range slices.Concat(g.Examples, g.picks()) {
+			if user.Canonical() != e.Canonical() {
+				called = append(called, g.calledBy(user, all)...)
+			}
 		}
 	}
 	if len(called) == 0 {

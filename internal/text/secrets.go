@@ -3,6 +3,7 @@ package text
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -74,7 +75,8 @@ func findSecrets(source string, nesting int) []span {
 
 // findSecretsBefore may leave out the secrets that start at the limit or later.
 func findSecretsBefore(limit int, source string, nesting int) []span {
-	f := finder{source: source, limit: limit}
+	f := finder{source: source, limit: limit, buffers: tokenBuffers.Get().(*[deepest + 1][]token)}
+	defer tokenBuffers.Put(f.buffers)
 	f.findShapes()
 	f.findLabelled(span{0, len(source)}, nesting)
 	return f.found
@@ -84,7 +86,11 @@ type finder struct {
 	source string
 	limit  int
 	found  []span
+	// buffers holds the tokens at each nesting. They take several times the memory of their text, so they are used again.
+	buffers *[deepest + 1][]token
 }
+
+var tokenBuffers = sync.Pool{New: func() any { return new([deepest + 1][]token) }}
 
 func hide(source string, secrets []span) string {
 	if len(secrets) == 0 {

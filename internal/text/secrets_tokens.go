@@ -38,7 +38,7 @@ const lookAhead = 6
 // tokenize splits a part of the source, and searches the comments that it leaves out.
 func (f *finder) tokenize(part span, nesting int) []token {
 	source := f.source[:part.end]
-	tokens := make([]token, 0, lookAhead+(min(part.end, f.limit)-part.start)/6)
+	tokens := f.buffers[nesting][:0]
 	startsLine := true
 	for at := part.start; at < part.end && (len(tokens) < lookAhead || tokens[len(tokens)-lookAhead].start < f.limit); {
 		if c := source[at]; c <= ' ' {
@@ -81,6 +81,7 @@ func (f *finder) tokenize(part span, nesting int) []token {
 		t.text = source[t.start:t.end]
 		tokens, at, startsLine = append(tokens, t), max(end, t.end), false
 	}
+	f.buffers[nesting] = tokens
 	return tokens
 }
 
