@@ -3,6 +3,12 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
+# Without the preloader, about one process in 8,000 finds Linux's heap at an address that Windows reserves, and doesn't start.
+if [[ ! -e /usr/lib/wine/wine64-preloader ]]; then
+	echo "Debian's wine, wine64 and wine64-preloader are needed; .ci/run install adds them" >&2
+	exit 1
+fi
+
 tools=$(tools/wine/install.sh)
 scratch=$(mktemp -d)
 export WINEPREFIX=$scratch/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8
