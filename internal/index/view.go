@@ -205,6 +205,7 @@ func (v *View) Workspace(language *lang.Language) *lang.Workspace {
 		Unread:     v.snapshot.hasUnread,
 		Declaring:  func(name string) []string { return v.declaringPaths(language, name) },
 		Mentioning: func(name string) []string { return v.pathsOf(language, v.Mentioning(name)) },
+		Importing:  func(name string) []string { return v.pathsOf(language, v.Importing(name)) },
 		Deriving:   func(name string) []string { return v.pathsOf(language, v.Mentioning(derived+name)) },
 	}
 }

@@ -152,3 +152,12 @@ func WithoutConflicts(text []byte) []byte {
 	}
 	return kept
 }
+
+// CamelCase turns a name such as order_line into OrderLine.
+func CamelCase(snakeCase string) string {
+	var name strings.Builder
+	for word := range strings.SplitSeq(snakeCase, "_") {
+		name.WriteString(strings.ToUpper(word[:min(len(word), 1)]) + word[min(len(word), 1):])
+	}
+	return name.String()
+}

@@ -117,6 +117,9 @@ type Layout struct {
 	ReceiverName func(method *code.Entity) string
 	// Adapt rewrites a definition's keywords for its new place, in a class or not.
 	Adapt func(definition string, inClass bool) string
+	// Extension returns the header of a block that gives new methods to a type, or to the type that another such
+	// block extends. It is set only for a language whose methods stand in such blocks.
+	Extension func(e *code.Entity) string
 	// MakeRoom returns the text changed so that a callable can take a body, a type
 	// a method, or a module an import.
 	MakeRoom func(text string, e *code.Entity) string
@@ -136,6 +139,11 @@ const FrameName = "Frame_0_"
 type ImportSyntax struct {
 	// Line returns the statement for an import, in the style of the file.
 	Line func(file *code.File, text string, imported code.Import) string
+	// Join returns the change that adds an import to a statement of the text, where statements are trees
+	// of paths and not plain lists. It may be nil.
+	Join func(text string, imported code.Import) (span code.Span, replacement string, found bool)
+	// MayActUnnamed reports whether an import can be needed by code that never names it, as a trait's is. It may be nil.
+	MayActUnnamed func(code.Import) bool
 	// Group orders the runs of imports that blank lines set apart.
 	Group func(code.Import) int
 	// Library returns the part of a specifier that names its library, and
@@ -164,6 +172,9 @@ func (t *Traits) Encoding(raw []byte) string {
 	}
 	return t.DeclaredEncoding(raw)
 }
+
+// InTests reports whether an entity is test code, by its file or by its own marks.
+func (t *Traits) InTests(e *code.Entity) bool { return e.Is(code.Test) || t.IsTest(e.File.Path) }
 
 // MainClass returns the class that takes a new function of the file, which is
 // the one that the file is named after or else its first. It is nil unless the

@@ -27,6 +27,8 @@ type Workspace struct {
 	Declaring func(name string) []string
 	// Mentioning is like Declaring for the files that may refer to something by that name.
 	Mentioning func(name string) []string
+	// Importing is like Declaring for the files that may import or export something by that name.
+	Importing func(name string) []string
 	// Deriving is like Declaring for the files that may extend something by that name, or
 	// import or export it under another. Linkers don't use it.
 	Deriving func(name string) []string

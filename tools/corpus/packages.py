@@ -27,6 +27,7 @@ CLIENTS = {
     "typescript": Client(registries.npm_packages, 1),
     "javascript": Client(registries.npm_packages, 1),
     "java": Client(registries.source_jars, 50),
+    "rust": Client(registries.crates, 1),
 }
 
 

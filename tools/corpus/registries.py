@@ -93,6 +93,17 @@ def npm_packages(pins: Sequence[Pin], scratch: Path) -> Downloads:
     return downloads
 
 
+def crates(pins: Sequence[Pin], scratch: Path) -> Downloads:
+    """Download crates into Cargo's cache, which "cargo info" does to read their manifests."""
+    cache = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo")) / "registry" / "cache"
+    downloads: Downloads = {}
+    for pin in pins:
+        result = _run(["cargo", "info", "--quiet", f"{pin.package}@{pin.version}"], scratch)
+        archive = next(cache.glob(f"*/{pin.package}-{pin.version}.crate"), None)
+        downloads[pin] = archive or _failure(result)
+    return downloads
+
+
 def source_jars(pins: Sequence[Pin], scratch: Path) -> Downloads:
     """Download source jars in one run of Maven, with a module each so that they fail apart."""
     for number, pin in enumerate(pins):

@@ -16,7 +16,7 @@ def package_root(language: str, unpacked: Path) -> Path:
     """Return the package's own folder, below any wrapping that its archive format adds."""
     if language == "go":
         return next(unpacked.rglob("*@v*"))
-    if language in {"typescript", "javascript"}:
+    if language in {"typescript", "javascript", "rust"}:
         return next(unpacked.iterdir())
     return unpacked
 
@@ -29,6 +29,8 @@ def is_wanted(language: str, member: PurePosixPath) -> bool:
         return member.suffix == ".go" or member.name == "go.mod"
     if language == "java":
         return member.suffix == ".java"
+    if language == "rust":
+        return True  # Its code may include any of its files, and must compile.
     return _is_wanted_from_npm(language, PurePosixPath(*member.parts[1:]))
 
 

@@ -74,7 +74,7 @@ func ReadRepo(t testing.TB, language *lang.Language, dir string) *Repo {
 
 // Linker returns a fresh linker.
 func (r *Repo) Linker() lang.Linker {
-	declaring, mentioning := map[string][]string{}, map[string][]string{}
+	declaring, mentioning, importing := map[string][]string{}, map[string][]string{}, map[string][]string{}
 	for e := range r.Entities {
 		add := func(index map[string][]string, name string) {
 			if paths := index[name]; len(paths) == 0 || paths[len(paths)-1] != e.File.Path {
@@ -82,6 +82,9 @@ func (r *Repo) Linker() lang.Linker {
 			}
 		}
 		add(declaring, e.Name)
+		for i := 0; e.Index == 0 && i < len(e.File.Imports); i++ {
+			add(importing, e.File.Imports[i].Name)
+		}
 		for _, ref := range e.Refs {
 			add(mentioning, e.File.Exprs[ref.Expr].Name)
 		}
@@ -94,6 +97,7 @@ func (r *Repo) Linker() lang.Linker {
 		Settings:    r.settings,
 		Declaring:   func(name string) []string { return declaring[name] },
 		Mentioning:  func(name string) []string { return mentioning[name] },
+		Importing:   func(name string) []string { return importing[name] },
 	})
 }
 

@@ -19,6 +19,7 @@ func Corpus(t testing.TB, extension string) (dirs []string) {
 	t.Helper()
 	for _, pattern := range map[string][]string{
 		".go": {"heldout/go/*"}, ".java": {"heldout/java/*"}, ".js": {"heldout/javascript/*"}, ".ts": {"heldout/typescript/*"},
+		".rs": {"heldout/rust/*"},
 		".py": {"deveval/*/alembic", "deveval/*/boto", "deveval/*/falcon", "deveval/*/kinto", "deveval/*/mrjob"},
 	}[extension] {
 		found, _ := filepath.Glob(Work(pattern))

@@ -94,7 +94,7 @@ func (l *linker) Import(file *code.File, e *code.Entity) string {
 	// The name must not hide another that the file uses, so it gains that of its module.
 	prefix := cmp.Or(specifier[strings.LastIndexByte(specifier, '.')+1:], "other")
 	if e.Kind == code.Class {
-		return line + " as " + camelCase(prefix) + name
+		return line + " as " + lang.CamelCase(prefix) + name
 	}
 	return line + " as " + prefix + "_" + name
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
 	"featlens/internal/lang/resolve"
 )
 
@@ -83,7 +84,7 @@ func (l *linker) classesCalled(file *code.File, variable string) (classes []*cod
 	if len(variable) < minHint {
 		return nil
 	}
-	name := camelCase(variable)
+	name := lang.CamelCase(variable)
 	if own := l.Global(file, name); own.Entity != nil {
 		classes = append(classes, own.Entity)
 	} else if !own.External {
@@ -116,11 +117,3 @@ func objectName(file *code.File, id code.ExprID) string {
 }
 
 func folded(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-
-func camelCase(snakeCase string) string {
-	var name strings.Builder
-	for word := range strings.SplitSeq(snakeCase, "_") {
-		name.WriteString(strings.ToUpper(word[:min(len(word), 1)]) + word[min(len(word), 1):])
-	}
-	return name.String()
-}

@@ -93,7 +93,7 @@ func starExports(module *code.Entity, name string) bool {
 
 // classMember finds a member along a lineage. Assigning to an inherited property
 // doesn't define a new attribute.
-func classMember(lineage []*code.Entity, name string) *code.Entity {
+func classMember(lineage []*code.Entity, name string, _ resolve.Space) *code.Entity {
 	var attribute *code.Entity
 	for _, class := range lineage {
 		switch member := class.Child(name); {
@@ -132,7 +132,7 @@ func (l *linker) documentedType(file *code.File, expr code.Expr) []resolve.Value
 	found := l.Global(file, simple)
 	if dot > 0 && found.Entity == nil {
 		if from := l.ModuleNamed(file, expr.Name[:dot]); !from.External {
-			found = l.Within(from, simple)
+			found = l.Within(from, simple, 0)
 		}
 	}
 	if found == (resolve.Symbol{}) && dot < 0 {

@@ -145,7 +145,8 @@ func (l *linker) modelNamed(file *code.File, label string) []resolve.Value {
 func holdsModels(filePath string) bool { return strings.Contains(filePath, "model") }
 
 // selectFromModel implements resolve.Rules.Select.
-func (l *linker) selectFromModel(object resolve.Value, name string, declared []resolve.Value) []resolve.Value {
+func (l *linker) selectFromModel(_ *code.File, selected code.Expr, object resolve.Value, declared []resolve.Value) []resolve.Value {
+	name := selected.Name
 	switch object.Kind {
 	case resolve.Query:
 		return l.selectFromQuery(object, name, declared)

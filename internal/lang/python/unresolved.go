@@ -207,7 +207,7 @@ func (l *linker) isNamedDirectly(file *code.File, id code.ExprID) bool {
 		if len(objects) != 1 || objects[0].Kind != resolve.Module || !l.isNamedDirectly(file, expr.Args[0]) {
 			return false
 		}
-		return isDefinition(l.Within(resolve.Symbol{Entity: objects[0].Entity, Location: objects[0].Location}, expr.Name))
+		return isDefinition(l.Within(resolve.Symbol{Entity: objects[0].Entity, Location: objects[0].Location}, expr.Name, 0))
 	case resolve.OpGlobal:
 		return isDefinition(l.Global(file, expr.Name)) && !slices.ContainsFunc(file.Imports, func(i code.Import) bool {
 			top, _, _ := strings.Cut(i.Module, ".")

@@ -10,14 +10,14 @@ import (
 func (r *Resolver) Uses(e *code.Entity) []code.Link {
 	links := make([]code.Link, 0, len(e.Refs))
 	for _, ref := range e.Refs {
-		for _, target := range r.targets(e.File, e.File.Exprs[ref.Expr]) {
+		for _, target := range r.Targets(e.File, e.File.Exprs[ref.Expr]) {
 			link := code.Link{To: target, Relation: ref.Relation}
 			if ref.Relation == code.Calls && (target.Kind.IsValue() || target.Kind == code.Property) {
 				link.Relation = code.Uses
 			}
 			links = append(links, link)
 		}
-		if ref.Relation != code.Calls {
+		if ref.Relation != code.Calls || r.rules.Constructor == "" {
 			continue
 		}
 		for _, callee := range r.Eval(e.File, ref.Expr) {
@@ -45,25 +45,33 @@ func (r *Resolver) runByCall(callee Value) *code.Entity {
 	return nil
 }
 
-// targets returns the definitions that a reference may name.
-func (r *Resolver) targets(file *code.File, expr code.Expr) (targets []*code.Entity) {
+// Targets returns the definitions that a reference may name.
+func (r *Resolver) Targets(file *code.File, expr code.Expr) (targets []*code.Entity) {
 	switch expr.Op {
-	case OpGlobal:
-		targets = append(targets, r.Global(file, expr.Name).Entity)
-	case OpModule:
-		targets = append(targets, r.ModuleNamed(file, expr.Name).Entity)
+	case OpGlobal, OpModule:
+		targets = append(targets, r.named(file, expr).Entity)
 	case OpMember:
 		objects := r.Eval(file, expr.Args[0])
 		if len(objects) == 0 {
 			targets = append(targets, r.rules.Guess(file, expr))
 		}
 		for _, object := range objects {
-			targets = append(targets, r.memberOf(object, expr.Name).Entity)
+			_, member := r.MemberOf(file, expr, object)
+			targets = append(targets, member.Entity)
 		}
 	default:
 		targets = append(targets, r.rules.Target(file, expr))
 	}
 	return slices.DeleteFunc(targets, func(e *code.Entity) bool { return e == nil })
+}
+
+// named resolves an OpGlobal or an OpModule.
+func (r *Resolver) named(file *code.File, expr code.Expr) Symbol {
+	module, space := Place(file, expr)
+	if expr.Op == OpModule {
+		return r.specified(module, expr.Name)
+	}
+	return r.Lookup(module, expr.Name, space)
 }
 
 // Types implements lang.Linker.
@@ -87,7 +95,7 @@ func classesIn(classes []*code.Entity, values []Value, depth int) []*code.Entity
 		if v.Kind == Query {
 			classes = append(classes, v.Rows, v.Entity)
 		}
-		for _, item := range v.items {
+		for _, item := range v.Items {
 			if depth < 2 {
 				classes = classesIn(classes, item, depth+1)
 			}
@@ -103,7 +111,7 @@ func (r *Resolver) Imports(file *code.File) (entities []*code.Entity) {
 			continue
 		}
 		target := r.Imported(file, imported).Entity
-		if target != nil && (imported.Name != "*" || r.usesGlob(file, target.File)) {
+		if target != nil && (imported.Name != "*" || r.usesGlob(file, target)) {
 			entities = append(entities, target)
 		}
 	}
@@ -112,13 +120,13 @@ func (r *Resolver) Imports(file *code.File) (entities []*code.Entity) {
 	return slices.Compact(entities)
 }
 
-func (r *Resolver) usesGlob(file, from *code.File) bool {
+func (r *Resolver) usesGlob(file *code.File, from *code.Entity) bool {
 	return slices.ContainsFunc(file.Exprs, func(expr code.Expr) bool {
 		if expr.Op != OpGlobal {
 			return false
 		}
-		target := r.Global(from, expr.Name)
-		return target.inRepository() && target == r.Global(file, expr.Name)
+		target := r.Within(Symbol{Entity: from}, expr.Name, Space(expr.N))
+		return target.inRepository() && target == r.named(file, expr)
 	})
 }
 

@@ -8,6 +8,9 @@ import (
 
 // Bases implements lang.Linker.
 func (r *Resolver) Bases(class *code.Entity) (bases []*code.Entity) {
+	if r.rules.Bases != nil {
+		return r.rules.Bases(class)
+	}
 	for _, id := range class.Bases {
 		for _, base := range r.Eval(class.File, id) {
 			if base.Kind == Class && base.Entity != class {
@@ -37,57 +40,52 @@ func (r *Resolver) Lineage(class *code.Entity) []*code.Entity {
 
 // Member returns the class's own or inherited member of that name, or nil.
 func (r *Resolver) Member(class *code.Entity, name string) *code.Entity {
-	return r.rules.Member(r.Lineage(class), name)
+	return r.rules.Member(r.Lineage(class), name, 0)
 }
 
-func (r *Resolver) memberOf(object Value, name string) Symbol {
-	switch object.Kind {
-	case Module:
-		return r.Within(Symbol{Entity: object.Entity, Location: object.Location}, name)
-	case Class, Instance:
-		return Symbol{Entity: r.Member(object.Entity, name)}
-	case Query:
-		if object.Entity != nil {
-			return Symbol{Entity: r.Member(object.Entity, name)}
-		}
-	case Super:
+// MemberOf returns what an OpMember names in one of the values that its object may have, and the value that holds it.
+func (r *Resolver) MemberOf(file *code.File, expr code.Expr, object Value) (holder Value, member Symbol) {
+	switch space := Space(expr.N); {
+	case object.Kind == Module:
+		return object, r.Within(Symbol{Entity: object.Entity, Location: object.Location}, expr.Name, space)
+	case object.Kind == Class, object.Kind == Instance, object.Kind == Query && object.Entity != nil:
+		member.Entity = r.rules.Member(r.Lineage(object.Entity), expr.Name, space)
+	case object.Kind == Super:
 		lineage := r.Lineage(object.Entity)
-		return Symbol{Entity: r.rules.Member(lineage[min(1, len(lineage)):], name)}
+		member.Entity = r.rules.Member(lineage[min(1, len(lineage)):], expr.Name, space)
+	default:
+		member.External = true
 	}
-	return Symbol{External: true}
+	if member.Entity == nil && r.rules.Forward != nil {
+		if holder, found := r.rules.Forward(file, expr, object); holder.Kind != External || found != nil {
+			return holder, Symbol{Entity: found}
+		}
+	}
+	return object, member
 }
 
 // member evaluates an OpMember.
 func (r *Resolver) member(file *code.File, expr code.Expr) (values []Value) {
 	objects := r.Eval(file, expr.Args[0])
 	if len(objects) == 0 {
-		return r.valueOf(Symbol{Entity: r.rules.Guess(file, expr)}, nil)
+		if guessed := r.rules.Guess(file, expr); guessed != nil || len(expr.Args) == 1 {
+			return r.valueOf(Symbol{Entity: guessed}, Value{})
+		}
+		objects = Container(Sequence, nil) // Its argument may tell what the method returns.
 	}
 	for _, object := range objects {
-		if object.items != nil {
-			values = append(values, containerMethod(object.items[0], r.rules.Containers[expr.Name])...)
+		holder, member := r.MemberOf(file, expr, object)
+		if holder.IsContainer() && member.Entity == nil {
+			values = append(values, r.Yields(file, expr, holder)...)
 		} else {
-			declared := r.valueOf(r.memberOf(object, expr.Name), object.Entity)
-			values = merge(values, r.rules.Select(object, expr.Name, declared))
+			values = merge(values, r.rules.Select(file, expr, holder, r.valueOf(member, holder)))
 		}
 	}
 	// An attribute that a subclass sets to None still holds what its base says.
 	if len(values) == 0 && objects[0].Kind == Instance {
 		for _, ancestor := range r.Lineage(objects[0].Entity) {
-			values = merge(values, r.valueOf(Symbol{Entity: ancestor.Child(expr.Name)}, objects[0].Entity))
+			values = merge(values, r.valueOf(Symbol{Entity: r.Declared(ancestor, expr.Name, Space(expr.N))}, objects[0]))
 		}
 	}
 	return values
-}
-
-func containerMethod(elements []Value, yield Yield) []Value {
-	switch yield {
-	case YieldsElement:
-		return container(returning, elements)
-	case YieldsElements:
-		return container(returning, container(list, elements))
-	case YieldsPairs:
-		return container(returning, container(list, container(tuple, nil, elements)))
-	}
-	return []Value{{Kind: External}}
 }

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -20,13 +21,27 @@ type Symbol struct {
 func (s Symbol) inRepository() bool { return s.Entity != nil || s.Location != "" }
 
 type scopedName struct {
-	file *code.File
-	name string
+	module *code.Entity
+	name   string
+	space  Space
+}
+
+// binder is what a module's own definition or import makes of a name.
+type binder struct {
+	Symbol
+	isPrivate bool
 }
 
 // ModuleNamed returns the module that the file means by a specifier.
 func (r *Resolver) ModuleNamed(file *code.File, specifier string) Symbol {
-	location := r.rules.Locate(file, specifier)
+	return r.specified(file.Module(), specifier)
+}
+
+func (r *Resolver) specified(from *code.Entity, specifier string) Symbol {
+	if r.rules.Walk != nil {
+		return r.rules.Walk(from, specifier)
+	}
+	location := r.rules.Locate(from.File, specifier)
 	if location == "" {
 		return Symbol{External: true}
 	}
@@ -34,68 +49,143 @@ func (r *Resolver) ModuleNamed(file *code.File, specifier string) Symbol {
 	return Symbol{Entity: module, Location: location}
 }
 
-// Global resolves a name at a file's top level: its own definition, else an
-// import of that name, else what a glob brings in.
+// Global is Lookup at a file's top level, in every namespace.
 func (r *Resolver) Global(file *code.File, name string) Symbol {
-	return r.globals.Guard(scopedName{file, name}, func() Symbol {
-		if found := r.boundByName(file, name); found != (Symbol{}) {
-			return found
+	return r.Lookup(file.Module(), name, 0)
+}
+
+// Lookup resolves a name in a module: its own definition, else an import of that name, else what a glob brings in.
+func (r *Resolver) Lookup(module *code.Entity, name string, space Space) Symbol {
+	key := scopedName{module, name, space}
+	found := r.globals.Guard(key, func() Symbol {
+		if own := r.boundByName(key).Symbol; own != (Symbol{}) {
+			return own
 		}
-		return r.globbed(file, name)
+		return r.globbed(key, true, map[*code.Entity]bool{})
+	})
+	if !found.inRepository() && r.rules.Outer != nil {
+		if outer := r.rules.Outer(module, name, space); outer != nil {
+			return Symbol{Entity: outer}
+		}
+	}
+	return found
+}
+
+// Declared returns what a module or a type declares directly under the name in a namespace, or nil.
+func (r *Resolver) Declared(holder *code.Entity, name string, space Space) *code.Entity {
+	first := holder.Child(name)
+	if first == nil || r.fits(first, space) {
+		return first
+	}
+	for _, e := range holder.Children() {
+		if e.Name == name && !e.Is(code.Extension) && r.fits(e, space) {
+			return e
+		}
+	}
+	return nil
+}
+
+func (r *Resolver) fits(e *code.Entity, space Space) bool {
+	return e == nil || space == 0 || r.rules.Fits == nil || r.rules.Fits(e, space)
+}
+
+// importsOf yields a module's own imports, the last first.
+func importsOf(module *code.Entity) iter.Seq[code.Import] {
+	return func(yield func(code.Import) bool) {
+		scope := module.LocalName()
+		for _, imported := range slices.Backward(module.File.Imports) {
+			if imported.Scope == scope && !yield(imported) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Resolver) boundByName(key scopedName) binder {
+	return r.bindings.Guard(key, func() (found binder) {
+		if found.Entity = r.Declared(key.module, key.name, key.space); found.Entity != nil {
+			// A variable yields to an import, since it may be the fallback for one that can fail.
+			if found.isPrivate = found.Entity.Is(code.Private); !found.Entity.Kind.IsValue() {
+				return found
+			}
+		}
+		for imported := range importsOf(key.module) {
+			if imported.Local != key.name || imported.Flags&ImportBindsNothing != 0 {
+				continue
+			}
+			target, isPrivate := r.imported(key.module, imported, key.space), imported.Flags&ImportIsPrivate != 0
+			// An import of what is only in another namespace leaves this one open.
+			isElsewhere := !r.fits(target.Entity, key.space) || target == Symbol{} && key.space != 0 && r.imported(key.module, imported, 0).inRepository()
+			if target.inRepository() && !isElsewhere {
+				return binder{target, isPrivate}
+			} else if found.Entity == nil && !isElsewhere {
+				found = binder{Symbol{External: true}, isPrivate}
+			}
+		}
+		return found
 	})
 }
 
-func (r *Resolver) boundByName(file *code.File, name string) Symbol {
-	found := Symbol{Entity: file.Module().Child(name)}
-	// A variable yields to an import, since it may be the fallback for one that can fail.
-	if found.Entity != nil && !found.Entity.Kind.IsValue() {
-		return found
-	}
-	for _, imported := range slices.Backward(file.Imports) {
-		if imported.Local != name || imported.Flags&ImportBindsNothing != 0 {
+// globbed searches the modules that a module's globs lead to. Globs often form cycles, in which a
+// result depends on where the search began, so only the first question's is remembered.
+func (r *Resolver) globbed(key scopedName, withPrivate bool, seen map[*code.Entity]bool) (found Symbol) {
+	for imported := range importsOf(key.module) {
+		if imported.Name != "*" || imported.Flags&ImportIsPrivate != 0 && !withPrivate {
 			continue
 		}
-		if target := r.Imported(file, imported); target.inRepository() {
+		seen[key.module] = true
+		target, from := Symbol{External: true}, r.specified(key.module, imported.Module).Entity
+		switch {
+		case seen[from]:
+			continue
+		case from != nil && !from.IsModule():
+			target = Symbol{Entity: r.Declared(from, key.name, key.space)}
+		case from != nil:
+			next, sees := scopedName{from, key.name, key.space}, r.rules.Sees == nil || r.rules.Sees(key.module, from)
+			bound := r.boundByName(next)
+			if target = bound.Symbol; target == (Symbol{}) {
+				target = r.globbed(next, sees, seen)
+			} else if bound.isPrivate && !sees {
+				continue
+			}
+		}
+		if !target.inRepository() {
+			found.External = found.External || target.External
+		} else if r.globTakes(from, key.name) {
 			return target
 		}
-		found.External = found.Entity == nil
 	}
 	return found
 }
 
-func (r *Resolver) globbed(file *code.File, name string) (found Symbol) {
-	for _, imported := range slices.Backward(file.Imports) {
-		if imported.Name != "*" {
-			continue
-		}
-		if from := r.ModuleNamed(file, imported.Module).Entity; from == nil {
-			found.External = true
-		} else if target := r.Global(from.File, name); !target.inRepository() {
-			found.External = found.External || target.External
-		} else if r.rules.GlobTakes(from, name) {
-			return target
-		}
-	}
-	return found
+func (r *Resolver) globTakes(module *code.Entity, name string) bool {
+	return r.rules.GlobTakes == nil || r.rules.GlobTakes(module, name)
 }
 
 // Imported returns what an import binds, which for a glob is its module.
 func (r *Resolver) Imported(file *code.File, imported code.Import) Symbol {
-	module := r.ModuleNamed(file, imported.Module)
+	return r.imported(file.ModuleOf(imported), imported, 0)
+}
+
+func (r *Resolver) imported(into *code.Entity, imported code.Import, space Space) Symbol {
+	module := r.specified(into, imported.Module)
 	if imported.Name == "" || imported.Name == "*" || module.External {
 		return module
 	}
-	return r.Within(module, imported.Name)
+	return r.Within(module, imported.Name, space)
 }
 
 // Within returns what a module of the repository defines or passes on under the
 // name, or else its submodule.
-func (r *Resolver) Within(module Symbol, name string) Symbol {
+func (r *Resolver) Within(module Symbol, name string, space Space) Symbol {
 	var member Symbol
-	if module.Entity != nil {
-		if member = r.Global(module.Entity.File, name); member.inRepository() {
-			return member
-		}
+	if module.Entity != nil && !module.Entity.IsModule() {
+		return Symbol{Entity: r.Declared(module.Entity, name, space)}
+	} else if module.Entity != nil {
+		member = r.Lookup(module.Entity, name, space)
+	}
+	if member.inRepository() || module.Location == "" {
+		return member
 	}
 	location := path.Join(module.Location, name)
 	if submodule, exists := r.rules.Module(location); exists {
@@ -129,7 +219,7 @@ func (r *Resolver) Globbed(file *code.File) (files []*code.File, complete bool) 
 			if imported.Name != "*" {
 				continue
 			}
-			if from := r.ModuleNamed(files[i], imported.Module).Entity; from == nil {
+			if from := r.Imported(files[i], imported).Entity; from == nil {
 				complete = false
 			} else if !slices.Contains(files, from.File) {
 				files = append(files, from.File)
@@ -143,10 +233,10 @@ func (r *Resolver) Globbed(file *code.File) (files []*code.File, complete bool) 
 func (r *Resolver) Reexports(file *code.File) (entities []*code.Entity) {
 	for _, imported := range file.Imports {
 		switch target := r.Imported(file, imported).Entity; {
-		case target == nil || target == file.Module():
+		case target == nil || imported.Flags&ImportIsPrivate != 0 || target == file.Module():
 		case imported.Name == "*":
 			for _, child := range target.Children() {
-				if r.rules.GlobTakes(target, child.Name) {
+				if r.globTakes(target, child.Name) {
 					entities = append(entities, child.Canonical())
 				}
 			}
@@ -161,7 +251,7 @@ func (r *Resolver) Reexports(file *code.File) (entities []*code.Entity) {
 func (r *Resolver) CanName(file *code.File, e *code.Entity) bool {
 	return slices.ContainsFunc(file.Imports, func(imported code.Import) bool {
 		target := r.Imported(file, imported).Entity
-		if target == nil || target.Kind != code.Module || imported.Name == "*" && !r.rules.GlobTakes(target, e.Name) {
+		if target == nil || target.Kind != code.Module || imported.Name == "*" && !r.globTakes(target, e.Name) {
 			return target == e
 		}
 		return target == e && imported.Name != "*" || r.Global(target.File, e.Name).Entity == e && e.Kind != code.Module

@@ -18,10 +18,11 @@ const (
 	Super
 	Query // a database query for Rows, with the methods of Entity. Either may be nil.
 	function
-	list
-	mapping
+	Sequence // Items holds its elements
+	Mapping  // Items holds its values, and then its keys where the language iterates over pairs
+	Optional // Items holds its value, and then its error if it has one
 	tuple
-	returning // a built-in method that returns items[0], or an alias of their type
+	returning // a built-in method that returns Items[0], or an alias of their type
 )
 
 // Value is one thing that an expression may evaluate to.
@@ -34,19 +35,11 @@ type Value struct {
 	IsSelf bool
 	// receiver is the class through which a method was reached.
 	receiver *code.Entity
-	items    [][]Value
+	// Items are what a container holds, or the type arguments of an instance or of a method's receiver.
+	Items [][]Value
+	// parameter is the N of the OpParameter that the value stands for, or zero.
+	parameter int32
 }
-
-// Yield is what a method of a built-in container returns.
-type Yield uint8
-
-// The results of a container's method.
-const (
-	YieldsOther    Yield = iota
-	YieldsElement        // one element, as get does
-	YieldsElements       // a sequence of the elements
-	YieldsPairs          // a sequence of keys, each with its element
-)
 
 type exprKey struct {
 	file *code.File
@@ -80,31 +73,23 @@ func (r *Resolver) evalAll(file *code.File, ids []code.ExprID) (values []Value) 
 func merge(into, more []Value) []Value {
 	for _, v := range more {
 		same := func(have Value) bool {
-			return have.Kind == v.Kind && have.Entity == v.Entity && have.Location == v.Location && have.Rows == v.Rows
+			return have.Kind == v.Kind && have.Entity == v.Entity && have.Location == v.Location && have.Rows == v.Rows && have.parameter == v.parameter
 		}
-		if v.items != nil || !slices.ContainsFunc(into, same) {
+		if v.Items != nil || !slices.ContainsFunc(into, same) {
 			into = append(into, v)
 		}
 	}
 	return into
 }
 
-func container(kind Kind, items ...[]Value) []Value { return []Value{{Kind: kind, items: items}} }
-
-// Returning returns a library's function that gives the values.
-func Returning(values []Value) []Value { return container(returning, values) }
-
-// Tuple returns a tuple of the items.
-func Tuple(items ...[]Value) []Value { return container(tuple, items...) }
-
 func (r *Resolver) compute(file *code.File, expr code.Expr) (values []Value) {
 	switch expr.Op {
 	case OpGlobal:
-		found := r.Global(file, expr.Name)
+		found := r.named(file, expr)
 		found.External = found.External || !found.inRepository() && r.rules.IsBuiltin(expr.Name)
-		return r.valueOf(found, nil)
+		return r.valueOf(found, Value{})
 	case OpModule:
-		return r.valueOf(r.ModuleNamed(file, expr.Name), nil)
+		return r.valueOf(r.named(file, expr), Value{})
 	case OpMember:
 		return r.member(file, expr)
 	case OpSelf:
@@ -114,19 +99,21 @@ func (r *Resolver) compute(file *code.File, expr code.Expr) (values []Value) {
 	case OpSuper:
 		return []Value{{Kind: Super, Entity: file.Entities[expr.N]}}
 	case OpList:
-		return container(list, r.evalAll(file, expr.Args))
+		return Container(Sequence, r.evalAll(file, expr.Args))
 	case OpMap:
-		return container(mapping, r.evalAll(file, expr.Args))
+		return Container(Mapping, r.evalAll(file, expr.Args))
 	case OpTuple:
 		var items [][]Value
 		for _, arg := range expr.Args {
 			items = append(items, r.Eval(file, arg))
 		}
-		return container(tuple, items...)
+		return Container(tuple, items...)
 	case OpAlias:
-		return container(returning, r.Eval(file, expr.Args[0]))
+		return Container(returning, r.Eval(file, expr.Args[0]))
 	case OpEither:
 		return r.evalAll(file, expr.Args)
+	case OpParameter:
+		return standingFor(expr.N, r.evalAll(file, expr.Args))
 	case OpExternal:
 		return []Value{{Kind: External}}
 	case OpUntyped:
@@ -149,24 +136,28 @@ func (r *Resolver) apply(expr code.Expr, v Value) (values []Value) {
 	case v.Kind == Class && op == OpIndex: // a generic class with its arguments
 		return []Value{v}
 	case v.Kind == function && op == OpCall:
-		return r.result(v.Entity, v.receiver)
+		return r.Result(v.Entity, Value{Kind: Instance, Entity: v.receiver, Items: v.Items})
 	case v.Kind == returning && (op == OpCall || op == OpInstance):
-		return v.items[0]
+		return v.Items[0]
 	case v.Kind == Query && op == OpCall:
 		return []Value{v}
 	case v.Kind == Query && v.Rows != nil:
 		return []Value{{Kind: Instance, Entity: v.Rows, IsSelf: v.IsSelf}}
 	case v.Kind == Instance:
 		return r.operator(op, v)
-	case v.Kind == tuple && op == OpIndex && expr.N >= 0 && int(expr.N) < len(v.items):
-		return v.items[expr.N]
+	case v.Kind == tuple && op == OpIndex && expr.N >= 0 && int(expr.N) < len(v.Items):
+		return v.Items[expr.N]
+	case v.Kind == Optional && op != OpCall, v.Kind == Mapping && op == OpElement:
+		return v.Elements()
 	case v.Kind == tuple && op == OpInstance:
-		for _, each := range slices.Concat(v.items...) {
+		for _, each := range slices.Concat(v.Items...) {
 			values = merge(values, r.apply(expr, each))
 		}
-	case (v.Kind == list || v.Kind == tuple) && op != OpCall, v.Kind == mapping && op == OpIndex:
+	case (v.Kind == Sequence || v.Kind == tuple) && op != OpCall:
 		// Entering a list covers generators that are made into context managers.
-		return slices.Concat(v.items...)
+		return slices.Concat(v.Items...)
+	case v.Kind == Mapping && op == OpIndex:
+		return v.Items[0]
 	}
 	return values
 }
@@ -174,13 +165,13 @@ func (r *Resolver) apply(expr code.Expr, v Value) (values []Value) {
 // operator applies an operation to an instance, through the method behind it.
 func (r *Resolver) operator(op uint8, v Value) (results []Value) {
 	if method := r.Member(v.Entity, r.rules.Operators[op]); method != nil {
-		results = r.result(method, v.Entity)
+		results = r.Result(method, v)
 	}
 	switch {
 	case op == OpElement:
 		var elements []Value
 		for _, iterator := range results {
-			elements = merge(elements, slices.Concat(iterator.items...))
+			elements = merge(elements, slices.Concat(iterator.Items...))
 		}
 		return elements
 	case results == nil && op != OpIndex:
@@ -190,9 +181,9 @@ func (r *Resolver) operator(op uint8, v Value) (results []Value) {
 	return results
 }
 
-// result returns what a callable gives, or a value holds, when reached through receiver.
-func (r *Resolver) result(e, receiver *code.Entity) []Value {
-	values := r.Eval(e.File, e.Type)
+// Result returns what a callable gives, or a value holds, when reached through an object, which may be the zero value.
+func (r *Resolver) Result(e *code.Entity, object Value) []Value {
+	values, receiver := Substitute(r.Eval(e.File, e.Type), object), object.Entity
 	if receiver == nil || !slices.ContainsFunc(values, func(v Value) bool { return v.IsSelf }) {
 		return values
 	}
@@ -207,9 +198,9 @@ func (r *Resolver) result(e, receiver *code.Entity) []Value {
 	return values
 }
 
-func (r *Resolver) valueOf(s Symbol, receiver *code.Entity) []Value {
+func (r *Resolver) valueOf(s Symbol, object Value) []Value {
 	switch {
-	case s.Location != "":
+	case s.Location != "" || s.Entity != nil && s.Entity.IsModule():
 		return []Value{{Kind: Module, Entity: s.Entity, Location: s.Location}}
 	case s.External:
 		return []Value{{Kind: External}}
@@ -218,7 +209,7 @@ func (r *Resolver) valueOf(s Symbol, receiver *code.Entity) []Value {
 	case s.Entity.Kind.IsType():
 		return []Value{{Kind: Class, Entity: s.Entity}}
 	case s.Entity.Kind == code.Function || s.Entity.Kind == code.Method:
-		return []Value{{Kind: function, Entity: s.Entity, receiver: receiver}}
+		return []Value{{Kind: function, Entity: s.Entity, receiver: object.Entity, Items: object.Items}}
 	}
-	return r.result(s.Entity, receiver)
+	return r.Result(s.Entity, object)
 }

@@ -1,0 +1,211 @@
+package rust
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"featlens/internal/code"
+	"featlens/internal/lang"
+	"featlens/internal/lang/resolve"
+)
+
+func (l *linker) Unresolved(callables ...*code.Entity) []lang.Unknown {
+	return resolve.Unresolved(l.Workspace, callables, func(from *code.Entity, ref code.Ref) lang.Unknown {
+		// Of twins, such code means the one that names don't resolve to.
+		unknown := l.judge(from, ref)
+		unknown.Certain = unknown.Certain && (!from.Is(flagUnusual) || from.Is(code.Test)) && !l.hasTwin(from.Module())
+		return unknown
+	})
+}
+
+func (l *linker) judge(from *code.Entity, ref code.Ref) lang.Unknown {
+	switch expr := from.File.Exprs[ref.Expr]; expr.Op {
+	case resolve.OpGlobal:
+		module, space := resolve.Place(from.File, expr)
+		return l.judgeName(module, expr.Name, space)
+	case resolve.OpMember:
+		return l.judgeMember(from, expr)
+	case opField:
+		if made := l.made(from.File, expr.Args[0]); made != nil && made.Child(expr.Name) == nil && made.Kind != code.Type {
+			return lang.Unknown{Name: made.Name + "." + expr.Name, Certain: !l.hasTwin(made)}
+		}
+	}
+	return lang.Unknown{}
+}
+
+func (l *linker) judgeName(module *code.Entity, name string, space resolve.Space) (unknown lang.Unknown) {
+	_, isCrate := l.cratesOf(l.packageOf(module))[name]
+	if l.Lookup(module, name, space).Entity != nil || (isCrate || isStandardCrate(name)) && space == types {
+		return unknown
+	}
+	// Of twins, it is enough that one works.
+	for _, imported := range module.File.Imports {
+		if imported.Local == name && imported.Scope == module.LocalName() {
+			if unknown = l.JudgeImport(module.File, imported); unknown.Name == "" {
+				return unknown
+			}
+		}
+	}
+	if bound, isCertain := l.binds(module, name, map[*code.Entity]bool{}); unknown.Name == "" && !bound && !isInPrelude(name) {
+		// Any "#[macro_use] extern crate" may give a macro, and without a manifest any crate may be there.
+		mayBeOuter := space == macros || space == types && !resolve.IsCapitalised(name) && l.packageOf(module).Package.Name == ""
+		return lang.Unknown{Name: name, Certain: isCertain && !mayBeOuter}
+	}
+	return unknown
+}
+
+// binds reports whether a module or one of its globs has the name; and if not, whether it can't come by it unseen.
+func (l *linker) binds(module *code.Entity, name string, seen map[*code.Entity]bool) (bound, isCertain bool) {
+	isOutermost := len(seen) == 0
+	seen[module], isCertain = true, len(module.File.Errors) == 0 && !module.Is(flagOpen)
+	// A derive may add types that are named after its own, as OrderBuilder is, or after its variants.
+	isCertain = isCertain && !slices.ContainsFunc(module.File.Entities, func(e *code.Entity) bool {
+		return (e.Kind == code.Class && e.Is(flagOpen) || isVariant(e) && e.Enclosing().Is(flagOpen)) && strings.Contains(name, e.Name)
+	})
+	if module.Is(flagOpen) && slices.ContainsFunc(module.Refs, func(ref code.Ref) bool { return module.File.Exprs[ref.Expr].Name == name }) {
+		return true, false // A macro's arguments have the name, and likely define it.
+	}
+	for _, imported := range module.File.Imports {
+		if imported.Scope != module.LocalName() {
+			continue
+		} else if imported.Local == name {
+			return true, false
+		}
+		if imported.Name != "*" {
+			continue
+		}
+		// A private glob passes its names only to the modules below, which reach it by "super".
+		if from := l.Imported(module.File, imported).Entity; from == nil {
+			isCertain = false
+		} else if !seen[from] && from.IsModule() && (isOutermost || imported.Flags&resolve.ImportIsPrivate == 0 || l.isInside(module, from)) {
+			hasIt, isSure := l.binds(from, name, seen)
+			if isCertain = isCertain && isSure; hasIt && l.Lookup(module, name, 0).External {
+				return true, false
+			}
+		}
+	}
+	return false, isCertain
+}
+
+func (l *linker) JudgeImport(file *code.File, imported code.Import) lang.Unknown {
+	module, unknown := file.ModuleOf(imported), lang.Unknown{Name: cmp.Or(imported.Local, imported.Module)}
+	names := strings.Split(joined(imported.Module, imported.Name), "::")
+	_, isCrate := l.cratesOf(l.packageOf(module))[names[0]]
+	if imported.Flags&importModule != 0 || names[0] == "" || isStandardCrate(names[0]) || l.Imported(file, imported).Entity != nil {
+		return lang.Unknown{}
+	}
+	at := l.walk(module, names[0]).Entity
+	if bound, isCertain := l.binds(module, names[0], map[*code.Entity]bool{}); at == nil && !isCrate && !bound && !isInPrelude(names[0]) {
+		// A dependency's library may be named unlike its package, so only a guess at a missing one is possible.
+		unknown.Module, unknown.Certain = imported.Module, isCertain && resolve.IsCapitalised(names[0])
+		return unknown
+	}
+	for i := 1; i < len(names) && at != nil && names[i] != "*"; i++ {
+		next := l.walk(module, strings.Join(names[:i+1], "::")).Entity
+		if lacks, isCertain := l.lacks(at, names[i]); next == nil && lacks {
+			if unknown.Certain = isCertain; i < len(names)-1 {
+				unknown.Module = imported.Module
+			}
+			return unknown
+		}
+		at = next
+	}
+	return lang.Unknown{}
+}
+
+// lacks reports whether a module or an enum has nothing of that name to import.
+func (l *linker) lacks(holder *code.Entity, name string) (lacks, isCertain bool) {
+	if !holder.IsModule() {
+		return holder.Kind == code.Class && holder.Child(name) == nil, !l.hasTwin(holder)
+	}
+	bound, isCertain := l.binds(holder, name, map[*code.Entity]bool{})
+	// An attribute makes a procedural macro of a function, under a name of its own.
+	return !bound && l.Lookup(holder, name, 0).Entity == nil, isCertain && !l.packageOf(holder).Lib.IsMacros && !l.hasTwin(holder)
+}
+
+// hasTwin reports whether another configuration may have another definition in the place of this one.
+func (l *linker) hasTwin(e *code.Entity) bool {
+	if e.IsModule() {
+		m := l.mountOf(e)
+		return m.parent != nil && len(slices.DeleteFunc(slices.Clone(m.parent.File.Imports), func(i code.Import) bool { return i.Local != m.name })) > 1
+	}
+	return slices.ContainsFunc(l.declared(e.Name), func(other *code.Entity) bool {
+		return other != e && other.Kind == e.Kind && l.rootOf(other) == l.rootOf(e) && l.ancestor(other, 1) == l.ancestor(e, 1)
+	})
+}
+
+func (l *linker) judgeMember(from *code.Entity, expr code.Expr) lang.Unknown {
+	file, objects := from.File, l.Eval(from.File, expr.Args[0])
+	if found := cmp.Or(l.Targets(file, expr)...); found != nil {
+		if trait := l.traitBehind(found); trait != nil && found.Kind == code.Method && !l.hasTrait(from, trait, objects) {
+			return lang.Unknown{Name: trait.Name}
+		}
+		return lang.Unknown{}
+	}
+	isPath := file.Exprs[expr.Args[0]].Op == resolve.OpGlobal || file.Exprs[expr.Args[0]].Op == resolve.OpModule
+	if trait := traitOf(expr.Name); trait != "" && !isPath && resolve.Space(expr.N) == values && !file.IsUnchecked(trait) {
+		if !slices.ContainsFunc(file.Imports, func(i code.Import) bool { return strings.Contains(i.Name, trait) }) && l.Lookup(from.Module(), trait, types) == (resolve.Symbol{}) {
+			return lang.Unknown{Name: trait}
+		}
+	}
+	if len(objects) != 1 || objects[0].Entity == nil {
+		return lang.Unknown{}
+	}
+	holder := objects[0].Entity
+	unknown := lang.Unknown{Name: cmp.Or(l.nameOf(holder), "crate") + "." + expr.Name}
+	if holder.IsModule() {
+		if lacks, isCertain := l.lacks(holder, expr.Name); lacks {
+			return lang.Unknown{Name: unknown.Name, Certain: isCertain}
+		}
+	} else if holder.Kind == code.Class && l.isExact(file, expr.Args[0], 0) && l.behind(objects[0]) == nil && l.Member(holder, "deref") == nil {
+		isField := resolve.Space(expr.N) == fields
+		if unknown.Certain = !l.hasTwin(holder) && (isField || l.isClosed(holder, file)); isField || !isLibraryMember(expr.Name) || expr.Name == "new" {
+			return unknown
+		}
+	}
+	return lang.Unknown{}
+}
+
+// hasTrait reports whether code can call the trait's methods on the objects. A trait object and a bounded parameter bring their own.
+func (l *linker) hasTrait(from, trait *code.Entity, objects []resolve.Value) bool {
+	return len(objects) == 0 && !slices.ContainsFunc(l.implementations(trait), l.isForOthers) ||
+		slices.ContainsFunc(objects, func(v resolve.Value) bool { return v.Entity != nil && v.Entity.Is(flagTrait) }) ||
+		l.isNamed(from.Module(), trait) || from.File.IsUnchecked(trait.Name) || from.Index != 0 && l.traitBehind(from) == trait ||
+		slices.ContainsFunc(from.File.Imports, func(imported code.Import) bool { return imported.Name == trait.Name && imported.Local != trait.Name })
+}
+
+// isExact reports whether an expression's type is written out, with no library's wrapper that could have members of its own.
+func (l *linker) isExact(file *code.File, id code.ExprID, depth int) bool {
+	const deepest = 8
+	switch expr := file.Exprs[id]; {
+	case depth > deepest:
+	case expr.Op == opType:
+		named := cmp.Or(l.Targets(file, file.Exprs[expr.Args[0]])...)
+		return named != nil && named.Kind == code.Class
+	case expr.Op == resolve.OpCall:
+		return l.isExact(file, expr.Args[0], depth+1)
+	case expr.Op == resolve.OpMember || expr.Op == resolve.OpGlobal:
+		named := cmp.Or(l.Targets(file, expr)...)
+		// A macro such as thread_local! gives a static another type than the written one.
+		return named != nil && named.Kind != code.Variable && !strings.Contains(named.Signature, "async ") && l.isExact(named.File, named.Type, depth+1) &&
+			(expr.Op == resolve.OpGlobal || l.isExact(file, expr.Args[0], depth+1))
+	}
+	return false
+}
+
+// isClosed reports whether a type has no methods but the written ones and the standard library's: no macro
+// gives it any, it implements no other library's trait, and the file imports none that could serve any type.
+func (l *linker) isClosed(class *code.Entity, file *code.File) bool {
+	isOpen := func(block *code.Entity) bool {
+		isForeign := block.Bases != nil && len(l.traitsOf(block)) == 0
+		return block.Is(flagOpen) || isForeign && !isInPrelude(block.File.Exprs[block.Bases[0]].Name) && wellKnownImport(block.File.Exprs[block.Bases[0]].Name, "") == ""
+	}
+	inMacro := func(other string) bool {
+		return l.moduleAt(other).Is(flagOpen) && l.moduleAt(other).RefersTo(class.Name)
+	}
+	return !class.Is(flagOpen) && !class.Module().Is(flagOpen) && !slices.ContainsFunc(l.blocksOf(class), isOpen) &&
+		!slices.ContainsFunc(l.Mentioning(class.Name), inMacro) && !slices.ContainsFunc(file.Imports, func(imported code.Import) bool {
+		return (imported.Name == "*" || imported.Unused) && !importSyntax.IsStandard(imported.Module) && l.Imported(file, imported).Entity == nil
+	})
+}
