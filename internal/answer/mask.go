@@ -95,7 +95,7 @@ func (q *Question) Use(view *index.View, masked *code.Entity) {
 // Scope is the target's language, with its tests only if the target is one.
 func (q *Question) Scope() index.Scope {
 	language, path := q.Place.Language, q.Place.File.Path
-	return index.Scope{Language: language, WithTests: language.IsTest(path), WithVendored: q.Snapshot.IsVendored(path)}
+	return index.Scope{Language: language, WithTests: q.Place.IsInTests(), WithVendored: q.Snapshot.IsVendored(path)}
 }
 
 // MaskedText returns the target's file without the function's body and documentation.

@@ -33,5 +33,5 @@ func (q *Question) chooseMode() Mode {
 
 // IsInTests reports whether the target is in test code, whatever the mode.
 func (q *Question) IsInTests() bool {
-	return q.Place != nil && q.Place.Language.IsTest(q.Place.File.Path)
+	return q.Place != nil && q.Place.IsInTests()
 }

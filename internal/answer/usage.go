@@ -40,7 +40,7 @@ func UsageOf(ctx context.Context, view *index.View, g *graph.Graph, e *code.Enti
 		if edge.To != e {
 			user.Through = g.Name(edge.To)
 		}
-		if view.Language(user.Path).IsTest(user.Path) {
+		if view.Language(user.Path).InTests(edge.From) {
 			list = &usage.Tests
 		}
 		*list = append(*list, user)

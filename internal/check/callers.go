@@ -174,6 +174,9 @@ func (c *change) judgeMention(m mention, file *parsed) verdict {
 	// In Base.send(self, to) the first argument is the receiver.
 	if passesReceiver := c.language().Layout.IsMethod != nil && c.old.Kind == code.Method && !c.old.Is(code.Static); passesReceiver {
 		receiver := strings.TrimSuffix(m.spelling, "."+c.old.Name+"()")
+		if strings.HasSuffix(file.Text[:m.Start], "::") {
+			arguments.Positional = max(m.call.Positional-1, 0)
+		}
 		for _, class := range append(c.before.Graph.OverriddenBy(c.old.Enclosing()), c.old.Enclosing()) {
 			if receiver != m.spelling && (receiver == class.Name || strings.HasSuffix(receiver, "."+class.Name)) {
 				arguments.Positional = max(m.call.Positional-1, 0)

@@ -55,6 +55,9 @@ func (r *Revision) Rival(definition edit.Definition, owner *code.Entity) *code.E
 	var others []*code.Entity
 	switch {
 	case definition.IsMember:
+		if owner.Is(code.Extension) {
+			others = slices.Clone(r.Graph.Members(r.Graph.Owner(owner)))
+		}
 		for _, ancestor := range r.Graph.Lineage(owner)[1:] {
 			others = append(others, r.Graph.Members(ancestor)...)
 		}

@@ -117,10 +117,10 @@ func (p *parsed) linesImporting(name string, isWanted func(code.Import) bool) (l
 func receiverStart(text string, at int) int {
 	for {
 		before := strings.TrimRight(text[:at], " \t\n")
-		if !strings.HasSuffix(before, ".") || strings.HasSuffix(before, "..") {
+		if !strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "::") || strings.HasSuffix(before, "..") {
 			return at
 		}
-		at = len(strings.TrimRight(before[:len(before)-1], " \t\n?!"))
+		at = len(strings.TrimRight(before[:len(before)-1], " \t\n?!:"))
 		for depth := 0; at > 0 && (depth > 0 || lang.IsWordByte(text[at-1]) || strings.ContainsAny(text[at-1:at], ")]")); at-- {
 			depth += strings.Count(")]", text[at-1:at]) - strings.Count("([", text[at-1:at])
 		}

@@ -55,19 +55,26 @@ func (d *Draft) add(r *reply, step string) ([]edit, error) {
 	}
 	// Fields come before the method that uses them, and other members after it.
 	if inClass {
+		helpers, apart := d.apartFromTrait(helpers, step)
 		isLater := func(helper Definition) bool { return !helper.Kind.IsValue() && !helper.Is(code.Constructor) }
 		fields := slices.DeleteFunc(slices.Clone(helpers), isLater)
 		methods := slices.DeleteFunc(slices.Clone(helpers), func(helper Definition) bool { return !isLater(helper) })
 		members := d.render(slices.Concat(fields, own, methods), true, d.bodyIndent(d.Owner, step), step)
-		return append([]edit{d.atEndOf(d.Owner, strings.Join(members, "\n\n"))}, d.beside(d.Owner, helpers, step)...), nil
+		if d.Owner.IsModule() {
+			members, helpers = append(members, d.render(helpers, false, d.bodyIndent(d.Owner, step), step)...), nil
+		}
+		return slices.Concat([]edit{d.atEndOf(d.Owner, strings.Join(members, "\n\n"))}, apart, d.beside(d.Owner, helpers, step)), nil
 	}
 	for _, e := range slices.Backward(d.File.Entities) {
 		if d.Language.MethodsApart && e.Receiver != "" && e.Receiver == function.Receiver {
 			return d.beside(e, slices.Concat(own, helpers), step), nil
 		}
 	}
-	if d.Language.Layout.OrderFree {
-		return []edit{d.atEnd(d.render(slices.Concat(own, helpers), false, "", step))}, nil
+	if all := slices.Concat(own, helpers); d.Language.Layout.OrderFree {
+		if r.added.Is(code.Extension) { // Its type comes first.
+			slices.SortStableFunc(all, func(a, b Definition) int { return a.Whole.Start - b.Whole.Start })
+		}
+		return []edit{d.atEnd(d.render(all, false, "", step))}, nil
 	}
 	return []edit{d.atEnd(append(d.render(slices.Concat(helpers, own), false, d.topIndent(), step), trailing...))}, nil
 }
@@ -96,7 +103,7 @@ func (d *Draft) checkNewFunction(function Definition) error {
 		isSame := func(e *code.Entity) bool { return e.LocalName() == function.LocalName() && !e.Is(code.Hidden) }
 		return d.isPeer(sibling) && slices.ContainsFunc(sibling.Entities[1:], isSame)
 	}
-	lacksSelf := function.IsMember && !isMember && d.Language.Layout.IsMethod != nil && function.Kind.Callable()
+	lacksSelf := function.IsMember && !isMember && d.Language.Layout.IsMethod != nil && d.Language.Layout.Extension == nil && function.Kind.Callable()
 	switch {
 	case owner != "" && d.Language.MethodsApart && function.Receiver != owner, lacksSelf:
 		return fmt.Errorf("%s must be written as a method of %s", function.Name, owner)
@@ -151,8 +158,11 @@ func (d *Draft) beside(e *code.Entity, definitions []Definition, step string) []
 		return nil
 	}
 	// A wrapper can hold them, unless the language has its definitions at the top level alone.
-	for e.Parent != 0 && (!e.Enclosing().IsWrapper() || s.Language.Layout.OrderFree) {
+	for e.Parent != 0 && !e.Enclosing().IsModule() && (!e.Enclosing().IsWrapper() || s.Language.Layout.OrderFree) {
 		e = e.Enclosing()
+	}
+	if e.Parent != 0 && e.Enclosing().IsModule() {
+		return []edit{insertion(s.afterComment(e.Whole.End), gap+strings.Join(d.render(definitions, false, s.indentOf(e), step), gap))}
 	}
 	if room := s.roomAround(e); room != s.all() {
 		return []edit{s.above(e, room, d.render(definitions, false, s.margin(room), step))}

@@ -79,7 +79,7 @@ func (s *Source) HasRealBody(callable *code.Entity) bool {
 
 // unwritten matches the ways in which code says that it is yet to be written.
 var unwritten = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\bTODO\b|(?i)not.?(yet.?)?implement|unimplemented|implement (me|this)|must (be )?implement|\byet\b|` +
+	return regexp.MustCompile(`\bTODO\b|\btodo!|(?i)not.?(yet.?)?implement|unimplemented|implement (me|this)|must (be )?implement|\byet\b|` +
 		`\b(abstract|stub)\b|unsupported\w*\(\)|["'\x60]todo["'\x60:.!]`)
 })
 

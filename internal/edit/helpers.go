@@ -22,6 +22,9 @@ func (d Definition) isMember() bool { return d.IsMember }
 
 // Rivals reports whether the definition and another of its name can't stand side by side.
 func (d Definition) Rivals(other *code.Entity) bool {
+	if d.Source.Language.Layout.Extension != nil {
+		return !d.Is(code.Extension) && !other.Is(code.Extension) && (d.Kind == code.Attribute) == (other.Kind == code.Attribute)
+	}
 	if !d.Source.Language.Overloads {
 		return true
 	}
@@ -45,8 +48,10 @@ func (d Definition) Repeats(s *Source, existing *code.Entity) bool {
 // existing returns the file's definition that a reply's would collide with, or nil.
 func (d *Draft) existing(definition Definition) *code.Entity {
 	holder := d.File.Module()
-	if definition.IsMember && definition.Receiver == "" && d.owner().File == d.File {
-		holder = d.owner()
+	if owner := d.owner(); owner.File == d.File && definition.IsMember && definition.Receiver == "" {
+		holder = owner
+	} else if owner.File == d.File {
+		holder = owner.Module()
 	}
 	for _, e := range holder.Children() {
 		if e.Name == definition.Name && e.Receiver == definition.Receiver && definition.Rivals(e) {
@@ -69,6 +74,9 @@ func (d *Draft) definitions(r *reply) (found []Definition) {
 		}
 		if e == r.added || isEcho(e) || !isEcho(e.Enclosing()) || r.isWithinCallable(e) || e.Kind.Callable() && strings.Trim(r.slice(e.Body), ";") == "" {
 			continue
+		}
+		if d.Language.NeedsExtension(e.Enclosing()) {
+			continue // A field has no place among the methods.
 		}
 		if ownerName(e) != e.Receiver && d.owner().Index == 0 {
 			continue // The function stands outside its class, so members have no place beside it.
@@ -106,6 +114,9 @@ func (d *Draft) helpers(r *reply, used map[string]bool) ([]Definition, error) {
 			isMember := definition.IsMember || definition.Receiver != ""
 			isNeeded := used[definition.Name] || isMember && used["."+definition.Name] || newTypes[definition.Receiver] ||
 				d.isNewClass && isMember && !isDemo(definition.Entity)
+			if definition.Is(code.Extension) {
+				isNeeded = newTypes[definition.Name] // A block for a type that exists only repeats what the model was shown.
+			}
 			if judged[definition.Entity] || !isNeeded {
 				continue
 			}

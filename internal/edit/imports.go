@@ -48,7 +48,7 @@ func (s *Source) Binding(imported code.Import) *code.Import {
 		isPackage := func(i code.Import) bool { return i.Name == "" && i.Local == s.Language.Imports.Library(i.Module) }
 		bindsNothing := own.Local == "" || own.Local == "_" || own.Name == "*"
 		isBeside := own.Module != imported.Module && (bindsNothing || isPackage(own) && isPackage(imported))
-		if own.Local == imported.Local && own.Module != "" && !isBeside {
+		if own.Local == imported.Local && own.Scope == imported.Scope && own.Module != "" && !isBeside {
 			return &s.File.Imports[i]
 		}
 	}
@@ -59,6 +59,7 @@ func (s *Source) Binding(imported code.Import) *code.Import {
 // the file binds already keeps its meaning.
 func (s *Spliced) WithImport(imported Import) (*Spliced, error) {
 	source, typeOnly := s.Source, s.Language.Imports.TypeOnly
+	imported.Scope = s.Function.Module().LocalName()
 	var err error
 	switch own := s.Binding(imported.Import); {
 	case imported.Verbatim != "":
@@ -67,7 +68,7 @@ func (s *Spliced) WithImport(imported Import) (*Spliced, error) {
 		}
 	case own == nil:
 		covers := func(own code.Import) bool {
-			return own.Name == "*" && own.Module == imported.Module && own.Flags == imported.Flags
+			return own.Name == "*" && own.Module == imported.Module && own.Flags == imported.Flags && own.Scope == imported.Scope
 		}
 		if slices.ContainsFunc(s.File.Imports, covers) {
 			return s, nil
@@ -128,7 +129,7 @@ func (s *Source) WithoutImports(isRemoved func(code.Import) bool) (*Source, erro
 		for _, bound := range slices.DeleteFunc(slices.Clone(statement.Binds), isRemoved) {
 			lines = append(lines, s.ImportLine(Import{Import: bound}))
 		}
-		change := edit{statement.Span, strings.Join(lines, "\n")}
+		change := edit{statement.Span, strings.Join(lines, "\n"+s.indentAt(statement.Start))}
 		if len(lines) == 0 {
 			change = s.removal(statement)
 		}
@@ -162,12 +163,22 @@ func (s *Source) removal(statement lang.ImportStatement) edit {
 
 // importEdit joins a list of names from the same module, or else adds a line.
 func (s *Source) importEdit(imported Import) edit {
-	line := s.ImportLine(imported)
+	line, module := s.ImportLine(imported), s.File.ModuleOf(imported.Import)
 	// An import below the first definition is there for a reason, such as a cycle.
 	opening := slices.DeleteFunc(slices.Clone(s.Imports), func(statement lang.ImportStatement) bool {
-		return slices.ContainsFunc(s.File.Entities[1:], func(e *code.Entity) bool { return !e.Kind.IsValue() && e.Whole.End <= statement.Start })
+		isAbove := func(e *code.Entity) bool {
+			return !e.Kind.IsValue() && e.Whole.End <= statement.Start && module.Holds(e)
+		}
+		return scopeOf(statement) != imported.Scope || slices.ContainsFunc(s.File.Entities[1:], isAbove)
 	})
-	if len(opening) == 0 {
+	if join := s.Language.Imports.Join; join != nil {
+		if span, text, found := join(s.Text, imported.Import); found {
+			return edit{span, text}
+		}
+	}
+	if len(opening) == 0 && module.Index != 0 {
+		return insertion(s.inside(module).Start, "\n"+s.indentWithin(module)+line+"\n")
+	} else if len(opening) == 0 {
 		return s.firstImport(line)
 	}
 	for _, added := range s.Language.Outline(s.codePath(), line).Imports {
@@ -188,6 +199,8 @@ func (s *Source) importEdit(imported Import) edit {
 	}
 	return insertion(neighbour.Start, line+"\n"+indent) // Other code shares the neighbour's line.
 }
+
+func scopeOf(statement lang.ImportStatement) string { return cmp.Or(statement.Binds...).Scope }
 
 // longestImport is the width up to which a name joins a list on one line.
 const longestImport = 79
@@ -253,7 +266,9 @@ func compareImports(a, b code.Import) int {
 
 // sharedParts counts the leading parts that two specifiers have in common.
 func sharedParts(a, b string) (shared int) {
-	split := func(module string) []string { return strings.Split(strings.ReplaceAll(module, "/", "."), ".") }
+	split := func(module string) []string {
+		return strings.Split(strings.NewReplacer("/", ".", "::", ".").Replace(module), ".")
+	}
 	for as, bs := split(a), split(b); shared < min(len(as), len(bs)) && as[shared] == bs[shared]; {
 		shared++
 	}

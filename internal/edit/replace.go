@@ -58,7 +58,8 @@ func (d *Draft) replace(r *reply, step string) ([]edit, error) {
 			return nil, fmt.Errorf("%s is static, so %s must be too", d.Target.Name, helper.Name)
 		}
 	}
-	edits := []edit{d.bodyEdit(r, step)}
+	helpers, edits := d.apartFromTrait(helpers, step)
+	edits = append(edits, d.bodyEdit(r, step))
 	if owner := d.owner(); d.Language.ObjectLiterals && (owner.Index == 0 || owner.Kind.IsValue()) {
 		members, err := d.atEndOfObject(helpers, step)
 		return slices.Concat(edits, members, d.beside(d.Target, helpers, step)), err

@@ -117,7 +117,9 @@ func (d *Draft) readCode() (whole, rest *Source, err error) {
 		cuts = append(cuts, replacement(0, closing+1, ""))
 	}
 	for _, statement := range rest.Imports {
-		cuts = append(cuts, edit{statement.Span, ""})
+		if scopeOf(statement) == "" { // An inline module that is new keeps its own.
+			cuts = append(cuts, edit{statement.Span, ""})
+		}
 	}
 	d.imports = rest.importsToCopy()
 	if rest.hasCode(0, rest.Head) {

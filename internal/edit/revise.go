@@ -18,7 +18,7 @@ import (
 // heading is a callable's text apart from its body, in order. The parts before the body adjoin.
 type heading struct{ docs, decorators, exports, declaration, tail code.Span }
 
-var decorator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^@([\w$]+\.)*[\w$]+`) })
+var decorator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(@|#\[)([\w$]+(\.|::))*[\w$]+`) })
 
 func (s *Source) headingOf(e *code.Entity) (h heading) {
 	bare := s.bare()[:e.Body.Start]
@@ -26,7 +26,9 @@ func (s *Source) headingOf(e *code.Entity) (h heading) {
 	at := skipSpace(e.Whole.Start)
 	h.docs, h.decorators.Start = code.Span{Start: e.Whole.Start, End: at}, at
 	for name := decorator().FindString(bare[at:]); name != ""; name = decorator().FindString(bare[at:]) {
-		if at += len(name); strings.HasPrefix(bare[at:], "(") {
+		if name[0] == '#' {
+			at = min(lang.Closing(bare, at+1, ']')+1, len(bare))
+		} else if at += len(name); strings.HasPrefix(bare[at:], "(") {
 			at = min(lang.Closing(bare, at, ')')+1, len(bare))
 		}
 		if s.isIndented() {
@@ -38,6 +40,8 @@ func (s *Source) headingOf(e *code.Entity) (h heading) {
 	for _, keyword := range s.Language.Layout.ExportKeywords {
 		if strings.HasPrefix(bare[at:], keyword+" ") {
 			at = skipSpace(at + len(keyword))
+		} else if strings.HasPrefix(bare[at:], keyword+"(") { // As in pub(crate).
+			at = skipSpace(min(lang.Closing(bare, at+len(keyword), ')')+1, len(bare)))
 		}
 	}
 	h.exports.End = at
@@ -153,10 +157,10 @@ func (d *Draft) asksAbout(part string) bool {
 	var names []string
 	for field := range strings.FieldsSeq(strings.ToLower(part)) {
 		if name := decorator().FindString(field); name != "" {
-			names = append(names, name, "decorator annotation")
+			names = append(names, name, "decorator annotation attribute")
 		}
 	}
-	about := cmp.Or(strings.Join(names, " "), part)
+	about := cmp.Or(strings.Join(names, " "), strings.Replace(part, "pub", "public private visibility", 1))
 	for word := range Words(strings.ToLower(d.Change)) {
 		if len(word) >= stem && strings.Contains(about, word[:stem]) {
 			return true

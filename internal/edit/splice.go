@@ -97,6 +97,9 @@ func (d Draft) Check() error {
 	case len(problems) > 0 && d.isHalfTyped():
 		return fmt.Errorf("%s:%d: broken syntax makes it unclear whether %s exists; fix the syntax first", d.File.Path, problems[0].Line, d.Name)
 	}
+	if d.Language.NeedsExtension(d.Owner) {
+		return nil
+	}
 	if err := d.checkPlace(); err != nil || d.Owner.Index == 0 || d.Language.MethodsApart && !d.addsCallback() {
 		return err
 	}
@@ -183,7 +186,7 @@ func (d Draft) Splice() (*Spliced, error) {
 	}
 	spliced.Offered = slices.DeleteFunc(r.imports, func(imported Import) bool {
 		// A Go package may be named unlike its path. If it is unused, it goes again later.
-		return !written[imported.Local] && (!d.Language.Imports.UnusedFail || d.Language.Imports.IsStandard(imported.Module))
+		return !written[imported.Local] && !d.Language.Imports.ActsUnnamed(imported.Import) && (!d.Language.Imports.UnusedFail || d.Language.Imports.IsStandard(imported.Module))
 	})
 	return spliced, nil
 }
@@ -201,7 +204,11 @@ func (d *Draft) find(after *Source, r *reply) *code.Entity {
 			continue
 		}
 		isPlaced := ownerName(e) == d.ownerName() || d.Owner.Index == 0 && e.Parent == 0
-		if e.Kind.Callable() && !e.Is(code.Local) && e.Name == r.function.Name && e.Body != (code.Span{}) && isPlaced && d.Twin(e) == nil {
+		isNew := d.Twin(e) == nil
+		if d.Owner.Is(code.Extension) { // Another block of the type may have a namesake.
+			isNew = e.Enclosing() == after.Twin(d.Owner)
+		}
+		if e.Kind.Callable() && !e.Is(code.Local) && e.Name == r.function.Name && e.Body != (code.Span{}) && isPlaced && isNew {
 			return e
 		}
 	}
@@ -231,6 +238,9 @@ func (d *Draft) aim(s *Source, err error) error {
 func (d *Draft) makeRoom(r *reply) error {
 	if d.Target != nil {
 		return d.aim(d.withRoomIn(d.Target))
+	}
+	if d.Language.NeedsExtension(d.Owner) {
+		return d.addExtension()
 	}
 	if d.Owner.Index != 0 && d.Owner.File == d.File {
 		return d.aim(d.withRoomIn(d.Owner))

@@ -47,7 +47,7 @@ func (mining Mining) Mine(ctx context.Context, snapshot *index.Snapshot) ([]Task
 		for _, e := range view.File(path).Entities {
 			isDocumented := IsDocumented(e.Doc)
 			// A target is given by its line, so a function must have one to itself.
-			if !e.Kind.Callable() || e.Is(code.Stub) || !isDocumented && !mining.Undocumented || e.File.CallableAt(int(e.Line)) != e {
+			if !e.Kind.Callable() || e.Is(code.Stub|code.Test) || !isDocumented && !mining.Undocumented || e.File.CallableAt(int(e.Line)) != e {
 				continue
 			}
 			// A nested function's answer is part of the outer one's, and would count twice.

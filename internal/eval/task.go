@@ -85,9 +85,12 @@ func (t *Task) Find(view *index.View) (best *code.Entity) {
 	if file == nil {
 		return nil
 	}
+	dotted := strings.ReplaceAll(t.Name, "::", ".")
 	cost := func(e *code.Entity) int { return max(int(e.Line)-t.Line, t.Line-int(e.Line)) - 1e6*len(e.LocalName()) }
 	for _, e := range file.Entities {
-		if e.Kind.Callable() && strings.HasSuffix("."+t.Name, "."+e.LocalName()) && (best == nil || cost(e) < cost(best)) {
+		// An impl block may know its type by an alias.
+		isNamed := strings.HasSuffix("."+dotted, "."+e.LocalName()) || int(e.Line) == t.Line && strings.HasSuffix(t.Name, "::"+e.Name)
+		if e.Kind.Callable() && isNamed && (best == nil || cost(e) < cost(best)) {
 			best = e
 		}
 	}

@@ -111,7 +111,7 @@ func groupKey(sources []Source) uint64 {
 func functionsOf(file *code.File) []*code.Entity {
 	var functions []*code.Entity
 	for _, e := range file.Entities {
-		if e.Kind.Callable() && !e.Is(code.Generated) {
+		if e.Kind.Callable() && !e.Is(code.Generated|code.Test) {
 			functions = append(functions, e)
 		}
 	}

@@ -164,5 +164,6 @@ func (a *attempt) imported(imported edit.Import) *code.Entity {
 	if imported.Verbatim != "" {
 		return nil
 	}
+	imported.Scope = a.now.Function.Module().LocalName()
 	return a.before.Linker.Binds(a.before.File, imported.Import)
 }

@@ -30,7 +30,7 @@ func (t *Task) request() string {
 	const requirementTokens, notesTokens = 200, 1000
 	target, fence := t.Masked, t.Snapshot.Fence(t.Place.File.Path)
 	owner, what := target.Receiver, "the new function"
-	if class := target.Enclosing(); class.Kind.IsType() && !class.Is(code.Anonymous) {
+	if class := target.Enclosing(); class.Kind.IsType() && !class.IsWrapper() {
 		owner = class.Name
 	}
 	if owner != "" {

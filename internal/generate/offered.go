@@ -17,11 +17,12 @@ func (a *attempt) takeOffered(ctx context.Context, offered edit.Import) error {
 	entity, name := a.imported(offered), offered.Local
 	isReal := entity != nil || a.isKnownLibrary(offered.Module)
 	peers := a.before.Linker.Peers(a.before.File)
-	if entity != nil && (entity.File == a.before.File || slices.Contains(peers, entity.File.Path) && offered.Name == name) {
+	if entity != nil && (entity.File == a.before.File && entity.Parent == 0 && a.now.Function.Module().Index == 0 || slices.Contains(peers, entity.File.Path) && offered.Name == name) {
 		return nil // The file sees it already.
 	}
+	offered.Scope = a.now.Function.Module().LocalName()
 	own := a.now.Binding(offered.Import)
-	if own != nil && a.isSame(*own, offered) || own == nil && a.now.File.Module().Child(name) == nil {
+	if own != nil && a.isSame(*own, offered) || own == nil && a.now.Function.Module().Child(name) == nil {
 		with, err := a.with(ctx, offered)
 		if err != nil {
 			return err

@@ -177,7 +177,7 @@ func (a *attempt) otherFiles() []*code.File {
 func (a *attempt) importsAsIn(file *code.File, name string, standard []edit.Import) (imports []edit.Import) {
 	syntax := a.Place.Language.Imports
 	for _, theirs := range file.Imports {
-		if theirs.Local != name || theirs.Module == "" || theirs.Unused {
+		if theirs.Local != name || theirs.Module == "" || theirs.Unused && !syntax.ActsUnnamed(theirs) {
 			continue
 		}
 		ours, entity := edit.Import{Import: theirs}, a.before.Linker.Binds(file, theirs)
@@ -206,6 +206,9 @@ func (a *attempt) importsOf(e *code.Entity) []edit.Import {
 	empty := code.NewBuilder(a.Target.Path, nil).File
 	empty.Package = a.now.File.Package
 	linker := a.now.revision.Linker
+	if a.now.Function.Module().Index != 0 {
+		return a.now.ParseImports(linker.Import(empty, e)) // A path that starts from the file would lead elsewhere in its inline module.
+	}
 	return a.now.ParseImports(cmp.Or(linker.Import(a.now.revision.File, e), linker.Import(empty, e)))
 }
 
@@ -215,7 +218,7 @@ func (a *attempt) shown(name string) (found []*code.Entity) {
 	for _, pick := range a.Result.Picks {
 		for e := pick.Entity; e != nil && e.File.Path != a.Target.Path; e = e.Enclosing() {
 			isFileOnly := e.Index == 0 && e.File.Package != "" // A Go file's own name means nothing.
-			if e.Name == name && e.Parent == 0 && e.Receiver == "" && !isFileOnly || e.Index == 0 && e.File.Package == name {
+			if e.Name == name && e.Parent == 0 && e.Receiver == "" && !e.Is(code.Extension) && !isFileOnly || e.Index == 0 && e.File.Package == name {
 				if file := a.before.View.File(e.File.Path); file != nil {
 					found = append(found, cmp.Or(file.At(code.Location{Line: e.Line, Name: e.Name}), file.Module()))
 				}
@@ -230,7 +233,7 @@ func (a *attempt) declaredElsewhere(name string) (found []*code.Entity) {
 	view := a.before.View
 	for _, hit := range view.Declared(name) {
 		e := view.Entity(hit)
-		if e.Name == name && e.Parent == 0 && e.Receiver == "" && (e.Kind != code.Variable || e.Is(code.Constant)) && !e.Is(code.Private) {
+		if e.Name == name && e.Enclosing() == e.Module() && e.Receiver == "" && !e.Is(code.Extension) && (e.Kind != code.Variable || e.Is(code.Constant)) && (!e.Is(code.Private) || a.Place.Language.Layout.Extension != nil) {
 			found = append(found, e)
 		}
 	}
@@ -239,11 +242,12 @@ func (a *attempt) declaredElsewhere(name string) (found []*code.Entity) {
 			found = append(found, view.File(filePath).Module())
 		}
 	}
-	return slices.DeleteFunc(found, func(e *code.Entity) bool { return e.File.Path == a.Target.Path })
+	return slices.DeleteFunc(found, func(e *code.Entity) bool {
+		return e.File.Path == a.Target.Path && e.Parent == 0 && a.now.Function.Module().Index == 0
+	})
 }
 
 // mayUse leaves out test code unless the target is some.
 func (a *attempt) mayUse(e *code.Entity) bool {
-	isTest := a.Place.Language.IsTest
-	return (!isTest(e.File.Path) || isTest(a.Target.Path)) && a.now.revision.Linker.Usable(a.now.written[0], e)
+	return (!a.Place.Language.InTests(e) || a.Place.IsInTests()) && a.now.revision.Linker.Usable(a.now.written[0], e)
 }

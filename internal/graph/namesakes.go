@@ -34,7 +34,7 @@ func (g *Graph) namesakes(e *code.Entity) []*code.Entity {
 
 func (g *Graph) namesakesThat(e *code.Entity, keep func(own, other *ownedMember) bool) (found []*code.Entity) {
 	isMember := func(e *code.Entity) bool {
-		return !e.Kind.IsType() && !e.Is(code.Constructor) && (e.Parent != 0 || e.Receiver != "")
+		return !e.Kind.IsType() && !e.Is(code.Constructor) && (e.Index != 0 && !e.Enclosing().IsModule() || e.Receiver != "")
 	}
 	if !isMember(e) {
 		return nil

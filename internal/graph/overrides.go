@@ -116,6 +116,9 @@ func (g *Graph) heirs(t *code.Entity) []*code.Entity {
 		for file := range filesOf(workspace, workspace.Deriving, g.aliases(t)) {
 			for _, e := range file.Entities {
 				if e.Kind.IsType() && slices.Contains(g.Bases(e), t) {
+					if e.Is(code.Extension) && !g.Owner(e).IsModule() {
+						e = g.Owner(e)
+					}
 					heirs = append(heirs, e)
 				}
 			}

@@ -76,7 +76,7 @@ func (g *Graph) directUsers(overload *code.Entity, choose Chooser) iter.Seq[Edge
 	return func(yield func(Edge) bool) {
 		for file := range filesAt(workspace, choose(used, func() []string { return pathsOf(search, names) })) {
 			for _, e := range file.Entities {
-				if !mayUse(e) {
+				if !mayUse(e) || e.Is(code.Extension) && g.Owner(e) == used {
 					continue
 				}
 				links := g.Dependencies(e)

@@ -121,7 +121,10 @@ func (q *Query) Best(limit int, favour func(path string) float32) Matches {
 			}
 			q.scores[i][number] = sum.score
 			kind := described[entityBytes*number]
-			if code.Kind(kind &^ hiddenBit).Callable() {
+			if kind&testBit != 0 && !q.view.scope.WithTests && !q.view.scope.OnlyTests {
+				continue
+			}
+			if code.Kind(kind & kindBits).Callable() {
 				offer(callables, number, sum.score)
 			}
 			if kind&hiddenBit != 0 {

@@ -31,6 +31,8 @@ const (
 	entityBytes = 3
 	// hiddenBit is set in the kind of an entity that is never offered.
 	hiddenBit = 0x80
+	// testBit is set for test code that stands among other code, and kindBits hold the kind itself.
+	testBit, kindBits = 0x40, 0x3f
 )
 
 // Field is the part of an entity in which a term stands.
@@ -80,6 +82,9 @@ func buildShard(files []*code.File) []byte {
 				kind := byte(e.Kind)
 				if e.Is(code.Hidden) {
 					kind |= hiddenBit
+				}
+				if e.Is(code.Test) {
+					kind |= testBit
 				}
 				entities = append(entities, kind, byte(length), byte(len(e.Terms.Name)))
 				counts.terms += length

@@ -250,7 +250,7 @@ type Hit struct {
 
 func (p *part) hit(number int) Hit {
 	position := p.shard.fileOf(number)
-	kind := code.Kind(p.shard.entities[entityBytes*number] &^ hiddenBit)
+	kind := code.Kind(p.shard.entities[entityBytes*number] & kindBits)
 	return Hit{Path: p.states[position].Path, Index: number - p.shard.files[position].first, Kind: kind}
 }
 

@@ -205,7 +205,7 @@ func (w *Wording) Matches(runs []code.Term) [][]Match {
 					matches[i] = append(matches[i], Match{File: r.firstFile + int32(position)})
 					match = &matches[i][len(matches[i])-1]
 				}
-				match.add(code.Kind(r.shard.entities[entityBytes*number]&^hiddenBit), Places(tag))
+				match.add(code.Kind(r.shard.entities[entityBytes*number]&kindBits), Places(tag))
 			}
 		}
 	}
@@ -247,7 +247,7 @@ func (f *WordedFile) Has(run code.Term) bool {
 
 // Kind returns that of the file's entity with an index.
 func (f *WordedFile) Kind(entity int) code.Kind {
-	return code.Kind(f.region.shard.entities[entityBytes*(f.first+entity)] &^ hiddenBit)
+	return code.Kind(f.region.shard.entities[entityBytes*(f.first+entity)] & kindBits)
 }
 
 // Length returns the number of words in an entity's lines.

@@ -59,6 +59,8 @@ type Tests struct {
 	// FolderSetUp names a file whose set-up serves the tests in its folder and below. A function
 	// in it with FixtureMark in its header reaches them as a parameter, and needs no import.
 	FolderSetUp, FixtureMark string
+	// Module is the usual name of the inline module that holds a file's own tests.
+	Module string
 	// SuitePrefix stands before a suite's call, where a call can't be a top-level statement.
 	SuitePrefix string
 	// IsSetUp reports whether a function runs before tests without being called. The header is its
@@ -165,6 +167,11 @@ type ImportSyntax struct {
 	InFunctions bool
 }
 
+// ActsUnnamed is MayActUnnamed, or false for a language that leaves that out.
+func (s ImportSyntax) ActsUnnamed(imported code.Import) bool {
+	return s.MayActUnnamed != nil && s.MayActUnnamed(imported)
+}
+
 // Encoding returns the encoding that a file's bytes declare, or "".
 func (t *Traits) Encoding(raw []byte) string {
 	if t.DeclaredEncoding == nil {
@@ -175,6 +182,11 @@ func (t *Traits) Encoding(raw []byte) string {
 
 // InTests reports whether an entity is test code, by its file or by its own marks.
 func (t *Traits) InTests(e *code.Entity) bool { return e.Is(code.Test) || t.IsTest(e.File.Path) }
+
+// NeedsExtension reports whether a new method of the owner needs a new block to stand in.
+func (t *Traits) NeedsExtension(owner *code.Entity) bool {
+	return t.Layout.Extension != nil && owner.Kind == code.Class
+}
 
 // MainClass returns the class that takes a new function of the file, which is
 // the one that the file is named after or else its first. It is nil unless the

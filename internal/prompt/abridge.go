@@ -261,7 +261,7 @@ func (g *page) writeListed(p *part, margin string, isPartial bool) (written stri
 	for _, title := range slices.Sorted(maps.Keys(names)) {
 		groups = append(groups, title+" "+strings.Join(names[title], ", "))
 	}
-	if class := p.entity; class != nil && class.Kind.IsType() && p.language.MethodsApart && !isPartial {
+	if class := p.entity; class != nil && class.Kind.IsType() && (p.language.MethodsApart || p.language.NeedsExtension(class)) && !isPartial {
 		isAbsent := func(e *code.Entity) bool { return g.mentions[e] == omitted && !g.isVisible(e) }
 		isPartial = slices.ContainsFunc(g.Graph.Members(class), isAbsent)
 	}

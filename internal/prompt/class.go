@@ -104,11 +104,15 @@ func (g *page) baseTypes() []*code.Entity {
 func (g *page) constructors(class *code.Entity) []*code.Entity {
 	candidates := class.Children()
 	isApart := class.Kind.IsType() && g.View.Language(class.File.Path).MethodsApart
+	inBlocks := g.View.Language(class.File.Path).NeedsExtension(class)
 	if isApart {
 		candidates = class.File.Module().Children()
+	} else if inBlocks {
+		candidates = g.Graph.Members(class)
 	}
 	i := slices.IndexFunc(candidates, func(e *code.Entity) bool {
-		return (e.Is(code.Constructor) || isApart && e.Kind == code.Function && g.makes(e, class)) && g.isUsable(e)
+		mayMake := isApart && e.Kind == code.Function || inBlocks && e.Kind == code.Method && e.Is(code.Static)
+		return (e.Is(code.Constructor) || mayMake && g.makes(e, class)) && g.isUsable(e)
 	})
 	if i < 0 {
 		return nil

@@ -14,7 +14,7 @@ var (
 	// supportFolder holds code that serves tests, though the language's tools don't count it as test code.
 	supportFolder = pattern(`(^|/)(tests?(ing|utils?)?|mocks?|fakes?|fixtures?)/`)
 	// testHeader and setUpHeader match a function's name and then, on further lines, its decorators.
-	testHeader  = pattern(`(?i)^(test|(it|specify)[.(])|@\w*Test\b`)
+	testHeader  = pattern(`(?i)^(test|(it|specify)[.(])|@\w*Test\b|#\[[\w:]*test`)
 	setUpHeader = pattern(`(?i)^(set_?up|(\w+\.|just)?before(each|all|suite|test)?( |\n))`)
 )
 

@@ -17,7 +17,9 @@ import (
 func (g *page) importLines(imports []code.Import) (lines []string) {
 	home := g.sheet(g.Target.File)
 	syntax := home.language.Imports
-	imports = slices.DeleteFunc(slices.Clone(imports), func(i code.Import) bool { return i.Module == "" || i.Flags&syntax.PassedOn != 0 })
+	imports = slices.DeleteFunc(slices.Clone(imports), func(i code.Import) bool {
+		return i.Module == "" || i.Flags&syntax.PassedOn != 0 || i.Scope != "" && i.Scope != g.Target.Module().LocalName()
+	})
 	isPlain := func(i code.Import) bool { return syntax.Lists && i.Name == i.Local && i.Name != "" }
 	slices.SortFunc(imports, func(a, b code.Import) int {
 		return cmp.Or(cmp.Compare(a.Module, b.Module), cmp.Compare(a.Flags, b.Flags), cmp.Compare(a.Name, b.Name))

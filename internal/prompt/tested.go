@@ -55,6 +55,9 @@ func (g *page) kinship(test, source string) float32 {
 func (g *page) namesakeFiles() ([]string, map[string]float32) {
 	const few = 3
 	home, kinships := g.Target.File.Path, map[string]float32{}
+	if g.Target.Is(code.Test) && g.mayBeTested(home) {
+		return []string{home}, map[string]float32{home: 1}
+	}
 	language, lower := g.View.Language(home), text.Fold(path.Base(home))
 	var paths []string
 	for _, other := range g.View.Snapshot().Paths() {
@@ -102,7 +105,7 @@ func (g *page) tested() []*code.Entity {
 	meaningful := g.analyzer.Distinct(g.Target.Name + " " + g.Requirement)
 	points := map[*code.Entity]float32{}
 	candidates = slices.DeleteFunc(candidates, func(e *code.Entity) bool {
-		if _, isKnown := points[e]; isKnown || !e.Kind.Callable() || e.Is(code.Stub|code.Generated) || e.IsNested() ||
+		if _, isKnown := points[e]; isKnown || !e.Kind.Callable() || e.Is(code.Stub|code.Generated|code.Test) || e.IsNested() ||
 			!g.mayBeTested(e.File.Path) {
 			return true
 		}

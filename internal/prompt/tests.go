@@ -18,7 +18,7 @@ func (g *page) writesTest() bool {
 	// A function that is yet to be written has no annotation to tell by, but its file is named as those of tests are.
 	file := g.Target.File
 	return g.isTest(g.Target) || g.Target.Is(code.Anonymous) ||
-		g.Target.IsPlanned() && (testMarks().MatchString(index.Stem(file.Path)) || slices.ContainsFunc(file.Entities, g.isTest))
+		g.Target.IsPlanned() && (g.Target.Is(code.Test) || testMarks().MatchString(index.Stem(file.Path)) || slices.ContainsFunc(file.Entities, g.isTest))
 }
 
 // header returns a function's name, and on further lines what stands before its body.
@@ -39,7 +39,7 @@ func (g *page) isSetUp(e *code.Entity) bool {
 }
 
 func (g *page) isTest(e *code.Entity) bool {
-	return e.Kind.Callable() && g.View.Language(e.File.Path).IsTest(e.File.Path) && testHeader().MatchString(g.header(e)) && !g.isSetUp(e)
+	return e.Kind.Callable() && g.View.Language(e.File.Path).InTests(e) && testHeader().MatchString(g.header(e)) && !g.isSetUp(e)
 }
 
 // testsAmong returns the tests that are written, each once.
@@ -178,7 +178,7 @@ func (g *page) showTesting(tested []*code.Entity) []*code.Entity {
 		g.showImported(e, declared)
 	}
 	used := g.usedBy(slices.Concat([]*code.Entity{g.Target}, g.similar, setUp)...)
-	helpers := slices.DeleteFunc(slices.Clone(used), func(e *code.Entity) bool { return g.mayBeTested(e.File.Path) })
+	helpers := slices.DeleteFunc(slices.Clone(used), func(e *code.Entity) bool { return !e.Is(code.Test) && g.mayBeTested(e.File.Path) })
 	g.allow(10, g.Budget/16)
 	g.showAll(slices.Concat(helpers, used), declared)
 	g.showAll(g.membersOf(mocks), named)
@@ -228,12 +228,12 @@ func (g *page) mocksFor(tested []*code.Entity) (mocks []*code.Entity) {
 			}
 		}
 	}
-	return slices.DeleteFunc(mocks, func(e *code.Entity) bool { return g.mayBeTested(e.File.Path) || !g.isUsable(e) })
+	return slices.DeleteFunc(mocks, func(e *code.Entity) bool { return !e.Is(code.Test) && g.mayBeTested(e.File.Path) || !g.isUsable(e) })
 }
 
 // isOtherTest reports whether an entity is a test or a class of tests in another file, which the target has no use for.
 func (g *page) isOtherTest(e *code.Entity) bool {
-	return g.IsInTests && e.File != g.Target.File && g.View.Language(e.File.Path).IsTest(e.File.Path) &&
+	return g.IsInTests && e.File != g.Target.File && g.View.Language(e.File.Path).InTests(e) &&
 		(g.isTest(e) || e.Kind.IsType() && slices.ContainsFunc(e.Children(), g.isTest))
 }
 

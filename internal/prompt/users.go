@@ -60,7 +60,9 @@ func (g *page) usersIn(relations *graph.Graph, e *code.Entity, inTests bool, mos
 	language, filesLeft := g.View.Language(e.File.Path), 6*most
 	nearest := func(used *code.Entity, all func() []string) []string {
 		namesOwner := g.filesNaming(g.Graph.Owner(used))
-		paths := slices.DeleteFunc(all(), func(other string) bool { return language.IsTest(other) != inTests })
+		paths := slices.DeleteFunc(all(), func(other string) bool {
+			return language.IsTest(other) != inTests && (!inTests || language.Tests.Module == "")
+		})
 		paths = best(paths, func(other string) float32 {
 			return 100*forest.Flag(other == e.File.Path) + 10*forest.Flag(inTests)*g.kinship(other, e.File.Path) +
 				4*forest.Flag(namesOwner[other]) + 3*forest.Flag(path.Dir(other) == path.Dir(e.File.Path)) + float32(lang.SharedFolders(other, e.File.Path))
@@ -71,6 +73,9 @@ func (g *page) usersIn(relations *graph.Graph, e *code.Entity, inTests bool, mos
 		return paths[:taken]
 	}
 	for edge := range relations.UsersIn(e, nearest) {
+		if language.InTests(edge.From) != inTests {
+			continue
+		}
 		// A callback's references are also those of the function around it, which comes first.
 		isAround := func(known graph.Edge) bool { return known.From.Overlaps(edge.From) }
 		if edge.From.Overlaps(e) || e.Kind.IsType() && g.Graph.Owner(edge.From) == e || slices.ContainsFunc(found.edges, isAround) {

@@ -56,7 +56,7 @@ func (s *search) findKin() {
 		return
 	}
 	own := s.Target.File
-	isTest, named := s.isTest(own), map[string]bool{}
+	isTest, named := s.isTest(own.Module()), map[string]bool{}
 	for _, m := range s.named {
 		named[m.entity.File.Path] = m.certainty == 1
 	}
@@ -66,6 +66,8 @@ func (s *search) findKin() {
 	})
 	if isTest {
 		s.findTested(slices.DeleteFunc(slices.Clone(paths), language.IsTest))
+	} else if s.Target.Is(code.Test) {
+		s.kin.tested = []*code.File{own}
 	}
 	worth := func(other string) float32 {
 		likeness := pathLikeness(own.Path, other)

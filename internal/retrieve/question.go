@@ -105,7 +105,7 @@ func newQuestion(view *index.View, task Task, isChange bool) *question {
 	for e := task.Target; isChange && e != nil && e.IsPlanned(); e = e.Enclosing() {
 		if owner := e.Enclosing(); e.Receiver != "" {
 			terms = q.read(terms, e.Receiver, inParams)
-		} else if owner.IsPlanned() || owner.Is(code.Hidden) {
+		} else if owner.IsPlanned() || owner.Is(code.Hidden) && !owner.Is(code.Extension) {
 			terms = q.read(terms, owner.Name, inParams)
 		}
 	}

@@ -125,7 +125,7 @@ func (s *search) canOffer(e *code.Entity) bool {
 		return false
 	}
 	if s.Target == nil {
-		return true
+		return !e.Is(code.Test)
 	}
 	isOwnModule := e == s.Target.File.Module()
 	isAround := e.Kind.Callable() && e.Overlaps(s.Target)

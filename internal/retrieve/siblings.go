@@ -19,7 +19,7 @@ func (s *search) findSiblings() {
 	add := func(entities ...*code.Entity) {
 		for _, e := range entities {
 			if e != nil && e.Kind.IsType() && !e.Is(code.Hidden|code.Anonymous) && e != s.class && !slices.Contains(types, e) &&
-				s.isTest(e.File) == s.isTest(s.Target.File) && !slices.Contains(s.graph.Lineage(s.class), e) {
+				s.isTest(e) == s.isTest(s.Target) && !slices.Contains(s.graph.Lineage(s.class), e) {
 				types = append(types, e)
 			}
 		}

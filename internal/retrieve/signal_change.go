@@ -42,7 +42,7 @@ func (s *search) pathTerms(file *code.File) []code.Term {
 	return r.terms
 }
 
-func (s *search) isTest(file *code.File) bool { return s.view.Language(file.Path).IsTest(file.Path) }
+func (s *search) isTest(e *code.Entity) bool { return s.view.Language(e.File.Path).InTests(e) }
 
 // weighLastVoters favours the functions that were likeliest written last, since people add code at the end.
 func (s *search) weighLastVoters() {
@@ -74,20 +74,20 @@ func (s *search) measureChange() {
 		f := files[c.File]
 		if f == nil {
 			terms := s.pathTerms(c.File)
-			f = &fileSignals{isTest: forest.Flag(s.isTest(c.File)), likePlace: overlap(terms, place), covered: s.question.covered(terms, inProse)}
+			f = &fileSignals{isTest: forest.Flag(s.isTest(c.File.Module())), likePlace: overlap(terms, place), covered: s.question.covered(terms, inProse)}
 			files[c.File] = f
 		}
 		f.bestBM25, best = max(f.bestBM25, c.signals[bm25]), max(best, c.signals[bm25])
 	}
 	var inTests, isNewFile, isNewOwner float32
 	if s.Target != nil {
-		inTests, isNewFile = forest.Flag(s.isTest(s.Target.File)), forest.Flag(!s.view.InScope(s.Target.File.Path))
+		inTests, isNewFile = forest.Flag(s.isTest(s.Target)), forest.Flag(!s.view.InScope(s.Target.File.Path))
 		isNewOwner = forest.Flag(s.graph.Owner(s.Target).IsPlanned())
 	}
 	for _, c := range s.pool[s.scored:] {
 		v, f := c.signals, files[c.File]
 		v[taskInTests], v[taskIsNewFile], v[taskIsNewOwner], v[taskVoters] = inTests, isNewFile, isNewOwner, float32(len(s.voters))
-		v[isInTests], v[pathLikePlace], v[pathCovered], v[fileMatch] = f.isTest, f.likePlace, f.covered, forest.Ratio(f.bestBM25, best)
+		v[isInTests], v[pathLikePlace], v[pathCovered], v[fileMatch] = max(f.isTest, forest.Flag(c.Is(code.Test))), f.likePlace, f.covered, forest.Ratio(f.bestBM25, best)
 		v[nameLikePlace], v[fromFileEnd] = overlap(c.Terms.Name, place), 1-float32(c.Index+1)/float32(len(c.File.Entities))
 		if c.owner != nil {
 			v[ownerLikePlace] = overlap(c.owner.Terms.Name, place)

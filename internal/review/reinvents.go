@@ -74,7 +74,7 @@ func (c *Change) subjectsIn(f *changedFile) (found []likeness.Subject) {
 	for _, e := range f.now.entities() {
 		// A nested function's lines are those of the one around it, but it may be a rewrite in its own right.
 		isNew := f.twins[e] == nil && !e.Is(code.Anonymous|code.Constructor)
-		if !e.Kind.Callable() || e.Is(code.Stub|code.Generated|code.Markup) || e.IsNested() && !isNew || !f.isTouched(e) {
+		if !e.Kind.Callable() || e.Is(code.Stub|code.Generated|code.Markup|code.Test) || e.IsNested() && !isNew || !f.isTouched(e) {
 			continue
 		}
 		var had map[string]int

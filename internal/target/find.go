@@ -102,7 +102,7 @@ func findInFile(file *code.File, a address) ([]*code.Entity, error) {
 func canonicalFirst(entities []*code.Entity) []*code.Entity {
 	var canonical, others []*code.Entity
 	for _, e := range entities {
-		if e.Canonical() == e {
+		if e.Canonical() == e && !e.Is(code.Extension) {
 			canonical = append(canonical, e)
 		} else {
 			others = append(others, e)
@@ -129,12 +129,14 @@ func findByName(snapshot *index.Snapshot, view *index.View, g *graph.Graph, name
 	var exact, bySuffix, inTests []*code.Entity
 	for _, e := range canonicalFirst(candidates) {
 		qualified := g.Name(e)
-		qualifier, endsSo := strings.CutSuffix(qualified, name)
+		// Rust parts names with "::", and a dot is taken for that.
+		qualifier, endsSo := strings.CutSuffix(strings.ReplaceAll(qualified, "::", "."), strings.ReplaceAll(name, "::", "."))
 		switch {
+		case e.Is(code.Extension):
 		case qualified == name:
 			exact = append(exact, e)
 		case !endsSo || lastName(qualifier) != "":
-		case view.Language(e.File.Path).IsTest(e.File.Path):
+		case view.Language(e.File.Path).InTests(e):
 			inTests = append(inTests, e)
 		default:
 			bySuffix = append(bySuffix, e)

@@ -66,6 +66,7 @@ func Locate(view *index.View, dir, target string) (*Place, error) {
 	}
 	if err == nil && place.Function == nil {
 		place.giveClass()
+		place.giveExtension()
 		place.noteNearMisses(view)
 	}
 	return place, err
@@ -81,6 +82,25 @@ func (p *Place) giveClass() {
 	} else if p.NewOwners = []string{p.Owner.Name}; p.Name == p.Owner.Name {
 		p.Name = "" // The target named the class.
 	}
+}
+
+// giveExtension moves a new method from its type to the file's block of that type's own methods, if there is one.
+func (p *Place) giveExtension() {
+	for _, e := range p.File.Entities {
+		if p.Owner.Kind == code.Class && e.Is(code.Extension) && e.Bases == nil && e.LocalName() == p.Owner.LocalName() {
+			p.Owner = e
+		}
+	}
+}
+
+// IsInTests reports whether the place is in test code.
+func (p *Place) IsInTests() bool {
+	return p.Language.InTests(cmp.Or(p.Function, p.Owner)) || p.startsTests()
+}
+
+// startsTests reports whether the function's new owner is the module in which a file keeps its own tests.
+func (p *Place) startsTests() bool {
+	return len(p.NewOwners) > 0 && p.NewOwners[0] == p.Language.Tests.Module
 }
 
 func checkNewFile(snapshot *index.Snapshot, a address, role lang.Role) error {
@@ -169,7 +189,7 @@ func (p *Place) findName(view *index.View, name string) error {
 	for _, e := range p.File.Entities[1:] {
 		needsNoOwner := e.Enclosing() == main || isNested(e)
 		switch local := e.LocalName(); {
-		case e.Canonical() != e, e.Is(code.Generated): // To name a generated method is to write one in its place.
+		case e.Canonical() != e, e.Is(code.Generated | code.Extension): // To name a generated method is to write one in its place.
 		case local == name:
 			exact = append(exact, e)
 		case e.Kind.Callable() && strings.HasSuffix(local, "."+name) && (strings.Contains(name, ".") || needsNoOwner):
@@ -177,8 +197,16 @@ func (p *Place) findName(view *index.View, name string) error {
 		}
 	}
 	found := cmp.Or(slices.Concat(exact, bySuffix)...)
+	// Where methods stand in blocks apart from their type, one may share its name with a field.
+	if p.Language.Layout.Extension != nil {
+		isField := func(e *code.Entity) bool { return e.Kind == code.Attribute && !e.Is(code.Static) }
+		found = cmp.Or(slices.DeleteFunc(slices.Concat(exact, bySuffix), isField)...)
+	}
 	switch {
 	case found == nil:
+		if p.Owner = cmp.Or(p.findExtended(view, name), p.Owner); p.Owner.Index != 0 {
+			return nil
+		}
 	case found.Kind.Callable():
 		p.Function = found
 		return nil
@@ -228,7 +256,7 @@ func (p *Place) findHolder(view *index.View, name string) *code.Entity {
 	var types, others, bySuffix []*code.Entity
 	for _, e := range p.File.Entities[1:] {
 		switch local := e.LocalName(); {
-		case e.Is(code.Generated):
+		case e.Is(code.Generated | code.Extension):
 		case local == name && e.Kind.IsType():
 			types = append(types, e)
 		case local == name:
@@ -247,7 +275,23 @@ func (p *Place) findHolder(view *index.View, name string) *code.Entity {
 			}
 		}
 	}
-	return nil
+	return p.findExtended(view, name)
+}
+
+// findExtended returns the nearest type of that name in another file, if this one extends or imports it.
+func (p *Place) findExtended(view *index.View, name string) (nearest *code.Entity) {
+	extends := slices.ContainsFunc(p.File.Entities, func(e *code.Entity) bool { return e.Is(code.Extension) && e.Name == name })
+	imports := slices.ContainsFunc(p.File.Imports, func(imported code.Import) bool { return imported.Local == name })
+	if p.Language.Layout.Extension == nil || !extends && !imports {
+		return nil
+	}
+	for _, hit := range view.Declared(name) {
+		isNearer := nearest == nil || lang.SharedFolders(hit.Path, p.File.Path) > lang.SharedFolders(nearest.File.Path, p.File.Path)
+		if hit.Kind == code.Class && view.Language(hit.Path) == p.Language && isNearer && view.Entity(hit).Name == name {
+			nearest = view.Entity(hit)
+		}
+	}
+	return nearest
 }
 
 func (p *Place) nearestFunctions(written string) string {

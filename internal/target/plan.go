@@ -24,11 +24,21 @@ func (p *Place) Plan(file *code.File) *code.Entity {
 		owner = file.Module()
 	}
 	analyzer, names := text.NewAnalyzer(), append(slices.Clone(p.NewOwners), p.Name)
+	needsBlock := p.Language.NeedsExtension(p.Owner)
+	if needsBlock {
+		owner, names = owner.Module(), slices.Insert(names, 0, p.Owner.Name)
+	}
 	for i, name := range names {
 		e := &code.Entity{File: file, Index: int32(len(file.Entities)), Parent: owner.Index, Name: name}
 		e.Terms.Name = analyzer.Distinct(name)
-		if e.Kind, e.Flags = p.guessKind(owner, name, names[i+1:]); i < len(p.NewOwners) {
+		if e.Kind, e.Flags = p.guessKind(owner, name, names[i+1:]); needsBlock && i == 0 {
+			e.Kind, e.Flags = code.Type, code.Extension
+		}
+		if i < len(names)-1 {
 			e.Flags |= code.Hidden
+		}
+		if owner.Is(code.Test) || p.startsTests() {
+			e.Flags |= code.Test
 		}
 		if e.Flags |= code.Stub; p.Language.MethodsApart && e.Kind == code.Method {
 			e.Parent, e.Receiver = 0, owner.Name
@@ -64,6 +74,8 @@ func (p *Place) guessKind(owner *code.Entity, name string, within []string) (cod
 		return code.Attribute, 0
 	case holdsMembers && (language.NeedsClass || language.MethodsApart && isTop || isClassName && !language.MethodsApart):
 		return code.Class, 0
+	case holdsMembers && isTop && language.Tests.Module != "":
+		return code.Type, code.Inline
 	case holdsMembers && isTop && language.ObjectLiterals:
 		return code.Variable, 0
 	case isTop:

@@ -179,7 +179,7 @@ func (c *Commit) pair(function *code.Entity, before, after *index.View) (task Ta
 	if task.Old != nil && (!task.Old.Kind.Callable() || task.Old.Is(code.Generated)) {
 		task.Old = nil
 	}
-	switch isTest := after.Language(function.File.Path).IsTest(function.File.Path); {
+	switch isTest := after.Language(function.File.Path).InTests(function); {
 	case task.Old != nil && isTest:
 		task.Kind = TestEdit
 	case task.Old != nil:

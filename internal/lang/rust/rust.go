@@ -26,6 +26,7 @@ var Language = &lang.Language{
 
 		// "cargo vendor" leaves this file in each crate. The target folder has a CACHEDIR.TAG.
 		Dependencies: source.Dependencies{Markers: []string{".cargo-checksum.json"}},
+		Tests:        lang.Tests{Module: "tests"},
 		Layout:       codeLayout,
 		Imports:      importSyntax,
 		Marks:        lang.SlashMarks(" { /* … */ }"),

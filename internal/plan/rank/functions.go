@@ -24,7 +24,7 @@ var FunctionSignals forest.Catalog
 
 // IsRanked reports whether a plan may list an entity as a function. One within another counts as a part of that.
 func IsRanked(e *code.Entity) bool {
-	return e.Kind.Callable() && !e.Is(code.Generated) && !e.IsNested()
+	return e.Kind.Callable() && !e.Is(code.Generated|code.Test) && !e.IsNested()
 }
 
 // Functions returns up to limit functions, best first. It reads files until the next one's chance is too low to matter.

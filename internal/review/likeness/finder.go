@@ -190,7 +190,7 @@ func (s *search) propose() (found []*helper) {
 func IsHelper(e *code.Entity) bool {
 	const mostLines = 120
 	return e.Kind.Callable() && e.Body.End > e.Body.Start && e.End-e.Line < mostLines &&
-		!e.Is(code.Local|code.Anonymous|code.Hidden|code.Stub|code.Constructor|code.Implicit|code.Generated|code.Markup)
+		!e.Is(code.Local|code.Anonymous|code.Hidden|code.Stub|code.Constructor|code.Implicit|code.Generated|code.Markup|code.Test)
 }
 
 // CouldCall reports whether a function could be replaced by a call of a helper, going by their names alone.
