@@ -39,7 +39,7 @@ func (a *attempt) settleImports(ctx context.Context) error {
 		}
 		if best := likeliest(origins); len(best) == 1 {
 			a.now = best[0].with
-		} else if len(best) == 0 && !name.Certain && a.looksLikeAClass(name.Name) {
+		} else if len(best) == 0 && !name.Certain && (name.IsLikely || a.looksLikeAClass(name.Name)) {
 			a.doubts = append(a.doubts, name.Name)
 		} else if len(best) > 1 {
 			var lines []string
@@ -60,11 +60,32 @@ func (a *attempt) settleImports(ctx context.Context) error {
 			a.doubts = nil
 		}
 	}
+	if err := a.importImplied(ctx); err != nil {
+		return err
+	}
 	tidy, err := a.now.WithoutOrphans(a.draft.Source)
 	if err == nil && tidy.Text != a.now.Text {
 		a.now, err = a.resolve(ctx, tidy)
 	}
 	return err
+}
+
+// importImplied adds the imports that the code needs and doesn't name.
+func (a *attempt) importImplied(ctx context.Context) (err error) {
+	implied := a.Place.Language.Imports.Implied
+	if implied == nil {
+		return nil
+	}
+	for _, imported := range implied(a.now.revision.View.Workspace(a.Place.Language), a.now.written) {
+		// Such an import needs no name, so it does without one that is taken.
+		if imported.Scope = a.now.Function.Module().LocalName(); a.now.Binding(imported) != nil || a.now.Function.Module().Child(imported.Local) != nil {
+			imported.Local = "_"
+		}
+		if a.now, err = a.with(ctx, edit.Import{Import: imported}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // missingSubmodules returns the imports for parts of a standard package that don't come with

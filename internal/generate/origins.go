@@ -177,7 +177,7 @@ func (a *attempt) otherFiles() []*code.File {
 func (a *attempt) importsAsIn(file *code.File, name string, standard []edit.Import) (imports []edit.Import) {
 	syntax := a.Place.Language.Imports
 	for _, theirs := range file.Imports {
-		if theirs.Local != name || theirs.Module == "" || theirs.Unused && !syntax.ActsUnnamed(theirs) {
+		if theirs.Local != name || theirs.Module == "" || theirs.Flags&syntax.Conditional != 0 || theirs.Unused && !syntax.ActsUnnamed(theirs) {
 			continue
 		}
 		ours, entity := edit.Import{Import: theirs}, a.before.Linker.Binds(file, theirs)

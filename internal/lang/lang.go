@@ -111,6 +111,8 @@ type Unknown struct {
 	// out of sight may bind the name, such as a library's base class or wildcard
 	// import, so it is worth importing but is no reason to refuse the code.
 	Certain bool
+	// IsLikely is set for a name that isn't Certain only because of where it stands, as in a macro's arguments.
+	IsLikely bool
 	// IsGlobal is set for a name that some platform binds everywhere, but that a
 	// library may mean something else by, such as Text in a browser.
 	IsGlobal bool

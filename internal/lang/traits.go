@@ -146,6 +146,8 @@ type ImportSyntax struct {
 	Join func(text string, imported code.Import) (span code.Span, replacement string, found bool)
 	// MayActUnnamed reports whether an import can be needed by code that never names it, as a trait's is. It may be nil.
 	MayActUnnamed func(code.Import) bool
+	// Implied returns the imports of that kind which new code lacks. It may be nil.
+	Implied func(workspace *Workspace, written []*code.Entity) []code.Import
 	// Group orders the runs of imports that blank lines set apart.
 	Group func(code.Import) int
 	// Library returns the part of a specifier that names its library, and
@@ -157,6 +159,8 @@ type ImportSyntax struct {
 	WellKnown func(name, code string) string
 	// TypeOnly is the flag of an import that binds no value.
 	TypeOnly uint8
+	// Conditional is the flag of an import that only some configurations have, so that it is no example to follow.
+	Conditional uint8
 	// PassedOn is the flag of an import that only exports a name, and binds none.
 	PassedOn uint8
 	// Lists is set if "a, b" can stand in place of the one name in a line that takes it from a module.

@@ -54,7 +54,8 @@ func (g *page) tellApart() map[*code.Entity]string {
 // qualified puts as little of its module or package before an entity's name as sets it apart from
 // the others, as in "mysql.DB". Where that is the same too, as under two build tags, the path does it.
 func (g *page) qualified(e *code.Entity, others []*code.Entity) string {
-	full, separator := strings.ReplaceAll(g.Graph.Name(e), "::", "."), "."
+	dotted := func(e *code.Entity) string { return strings.ReplaceAll(g.Graph.Name(e), "::", ".") }
+	full, separator := dotted(e), "."
 	qualifier := strings.TrimSuffix(strings.TrimSuffix(full, g.plainName(e)), ".")
 	if strings.Contains(qualifier, "/") {
 		separator = "/" // A dot is then part of a file's name, as in user.service.
@@ -63,7 +64,7 @@ func (g *page) qualified(e *code.Entity, others []*code.Entity) string {
 		start = strings.LastIndex(qualifier[:start], separator)
 		name := full[start+1:]
 		isShared := func(other *code.Entity) bool {
-			return strings.HasSuffix(separator+g.Graph.Name(other), separator+name)
+			return strings.HasSuffix(separator+dotted(other), separator+name)
 		}
 		if !slices.ContainsFunc(others, isShared) {
 			return name

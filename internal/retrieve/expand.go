@@ -182,6 +182,8 @@ func (s *search) expandFromPlace() {
 		// What the functions and wrappers around the target declare is as near as the top level is.
 		if e.Is(code.Local|code.Anonymous) && !s.canOffer(e) {
 			continue
+		} else if e.Is(code.Extension) {
+			continue
 		} else if e.Receiver == "" && (e.Parent == 0 || e.IsInScopeOf(s.Target) || e.Enclosing().IsWrapper()) {
 			topLevel = append(topLevel, e)
 		} else if s.candidateOf[e] == nil {

@@ -30,6 +30,6 @@ func measureEntity(c *candidate) {
 	v[isConstant], v[isStub], v[isImplicit] = forest.Flag(c.Is(code.Constant)), forest.Flag(c.Is(code.Stub)), forest.Flag(c.Is(code.Implicit))
 	v[params], v[references] = float32(len(c.Params)), float32(c.BodyRefs())
 	if c.owner != nil {
-		v[ownerSize], v[isTopLevel] = float32(len(c.owner.Children())), forest.Flag(c.owner.Kind == code.Module)
+		v[ownerSize], v[isTopLevel] = float32(len(c.owner.Children())), forest.Flag(c.owner.IsModule())
 	}
 }

@@ -115,7 +115,7 @@ func (l *linker) offeredAs(holder, e, from *code.Entity) string {
 	switch {
 	case e.Is(flagExported) && holder == l.rootOf(e):
 		return name
-	case holder == e || !e.Is(flagMacro) && !l.canReach(from, e):
+	case holder == e || !e.Is(flagMacro) && (!l.canReach(from, e) || !l.canReach(holder, e)):
 		return ""
 	case e.IsModule() && l.mountOf(e).parent == holder, !e.IsModule() && e.Enclosing() == holder && !e.Is(flagMacro):
 		return name
@@ -128,7 +128,8 @@ func (l *linker) offeredAs(holder, e, from *code.Entity) string {
 		} else if imported.Name == "*" {
 			source, local = l.Imported(holder.File, imported), name
 		}
-		if found := l.Within(source, local, spaceOf(e)).Entity; found != nil && found.Canonical() == e.Canonical() && local != "_" {
+		isIt := func(found resolve.Symbol) bool { return found.Entity != nil && found.Entity.Canonical() == e.Canonical() }
+		if local != "_" && isIt(l.Within(source, local, spaceOf(e))) && isIt(l.Lookup(holder, local, spaceOf(e))) {
 			return local
 		}
 	}
@@ -167,7 +168,7 @@ func (l *linker) Import(file *code.File, e *code.Entity) string {
 		return "" // A crate needs no import.
 	} else if l.Lookup(module, imported.Local, spaceOf(e)).Entity != nil || isImported(file, imported.Local) {
 		// The name must not hide another, so it gains that of its module.
-		prefix := cmp.Or(l.nameOf(l.ancestry(e)[0]), "other")
+		prefix := imported.Module[strings.LastIndexByte(imported.Module, ':')+1:]
 		if imported.Local = prefix + "_" + imported.Name; e.Kind.IsType() {
 			imported.Local = lang.CamelCase(prefix) + imported.Name
 		}

@@ -8,12 +8,18 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"featlens/internal/code"
 )
 
 // manifest is what a Cargo.toml says. One that doesn't parse says nothing.
 type manifest struct {
 	dir     string
-	Package struct{ Name string }
+	Package struct {
+		Name string
+		// Edition is a year, or a table that leaves it to the workspace.
+		Edition any
+	}
 	Lib     target
 	Bin     []target
 	Test    []target
@@ -60,6 +66,19 @@ func crateName(name string) string { return strings.ReplaceAll(name, "-", "_") }
 func (m *manifest) namesRoot(file string) bool {
 	return file == m.library() || file == path.Join(m.dir, "build.rs") || path.Base(file) == "lib.rs" ||
 		slices.ContainsFunc(slices.Concat(m.Bin, m.Test, m.Example, m.Bench), func(t target) bool { return path.Join(m.dir, t.Path) == file })
+}
+
+// isForAll is false for a dependency that only the tests or the build script have.
+func (m *manifest) isForAll(name string) bool {
+	has := func(entries map[string]any) bool { return entries[name] != nil || entries[strings.ReplaceAll(name, "_", "-")] != nil }
+	return !has(m.Dev) && !has(m.Build) || has(m.Dependencies) ||
+		slices.ContainsFunc(slices.Collect(maps.Values(m.Target)), func(table dependencies) bool { return has(table.Dependencies) })
+}
+
+// isLibrary reports whether a specifier leads out of the repository.
+func (l *linker) isLibrary(from *code.Entity, specifier string) bool {
+	root, isCrate := l.cratesOf(l.packageOf(from))[firstName(specifier)]
+	return isCrate && root == "" || isStandardCrate(firstName(specifier))
 }
 
 // cratesOf maps the names of a package's dependencies, and of its own library, to their root files. One outside the repository has "".

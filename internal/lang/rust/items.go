@@ -74,7 +74,7 @@ func (r *reader) items(list syntax.Node, parent *code.Entity, inherited code.Fla
 	}
 }
 
-const passedDown = code.Test | flagUnusual
+const passedDown = code.Test | flagConditional | flagUnusual
 
 var kinds = map[string]code.Kind{
 	"function_item": code.Function, "function_signature_item": code.Function, "macro_definition": code.Function,
@@ -226,6 +226,9 @@ func (r *reader) itemMacro(node syntax.Node, parent *code.Entity, flags code.Fla
 		sets = slices.DeleteFunc(slices.Collect(sets[0].Children()), func(tree syntax.Node) bool { return !strings.HasPrefix(tree.Text(), "{") })
 	}
 	for _, set := range sets {
+		if len(sets) > 1 {
+			flags |= flagConditional
+		}
 		if !r.wrappedItems(set, parent, flags) {
 			parent.Flags |= flagOpen
 		}

@@ -47,7 +47,7 @@ func implHeader(e *code.Entity) string {
 }
 
 var importSyntax = lang.ImportSyntax{
-	Line: importLine, Join: joinImport, WellKnown: wellKnownImport, Lists: true,
+	Line: importLine, Join: joinImport, WellKnown: wellKnownImport, Implied: impliedImports, Lists: true, Conditional: importConditional,
 	Library: func(module string) string {
 		if first := firstName(module); first != "self" && first != "super" && !strings.HasPrefix(first, ".") {
 			return first

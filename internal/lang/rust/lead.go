@@ -101,8 +101,9 @@ func attributeFlags(attribute syntax.Node) (flags code.Flags) {
 		}
 		// Of twins, the one for Linux with every feature stands for all.
 		if isOther := has("windows", "test", "target_os", "target_arch", "target_family") && !has("unix", `"unix"`, `"linux"`); isOther != has("not") {
-			return flagUnusual
+			return flagConditional | flagUnusual
 		}
+		return flagConditional
 	case strings.HasSuffix(name, "test") || name == "test_case" || name == "bench":
 		return code.Test
 	case name == "macro_export":

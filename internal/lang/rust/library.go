@@ -17,10 +17,11 @@ var (
 
 	isStandardCrate = resolve.Words("std core alloc proc_macro test")
 
-	// isInPrelude also holds for the primitive types, the standard macros and the tools that attributes name.
-	isInPrelude = resolve.Words(expressionMacros + ` cfg cfg_select column compile_error concat env file include include_bytes include_str line
-	matches module_path option_env stringify thread_local try is_x86_feature_detected macro_rules
-	bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize
+	isStandardMacro = resolve.Words(expressionMacros + ` cfg cfg_select column compile_error concat env file include include_bytes include_str line
+	matches module_path option_env stringify thread_local try is_x86_feature_detected macro_rules`)
+
+	// isInPrelude also holds for the primitive types.
+	isInPrelude = resolve.Words(`bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize
 	AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend Fn FnMut FnOnce From
 	FromIterator Future Into IntoFuture IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Result Send Sized Some String Sync ToOwned
 	ToString TryFrom TryInto Unpin Vec align_of align_of_val drop size_of size_of_val`)
@@ -36,13 +37,13 @@ var (
 
 	// isLibraryMember holds for names that the standard types have, so that a value of unknown type may well mean theirs.
 	isLibraryMember = func(name string) bool {
-		return keepsType(name) || yields()[name] != resolve.YieldsOther || isCalledImplicitly(name) || isOtherLibraryMember(name) || traitOf(name) != ""
+		return keepsType(name) || yields()[name] != resolve.YieldsOther || isCalledImplicitly(name) || isOtherLibraryMember(name) || standardTraits[name] != ""
 	}
 	isOtherLibraryMember = resolve.Words(`abs all any append args as_bytes as_ptr as_str bytes capacity chars clamp clear clone_from contains
 	contains_key count deserialize display end ends_with err exists extend extend_from_slice extension file_name finish for_each from_iter id insert is_dir
 	is_empty is_err is_file is_none is_ok is_some is_some_and join kind len lines load metadata name new parent parse path poll position push
 	push_back push_front push_str reserve resize retain send serialize set sort sort_by sort_by_key spawn split start starts_with status
-	store sum swap to_str to_string trim truncate try_into type_id wait with_capacity write_fmt lt le gt ge`)
+	store sum swap to_str to_string trim truncate try_into type_id wait with_capacity lt le gt ge`)
 )
 
 // yields says what the methods of options, results, collections and iterators return.
@@ -104,10 +105,11 @@ func libraryType(name string, arguments [][]resolve.Value) []resolve.Value {
 const standardNames = `borrow Borrow BorrowMut Cow|cell Cell OnceCell Ref RefCell RefMut|cmp Ordering Reverse|
 	collections BTreeMap BTreeSet BinaryHeap HashMap HashSet LinkedList VecDeque|convert Infallible|env|ffi CStr CString OsStr OsString|
 	fmt Debug Display Formatter|fs DirEntry File OpenOptions Permissions|hash DefaultHasher Hash Hasher|
-	io BufRead BufReader BufWriter Cursor ErrorKind IsTerminal Read Seek SeekFrom Write|iter Peekable|marker PhantomData|mem ManuallyDrop MaybeUninit|
-	net IpAddr Ipv4Addr Ipv6Addr SocketAddr TcpListener TcpStream|num NonZeroU32 NonZeroU64 NonZeroUsize|
+	io BufRead BufReader BufWriter Cursor ErrorKind IsTerminal Read Seek SeekFrom Write|iter Peekable once repeat zip|marker PhantomData|mem ManuallyDrop MaybeUninit|
+	net IpAddr Ipv4Addr Ipv6Addr SocketAddr TcpListener TcpStream|num NonZeroU32 NonZeroU64 NonZeroUsize ParseFloatError ParseIntError TryFromIntError|
 	ops Bound ControlFlow Deref DerefMut Range RangeBounds RangeInclusive|panic|path Path PathBuf|pin Pin|process Command ExitCode Stdio|ptr NonNull|
-	rc Rc|slice|str FromStr|sync Arc Condvar LazyLock Mutex OnceLock RwLock|sync::atomic AtomicBool AtomicU32 AtomicU64 AtomicUsize|sync::mpsc|
+	rc Rc|slice|str Chars FromStr Utf8Error|sync Arc Condvar LazyLock Mutex OnceLock MutexGuard RwLock RwLockReadGuard RwLockWriteGuard|
+	sync::atomic AtomicBool AtomicU32 AtomicU64 AtomicUsize|sync::mpsc|
 	task Poll|thread|time Duration Instant SystemTime UNIX_EPOCH`
 
 // wellKnownImport returns the line that takes a name from the standard library, or "".
@@ -126,25 +128,6 @@ func wellKnownImport(name, code string) string {
 		} else if strings.Contains(entry+" ", " "+name+" ") {
 			return "use std::" + words[0] + "::" + name + ";"
 		}
-	}
-	return ""
-}
-
-// traitOf returns the standard trait that must be imported for a call of the method, or "".
-func traitOf(method string) string {
-	switch method {
-	case "write_all", "flush":
-		return "Write"
-	case "read_exact", "read_to_end", "read_to_string":
-		return "Read"
-	case "read_line", "read_until", "fill_buf":
-		return "BufRead"
-	case "seek", "rewind", "stream_position":
-		return "Seek"
-	case "is_terminal":
-		return "IsTerminal"
-	case "from_str":
-		return "FromStr"
 	}
 	return ""
 }

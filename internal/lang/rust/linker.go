@@ -23,7 +23,7 @@ type linker struct {
 	paths      resolve.Memo[[2]*code.Entity, []string]
 }
 
-func link(workspace *lang.Workspace) lang.Linker {
+func newLinker(workspace *lang.Workspace) *linker {
 	l := &linker{Workspace: workspace}
 	l.Resolver = resolve.New(workspace, resolve.Rules{
 		Walk: l.walk, Sees: l.isInside, Fits: fits, Outer: l.outer,
@@ -162,6 +162,20 @@ func (l *linker) Members(e *code.Entity) []*code.Entity {
 // Uses leaves out the modules that paths lead through.
 func (l *linker) Uses(e *code.Entity) []code.Link {
 	return slices.DeleteFunc(l.Resolver.Uses(e), func(link code.Link) bool { return link.To.IsModule() })
+}
+
+func (l *linker) Types(e *code.Entity) []*code.Entity { return l.withTargets(l.Resolver.Types(e)) }
+
+func (l *linker) ParamTypes(e *code.Entity) []*code.Entity { return l.withTargets(l.Resolver.ParamTypes(e)) }
+
+// withTargets adds the types that the given ones dereference to, whose members they offer too.
+func (l *linker) withTargets(classes []*code.Entity) []*code.Entity {
+	for _, class := range classes {
+		if deref := l.member([]*code.Entity{class}, "deref", values); deref != nil {
+			classes = append(classes, l.Resolver.Types(deref)...)
+		}
+	}
+	return resolve.Distinct(classes)
 }
 
 // Binds gives a module only to the file that declares it, so that no other file is offered the declaration.

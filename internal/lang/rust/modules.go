@@ -137,8 +137,10 @@ func (l *linker) walk(from *code.Entity, specifier string) resolve.Symbol {
 		case isFirst && (isStandardCrate(name) || isCrate && (isGlobal || !bindsByName(from, name))):
 			at.Entity = l.moduleAt(l.cratesOf(l.packageOf(from))[name])
 		case isFirst:
-			// In the edition of 2015, a path starts at the root.
-			at.Entity = cmp.Or(l.Lookup(from, name, types).Entity, l.Declared(l.rootOf(from), name, types), l.moduleAt(l.fileOf(l.rootOf(from), name)))
+			at.Entity = cmp.Or(l.Lookup(from, name, types).Entity, l.Declared(from, rest, macros))
+			if edition := l.packageOf(from).Package.Edition; at.Entity == nil && (edition == nil || edition == "2015") {
+				at = l.Lookup(l.rootOf(from), name, types) // There, a path starts at the root.
+			}
 		default:
 			at = l.Within(at, name, types)
 		}

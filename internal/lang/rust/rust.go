@@ -16,7 +16,7 @@ import (
 // Language is Rust.
 var Language = &lang.Language{
 	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline, Calls: readCalls},
-	Link:   link,
+	Link:   func(workspace *lang.Workspace) lang.Linker { return newLinker(workspace) },
 	Traits: lang.Traits{
 		Name:          "rust",
 		Fence:         func(string) string { return "rust" },
@@ -42,21 +42,23 @@ const (
 )
 
 const (
-	flagCrate    = code.FirstLanguageFlag << iota // pub(crate), or pub(in path)
-	flagSuper                                     // pub(super)
-	flagTrait                                     // a trait, where other entities of kind Type are aliases
-	flagMacro                                     // a macro_rules! macro
-	flagExported                                  // #[macro_export]
-	flagMacroUse                                  // an inline module with #[macro_use]
-	flagOpen                                      // a macro may give the module or the type more than is written
-	flagUnusual                                   // compiled only in a less common configuration
+	flagCrate       = code.FirstLanguageFlag << iota // pub(crate), or pub(in path)
+	flagSuper                                        // pub(super)
+	flagTrait                                        // a trait, where other entities of kind Type are aliases
+	flagMacro                                        // a macro_rules! macro
+	flagExported                                     // #[macro_export]
+	flagMacroUse                                     // an inline module with #[macro_use]
+	flagOpen                                         // a macro may give the module or the type more than is written
+	flagConditional                                  // has a #[cfg]
+	flagUnusual                                      // compiled only in a less common configuration
 )
 
 const (
-	importInCrate  = resolve.FirstImportFlag << iota // visible in part or all of its crate, and not beyond
-	importModule                                     // "mod name;", whose specifier is "./name" or "./" and its #[path]
-	importForTests                                   // #[cfg(test)]
-	importMacros                                     // #[macro_use]
+	importInCrate     = resolve.FirstImportFlag << iota // visible in part or all of its crate, and not beyond
+	importModule                                        // "mod name;", whose specifier is "./name" or "./" and its #[path]
+	importForTests                                      // #[cfg(test)]
+	importMacros                                        // #[macro_use]
+	importConditional                                   // #[cfg], of any other kind
 )
 
 // Rust's own operations.

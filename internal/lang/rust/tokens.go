@@ -16,11 +16,13 @@ type call struct {
 	callee, made code.ExprID
 	// isForeign is set within a macro that may have a syntax of its own, whose names needn't mean anything.
 	isForeign bool
+	// writes is set for a macro that calls write_fmt on its first argument, for which a trait may have to be in scope.
+	writes bool
 }
 
 func (r *reader) macro(macro code.ExprID, arguments syntax.Node) code.ExprID {
 	name := r.File.Exprs[macro].Name
-	switch value := r.tokens(arguments, call{isForeign: !takesExpressions(name)}); name {
+	switch value := r.tokens(arguments, call{isForeign: !takesExpressions(name), writes: name == "write" || name == "writeln"}); name {
 	case "vec":
 		return r.Expr(resolve.OpList, "", 0, value)
 	case "ready", "dbg", "pin":
@@ -66,9 +68,12 @@ func (r *reader) tokens(tree syntax.Node, c call) (last code.ExprID) {
 		case wasInChain && word == "?":
 			value = r.unwrapped(value)
 		case word == "" || !lang.IsWordByte(word[0]) || isKeyword(word) || before == "'":
-			if value, inChain = 0, false; word == "," {
-				commas++
+			if word == "," {
+				if commas++; commas == 1 && c.writes {
+					r.refer(r.Expr(resolve.OpMember, "write_fmt", int32(values), value), token, code.Uses)
+				}
 			}
+			value, inChain = 0, false
 		case wasInChain && before == "." && (after == "::" || strings.HasPrefix(after, "(")):
 			value = r.method(value, token)
 		case wasInChain && before == ".":

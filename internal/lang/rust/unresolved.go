@@ -23,12 +23,31 @@ func (l *linker) judge(from *code.Entity, ref code.Ref) lang.Unknown {
 	switch expr := from.File.Exprs[ref.Expr]; expr.Op {
 	case resolve.OpGlobal:
 		module, space := resolve.Place(from.File, expr)
+		if macro := l.Lookup(module, expr.Name, space).Entity; macro != nil && macro.Is(flagMacro) {
+			return l.judgeExpansion(module, macro)
+		}
 		return l.judgeName(module, expr.Name, space)
 	case resolve.OpMember:
 		return l.judgeMember(from, expr)
+	case opFirst:
+		// A glob in the body may have the name.
+		if last := expr.Args[len(expr.Args)-1]; l.target(from.File, expr) == nil {
+			return lang.Unknown{Name: l.judge(from, code.Ref{Expr: last}).Name}
+		}
 	case opField:
 		if made := l.made(from.File, expr.Args[0]); made != nil && made.Child(expr.Name) == nil && made.Kind != code.Type {
 			return lang.Unknown{Name: made.Name + "." + expr.Name, Certain: !l.hasTwin(made)}
+		}
+	}
+	return lang.Unknown{}
+}
+
+// judgeExpansion returns a name that a macro's rules take for granted, and that the module which calls it lacks.
+func (l *linker) judgeExpansion(module, macro *code.Entity) lang.Unknown {
+	for _, ref := range macro.Refs {
+		expr := macro.File.Exprs[ref.Expr]
+		if expr.Op == resolve.OpGlobal && len(l.Targets(macro.File, expr)) > 0 && l.judgeName(module, expr.Name, resolve.Space(expr.N)).Name != "" {
+			return lang.Unknown{Name: expr.Name}
 		}
 	}
 	return lang.Unknown{}
@@ -47,22 +66,32 @@ func (l *linker) judgeName(module *code.Entity, name string, space resolve.Space
 			}
 		}
 	}
-	if bound, isCertain := l.binds(module, name, map[*code.Entity]bool{}); unknown.Name == "" && !bound && !isInPrelude(name) {
+	isBuiltin := isInPrelude
+	if space == macros {
+		isBuiltin = isStandardMacro
+	}
+	if bound, isCertain := l.binds(module, name, map[*code.Entity]bool{}); unknown.Name == "" && !bound && !isBuiltin(name) {
 		// Any "#[macro_use] extern crate" may give a macro, and without a manifest any crate may be there.
 		mayBeOuter := space == macros || space == types && !resolve.IsCapitalised(name) && l.packageOf(module).Package.Name == ""
-		return lang.Unknown{Name: name, Certain: isCertain && !mayBeOuter}
+		isOuterGlob := func(imported code.Import) bool { return imported.Name == "*" && l.isLibrary(module, imported.Module) }
+		isLikely := !mayBeOuter && !slices.ContainsFunc(l.importsInSight(module), isOuterGlob)
+		return lang.Unknown{Name: name, Certain: isLikely && isCertain && !mayBeDerived(module, name), IsLikely: isLikely}
 	}
 	return unknown
+}
+
+// mayBeDerived reports whether a name is that of one of the file's types or variants with more to it, as OrderBuilder is. A derive may add such types.
+func mayBeDerived(module *code.Entity, name string) bool {
+	return slices.ContainsFunc(module.File.Entities, func(e *code.Entity) bool {
+		return (e.Kind == code.Class && e.Is(flagOpen) || isVariant(e) && e.Enclosing().Is(flagOpen)) && strings.Contains(name, e.Name)
+	})
 }
 
 // binds reports whether a module or one of its globs has the name; and if not, whether it can't come by it unseen.
 func (l *linker) binds(module *code.Entity, name string, seen map[*code.Entity]bool) (bound, isCertain bool) {
 	isOutermost := len(seen) == 0
 	seen[module], isCertain = true, len(module.File.Errors) == 0 && !module.Is(flagOpen)
-	// A derive may add types that are named after its own, as OrderBuilder is, or after its variants.
-	isCertain = isCertain && !slices.ContainsFunc(module.File.Entities, func(e *code.Entity) bool {
-		return (e.Kind == code.Class && e.Is(flagOpen) || isVariant(e) && e.Enclosing().Is(flagOpen)) && strings.Contains(name, e.Name)
-	})
+	isCertain = isCertain && (isOutermost || !mayBeDerived(module, name))
 	if module.Is(flagOpen) && slices.ContainsFunc(module.Refs, func(ref code.Ref) bool { return module.File.Exprs[ref.Expr].Name == name }) {
 		return true, false // A macro's arguments have the name, and likely define it.
 	}
@@ -95,8 +124,12 @@ func (l *linker) JudgeImport(file *code.File, imported code.Import) lang.Unknown
 	if imported.Flags&importModule != 0 || names[0] == "" || isStandardCrate(names[0]) || l.Imported(file, imported).Entity != nil {
 		return lang.Unknown{}
 	}
+	if isCrate && !l.packageOf(module).isForAll(names[0]) && !l.isTestCode(module) && imported.Flags&importForTests == 0 &&
+		strings.Contains("/"+l.rootOf(module).File.Path, "/src/") {
+		return unknown
+	}
 	at := l.walk(module, names[0]).Entity
-	if bound, isCertain := l.binds(module, names[0], map[*code.Entity]bool{}); at == nil && !isCrate && !bound && !isInPrelude(names[0]) {
+	if bound, isCertain := l.binds(module, names[0], map[*code.Entity]bool{}); at == nil && !isCrate && (!bound || imported.Local == names[0]) && !isInPrelude(names[0]) {
 		// A dependency's library may be named unlike its package, so only a guess at a missing one is possible.
 		unknown.Module, unknown.Certain = imported.Module, isCertain && resolve.IsCapitalised(names[0])
 		return unknown
@@ -121,7 +154,7 @@ func (l *linker) lacks(holder *code.Entity, name string) (lacks, isCertain bool)
 	}
 	bound, isCertain := l.binds(holder, name, map[*code.Entity]bool{})
 	// An attribute makes a procedural macro of a function, under a name of its own.
-	return !bound && l.Lookup(holder, name, 0).Entity == nil, isCertain && !l.packageOf(holder).Lib.IsMacros && !l.hasTwin(holder)
+	return !bound && l.Lookup(holder, name, 0).Entity == nil, isCertain && !mayBeDerived(holder, name) && !l.packageOf(holder).Lib.IsMacros && !l.hasTwin(holder)
 }
 
 // hasTwin reports whether another configuration may have another definition in the place of this one.
@@ -142,12 +175,6 @@ func (l *linker) judgeMember(from *code.Entity, expr code.Expr) lang.Unknown {
 			return lang.Unknown{Name: trait.Name}
 		}
 		return lang.Unknown{}
-	}
-	isPath := file.Exprs[expr.Args[0]].Op == resolve.OpGlobal || file.Exprs[expr.Args[0]].Op == resolve.OpModule
-	if trait := traitOf(expr.Name); trait != "" && !isPath && resolve.Space(expr.N) == values && !file.IsUnchecked(trait) {
-		if !slices.ContainsFunc(file.Imports, func(i code.Import) bool { return strings.Contains(i.Name, trait) }) && l.Lookup(from.Module(), trait, types) == (resolve.Symbol{}) {
-			return lang.Unknown{Name: trait}
-		}
 	}
 	if len(objects) != 1 || objects[0].Entity == nil {
 		return lang.Unknown{}
@@ -206,6 +233,6 @@ func (l *linker) isClosed(class *code.Entity, file *code.File) bool {
 	}
 	return !class.Is(flagOpen) && !class.Module().Is(flagOpen) && !slices.ContainsFunc(l.blocksOf(class), isOpen) &&
 		!slices.ContainsFunc(l.Mentioning(class.Name), inMacro) && !slices.ContainsFunc(file.Imports, func(imported code.Import) bool {
-		return (imported.Name == "*" || imported.Unused) && !importSyntax.IsStandard(imported.Module) && l.Imported(file, imported).Entity == nil
+		return (imported.Name == "*" || imported.Unused) && !isStandardCrate(firstName(imported.Module)) && l.Imported(file, imported).Entity == nil
 	})
 }

@@ -64,7 +64,10 @@ func importFlagsOf(attributes code.Flags) (flags uint8) {
 	for _, pair := range []struct {
 		has  code.Flags
 		gets uint8
-	}{{code.Private, resolve.ImportIsPrivate}, {flagCrate | flagSuper, importInCrate}, {code.Test, importForTests}, {flagMacroUse, importMacros}} {
+	}{
+		{code.Private, resolve.ImportIsPrivate}, {flagCrate | flagSuper, importInCrate}, {code.Test, importForTests},
+		{flagMacroUse, importMacros}, {flagConditional, importConditional},
+	} {
 		if attributes&pair.has != 0 {
 			flags |= pair.gets
 		}

@@ -250,7 +250,8 @@ func (l *linker) selected(file *code.File, expr code.Expr, object resolve.Value,
 		return declared
 	case len(expr.Args) > 1:
 		return l.Yields(file, expr, resolve.Container(resolve.Sequence, nil)[0])
-	case object.Kind != resolve.External && keepsType(expr.Name):
+	case keepsType(expr.Name) && (object.Kind != resolve.External || object.Location != ""),
+		object.Location != "" && file.Exprs[expr.Args[0]].Op == opType: // A library's constructor, most likely.
 		return resolve.Returning([]resolve.Value{object})
 	}
 	return declared
