@@ -13,7 +13,7 @@ func init() { modelKills = 70 } //nolint:gochecknoinits // Only the build tag ca
 func TestWrittenCodeRunsInOtherLanguages(t *testing.T) {
 	modules, err := exec.Command("../tools/oracle/typescript/install.sh").Output()
 	must(t, err)
-	for _, language := range []string{"python", "typescript", "javascript", "java"} {
+	for _, language := range []string{"python", "typescript", "javascript", "java", "rust"} {
 		t.Run(language, func(t *testing.T) {
 			checkWrittenCodeRuns(t, language, "NODE_MODULES="+strings.TrimSpace(string(modules)))
 		})

@@ -61,7 +61,7 @@ func TestAFunctionsOwnBodyChangesNoByte(t *testing.T) {
 		must(t, flag.Set(name, value))
 		t.Cleanup(func() { _ = flag.Set(name, usual) })
 	}
-	for _, language := range []string{"python", "go", "typescript", "javascript", "java"} {
+	for _, language := range []string{"python", "go", "typescript", "javascript", "java", "rust"} {
 		r, replies, _ := newTill(t, language)
 		target := strings.TrimPrefix(replies[0].Name, "reply ")
 		r.withModel(llmtest.Step{Text: string(replies[0].Data)})

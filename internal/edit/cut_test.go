@@ -45,14 +45,21 @@ func languageOf(path string) *lang.Language {
 	return language
 }
 
-// ownFunctions returns this project's own code in a language. It has no TypeScript but fixtures.
+// ownFunctions returns this project's own code in a language. It has no TypeScript or Rust but fixtures.
 func ownFunctions(t *testing.T, sample string) []realFunction {
-	if filepath.Ext(sample) != ".ts" {
+	var paths []string
+	for _, pattern := range map[string][]string{
+		".ts": {"../lang/typescript/testdata/link/*.txtar", "../../e2e/testdata/blind/typescript.txtar"},
+		".rs": {"../lang/rust/testdata/*.txtar", "../review/testdata/*/rust.txtar", "../prompt/testdata/rust.txtar", "../prompt/testdata/tests/rust.txtar"},
+	}[filepath.Ext(sample)] {
+		found, _ := filepath.Glob(pattern)
+		paths = append(paths, found...)
+	}
+	if paths == nil {
 		return realFunctions(t, sample, langtest.ReadRepo(t, languageOf(sample), "../.."))
 	}
-	paths, _ := filepath.Glob("../lang/typescript/testdata/link/*.txtar")
 	texts := map[string][]byte{}
-	for _, path := range append(paths, "../../e2e/testdata/blind/typescript.txtar") {
+	for _, path := range paths {
 		archive, err := txtar.ParseFile(path)
 		if err != nil {
 			t.Fatal(err)

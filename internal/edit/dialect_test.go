@@ -42,6 +42,10 @@ var dialects = []dialect{
 		stub: "throw new UnsupportedOperationException()", comment: "//",
 		demo: "public static void main(String[] args) {\n    System.out.println(total(1));\n}",
 	},
+	{
+		path: "a.rs", indent: "    ", gap: "\n\n", header: "fn %s(%s: i32) -> i32 {", closer: "\n}", end: ";",
+		stub: "todo!()", comment: "//", demo: "fn main() {\n    println!(\"{}\", total(1));\n}",
+	},
 }
 
 // statements ends each line, and spells "#" as the language's comment mark.
@@ -179,6 +183,9 @@ func TestABodyThatThrowsForAReasonIsReal(t *testing.T) {
 		{2, "throw new Error(`TODO ${a}`)", true},
 		{4, `throw new UnsupportedOperationException("Not supported yet.")`, false},
 		{4, `throw new UnsupportedOperationException("This list is immutable")`, true},
+		{5, `unimplemented!("Round it.")`, false},
+		{5, `todo!("{}", a)`, true},
+		{5, `panic!("the list is empty")`, true},
 	} {
 		d := dialects[c.dialect]
 		if draft := aim(read(t, d.path, d.file(d.function("total", "a", c.body))), d.name("total")); draft.HasRealBody(draft.Target) != c.isReal {

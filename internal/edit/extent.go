@@ -79,7 +79,7 @@ func (s *Source) doubtfulLine(e *code.Entity, isBroken, mayBeQuoted bool) (offse
 			// An unfinished comment ends at the next comment's end, and the file may still parse.
 			found = mayBeQuoted || isComment && !s.isIndented() && content == "}" && width == margin
 		case isComment:
-		case isLast && width < margin && e.Parent != 0 && len(s.Problems()) > 0 && !s.parsesAlone(e.Enclosing()):
+		case isLast && width < margin && e.Parent != 0 && len(s.Problems()) > 0 && !s.parsesAlone(e.Outermost()):
 			found = true // The last method of a class lacks its brace, and took the class's.
 		case !isBroken:
 			// An unfinished expression takes the next statement for its last operand.

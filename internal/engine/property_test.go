@@ -92,6 +92,18 @@ var dialects = map[string]dialect{
 			"this.<name>();", "limit = 2;", "<name>(null);", "<from>.<name>(null);", "new <from>().<name>();", "// <name>",
 		},
 	},
+	"rust": {
+		path: "src/part<p>/mod<n>.rs", importing: "use crate::part<p>::mod<n> as <from>;\n", alias: "<from>",
+		function: "pub fn <name>(store: &Store<n>) {\n<body>}\n", class: "pub struct Store<n> { limit: u8 }\nimpl Store<n> {\n",
+		method: "    <doc>\n    pub fn <name>(&self) {\n<body>    }\n", footer: "}\n", doc: "/// <name>.", stub: "        todo!()\n",
+		project: map[string]string{
+			"Cargo.toml": "[package]\nname = \"app\"\n",
+			"src/lib.rs": "mod part0 { pub mod mod0; pub mod mod2; pub mod mod4; }\nmod part1 { pub mod mod1; pub mod mod3; pub mod mod5; }\n",
+		},
+		statements: []string{
+			"self.<name>();", "self.limit = 2;", "<name>(self);", "<from>::<name>();", "dbg!(<from>::Store<i>::default().<name>());", "// <name>",
+		},
+	},
 }
 
 const modules = 6

@@ -57,7 +57,7 @@ func TestARealFunctionIsEditedByOneLine(t *testing.T) {
 				continue
 			}
 			// Where a language has optional parameters, the new one must break nobody.
-			added := map[string]string{".go": "extra ...int", ".java": "int... extra"}[extension]
+			added := map[string]string{".go": "extra ...int", ".java": "int... extra", ".rs": "extra: u8"}[extension]
 			if added == "" {
 				added = "extra=0"
 			}
@@ -69,7 +69,7 @@ func TestARealFunctionIsEditedByOneLine(t *testing.T) {
 				continue
 			}
 			tally.oneLine++
-			if slices.ContainsFunc(g.Breaks, func(a Affected) bool { return !strings.Contains(a.Reason, "overrid") }) {
+			if extension != ".rs" && slices.ContainsFunc(g.Breaks, func(a Affected) bool { return !strings.Contains(a.Reason, "overrid") }) {
 				tally.breaks++
 				t.Errorf("an optional parameter of %s is said to break %v", f.where(), g.Breaks)
 			}

@@ -24,7 +24,7 @@ import (
 )
 
 var (
-	extensions  = []string{".py", ".go", ".ts", ".js", ".java"}
+	extensions  = []string{".py", ".go", ".ts", ".js", ".java", ".rs"}
 	perLanguage = flag.Int("functions", 400, "how many real functions to try in each language")
 	projects    = flag.String("projects", "", "a glob of other repositories to try them in")
 )

@@ -28,7 +28,10 @@ func (a *attempt) settleImports(ctx context.Context) error {
 	}
 	// A name that the file's code has always used unbound is some global.
 	globals := sync.OnceValue(func() []lang.Unknown { return a.before.Linker.Unresolved(a.before.File.Entities...) })
-	for _, name := range a.now.unknown {
+	// An import can bring more to light, such as the trait of a method that its function's result has.
+	names := slices.Clone(a.now.unknown)
+	for i := 0; i < len(names); i++ {
+		name := names[i]
 		isSame := func(global lang.Unknown) bool { return global.Name == name.Name }
 		if name.IsGlobal && !a.isUsuallyImported(name.Name) || !name.Certain && slices.ContainsFunc(globals(), isSame) {
 			continue
@@ -39,6 +42,7 @@ func (a *attempt) settleImports(ctx context.Context) error {
 		}
 		if best := likeliest(origins); len(best) == 1 {
 			a.now = best[0].with
+			names = append(names, slices.DeleteFunc(slices.Clone(a.now.unknown), func(u lang.Unknown) bool { return slices.Contains(names, u) })...)
 		} else if len(best) == 0 && !name.Certain && (name.IsLikely || a.looksLikeAClass(name.Name)) {
 			a.doubts = append(a.doubts, name.Name)
 		} else if len(best) > 1 {

@@ -187,3 +187,8 @@ func (r *wordReader) outerNames(file *code.File) (names []code.Term) {
 	}
 	return names
 }
+
+// StandsForFolder reports whether a file is known by its folder's name, as a package's __init__.py is.
+func StandsForFolder(filePath string) bool {
+	return Stem(filePath) == "__init__" || Stem(filePath) == "index" || path.Base(filePath) == "mod.rs"
+}

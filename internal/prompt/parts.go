@@ -93,7 +93,7 @@ func newSheet(file *code.File, language *lang.Language, source []byte, masked co
 			add(span, nil)
 			span = code.Span{Start: start + len(lang.Indentation(s.source[start:])), End: min(span.End, s.lineStart(e.End+1)-1)}
 		} else if e.Parent == 0 && s.marginAt(span.Start) != "" && !wrapper.Contains(span) &&
-			!(&part{sheet: s, Span: span, entity: e}).isStatement() {
+			(language.Layout.Extension != nil || !(&part{sheet: s, Span: span, entity: e}).isStatement()) {
 			if wrapper = s.wrapperOf(span); (&part{sheet: s, Span: wrapper}).brackets().Contains(span) {
 				add(wrapper, nil)
 			}
@@ -111,7 +111,7 @@ func newSheet(file *code.File, language *lang.Language, source []byte, masked co
 	return s
 }
 
-// wrapperOf returns the nearest lines around a span that aren't indented, such as "module.exports = {" and "}".
+// wrapperOf returns the nearest lines around a span that aren't indented, such as "module.exports = {" and "}", or a macro that wraps definitions.
 func (s *sheet) wrapperOf(span code.Span) code.Span {
 	isInner := func(at int) bool { return at < len(s.source) && strings.IndexByte(" \t\n", s.source[at]) >= 0 }
 	start, end := lang.LineStart(s.source, span.Start), lang.LineEnd(s.source, span.End)

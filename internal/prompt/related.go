@@ -65,7 +65,9 @@ func (g *page) neighbours() []*code.Entity {
 	var before, after []*code.Entity
 	byLine := func(a, b *code.Entity) int { return int(a.Line - b.Line) }
 	for _, e := range slices.SortedStableFunc(slices.Values(g.Target.File.Entities[1:]), byLine) {
-		if e.Line < g.Target.Line {
+		if e.Is(code.Test) && !g.IsInTests {
+			continue
+		} else if e.Line < g.Target.Line {
 			before = append(before, e)
 		} else if e != g.Target {
 			after = append(after, e)

@@ -100,7 +100,7 @@ func (c *Change) modulesLike(view *index.View, f *changedFile) family {
 	for _, other := range others[:min(len(others), 2*mostSiblings)] {
 		name := nameOf(other)
 		isKnown := slices.ContainsFunc(found.siblings, func(m member) bool { return m.name == name })
-		if view.InScope(other) && !isKnown && !slices.Contains([]string{"index", "__init__", "base", found.newcomer.name}, name) {
+		if view.InScope(other) && !isKnown && !index.StandsForFolder(name+path.Ext(other)) && name != "base" && name != found.newcomer.name {
 			found.siblings = append(found.siblings, member{name: name, path: other})
 		}
 	}

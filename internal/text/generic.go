@@ -31,7 +31,7 @@ const (
 		request response options input output result data info item list detail value name key error exception function method
 		class object string test`
 	fillers = `
-		src source lib pkg package internal main java com org net io www js ts jsx tsx py go index init mod cmd static assets
+		src source lib pkg package internal main java com org net io www js ts jsx tsx py go rs crates index init mod cmd static assets
 		base abstract impl default generic misc v1 v2 v3 const struct func props params args self min str fn id viewset
 		use get set add new create update edit delete remove fetch load save find make handle run do has can all not no my should`
 )

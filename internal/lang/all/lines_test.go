@@ -13,6 +13,7 @@ func TestAReferenceKeepsTheLineOfItsFirstUse(t *testing.T) {
 		"a.py":   "def f():\n    pass\n    (first()\n     .second())\n    first().second()\n",
 		"a.go":   "package a\nfunc f() {\n\tfirst().\n\t\tsecond()\n\tfirst().second()\n}\n",
 		"A.java": "class A {\n  void f() {\n    first()\n      .second();\n    first().second();\n  }\n}\n",
+		"a.rs":   "fn f() {\n    let x = 1;\n    first()\n        .second();\n    first().second();\n}\n",
 		"a.ts":   "function f() {\n  later()\n  first()\n    .second()\n  function later() { first().second() }\n}\n",
 		"a.js":   "function f() {\n  /**\n   * @type {first |\n   *   second} */\n  let x\n}\n",
 	} {

@@ -24,7 +24,7 @@ func TestOnlyInventedNamesAreCertain(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, extension := range []string{".go", ".java", ".js", ".ts", ".py"} {
+	for _, extension := range []string{".go", ".java", ".js", ".ts", ".py", ".rs"} {
 		t.Run(extension, func(t *testing.T) {
 			language, _ := Languages().Of("a" + extension)
 			var total tally

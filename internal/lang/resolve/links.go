@@ -125,8 +125,10 @@ func (r *Resolver) usesGlob(file *code.File, from *code.Entity) bool {
 		if expr.Op != OpGlobal {
 			return false
 		}
-		target := r.Within(Symbol{Entity: from}, expr.Name, Space(expr.N))
-		return target.inRepository() && target == r.named(file, expr)
+		// A name that the module binds for itself doesn't need the glob.
+		module, space := Place(file, expr)
+		target := r.Within(Symbol{Entity: from}, expr.Name, space)
+		return target.inRepository() && target == r.named(file, expr) && r.boundByName(scopedName{module, expr.Name, space}).Symbol != target
 	})
 }
 

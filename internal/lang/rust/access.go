@@ -128,7 +128,9 @@ func (l *linker) offeredAs(holder, e, from *code.Entity) string {
 		} else if imported.Name == "*" {
 			source, local = l.Imported(holder.File, imported), name
 		}
-		isIt := func(found resolve.Symbol) bool { return found.Entity != nil && found.Entity.Canonical() == e.Canonical() }
+		isIt := func(found resolve.Symbol) bool {
+			return found.Entity != nil && found.Entity.Canonical() == e.Canonical()
+		}
 		if local != "_" && isIt(l.Within(source, local, spaceOf(e))) && isIt(l.Lookup(holder, local, spaceOf(e))) {
 			return local
 		}

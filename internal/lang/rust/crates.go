@@ -70,7 +70,9 @@ func (m *manifest) namesRoot(file string) bool {
 
 // isForAll is false for a dependency that only the tests or the build script have.
 func (m *manifest) isForAll(name string) bool {
-	has := func(entries map[string]any) bool { return entries[name] != nil || entries[strings.ReplaceAll(name, "_", "-")] != nil }
+	has := func(entries map[string]any) bool {
+		return entries[name] != nil || entries[strings.ReplaceAll(name, "_", "-")] != nil
+	}
 	return !has(m.Dev) && !has(m.Build) || has(m.Dependencies) ||
 		slices.ContainsFunc(slices.Collect(maps.Values(m.Target)), func(table dependencies) bool { return has(table.Dependencies) })
 }

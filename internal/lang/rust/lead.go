@@ -104,7 +104,7 @@ func attributeFlags(attribute syntax.Node) (flags code.Flags) {
 			return flagConditional | flagUnusual
 		}
 		return flagConditional
-	case strings.HasSuffix(name, "test") || name == "test_case" || name == "bench":
+	case name == "test" || strings.HasSuffix(name, "_test") || name == "rstest" || name == "test_case" || name == "bench":
 		return code.Test
 	case name == "macro_export":
 		return flagExported

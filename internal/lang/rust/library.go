@@ -10,7 +10,7 @@ import (
 // This file holds what is known of the standard library.
 
 const expressionMacros = `assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne dbg eprint eprintln format format_args
-	panic print println todo unimplemented unreachable vec write writeln`
+	matches panic print println todo unimplemented unreachable vec write writeln`
 
 var (
 	takesExpressions = resolve.Words(expressionMacros)
@@ -18,7 +18,7 @@ var (
 	isStandardCrate = resolve.Words("std core alloc proc_macro test")
 
 	isStandardMacro = resolve.Words(expressionMacros + ` cfg cfg_select column compile_error concat env file include include_bytes include_str line
-	matches module_path option_env stringify thread_local try is_x86_feature_detected macro_rules`)
+	module_path option_env stringify thread_local try is_x86_feature_detected macro_rules`)
 
 	// isInPrelude also holds for the primitive types.
 	isInPrelude = resolve.Words(`bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize

@@ -166,7 +166,9 @@ func (l *linker) Uses(e *code.Entity) []code.Link {
 
 func (l *linker) Types(e *code.Entity) []*code.Entity { return l.withTargets(l.Resolver.Types(e)) }
 
-func (l *linker) ParamTypes(e *code.Entity) []*code.Entity { return l.withTargets(l.Resolver.ParamTypes(e)) }
+func (l *linker) ParamTypes(e *code.Entity) []*code.Entity {
+	return l.withTargets(l.Resolver.ParamTypes(e))
+}
 
 // withTargets adds the types that the given ones dereference to, whose members they offer too.
 func (l *linker) withTargets(classes []*code.Entity) []*code.Entity {

@@ -45,7 +45,8 @@ func (l *linker) foreignCalls(e *code.Entity) (calls []code.Expr) {
 		expr := e.File.Exprs[ref.Expr]
 		if expr.Op == resolve.OpMember && resolve.Space(expr.N) == values && !resolve.IsCapitalised(expr.Name) {
 			object := e.File.Exprs[expr.Args[0]]
-			isInModule := object.Op == resolve.OpModule || object.Op != opType && resolve.Space(object.N) == types && object.Name != "" && object.Op != opField
+			isInModule := object.Op == resolve.OpModule ||
+				(object.Op == resolve.OpGlobal || object.Op == resolve.OpMember) && resolve.Space(object.N) == types && !isInPrelude(object.Name)
 			if found := cmp.Or(l.Targets(e.File, expr)...); !isInModule && (found == nil || found.Enclosing().Bases != nil && l.traitBehind(found) == nil) {
 				calls = append(calls, expr)
 			}

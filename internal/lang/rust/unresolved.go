@@ -187,7 +187,7 @@ func (l *linker) judgeMember(from *code.Entity, expr code.Expr) lang.Unknown {
 		}
 	} else if holder.Kind == code.Class && l.isExact(file, expr.Args[0], 0) && l.behind(objects[0]) == nil && l.Member(holder, "deref") == nil {
 		isField := resolve.Space(expr.N) == fields
-		if unknown.Certain = !l.hasTwin(holder) && (isField || l.isClosed(holder, file)); isField || !isLibraryMember(expr.Name) || expr.Name == "new" {
+		if unknown.Certain = !l.hasTwin(holder) && (isField || l.isClosed(holder, from)); isField || !isLibraryMember(expr.Name) || expr.Name == "new" {
 			return unknown
 		}
 	}
@@ -223,7 +223,8 @@ func (l *linker) isExact(file *code.File, id code.ExprID, depth int) bool {
 
 // isClosed reports whether a type has no methods but the written ones and the standard library's: no macro
 // gives it any, it implements no other library's trait, and the file imports none that could serve any type.
-func (l *linker) isClosed(class *code.Entity, file *code.File) bool {
+func (l *linker) isClosed(class, from *code.Entity) bool {
+	file := from.File
 	isOpen := func(block *code.Entity) bool {
 		isForeign := block.Bases != nil && len(l.traitsOf(block)) == 0
 		return block.Is(flagOpen) || isForeign && !isInPrelude(block.File.Exprs[block.Bases[0]].Name) && wellKnownImport(block.File.Exprs[block.Bases[0]].Name, "") == ""
@@ -232,7 +233,9 @@ func (l *linker) isClosed(class *code.Entity, file *code.File) bool {
 		return l.moduleAt(other).Is(flagOpen) && l.moduleAt(other).RefersTo(class.Name)
 	}
 	return !class.Is(flagOpen) && !class.Module().Is(flagOpen) && !slices.ContainsFunc(l.blocksOf(class), isOpen) &&
-		!slices.ContainsFunc(l.Mentioning(class.Name), inMacro) && !slices.ContainsFunc(file.Imports, func(imported code.Import) bool {
-		return (imported.Name == "*" || imported.Unused) && !isStandardCrate(firstName(imported.Module)) && l.Imported(file, imported).Entity == nil
+		!slices.ContainsFunc(l.Mentioning(class.Name), inMacro) && !slices.ContainsFunc(l.importsInSight(from.Module()), func(imported code.Import) bool {
+		// What another module imports or passes on is never marked as unused.
+		mayBeTrait := imported.Name == "*" || imported.Unused || !slices.Contains(file.Imports, imported)
+		return mayBeTrait && !isStandardCrate(firstName(imported.Module)) && l.isLibrary(file.Module(), imported.Module)
 	})
 }

@@ -11,7 +11,7 @@ import (
 
 // ModulePath returns a path without its extension, and without the name of a file that stands for its folder.
 func ModulePath(filePath string) string {
-	if stem := index.Stem(filePath); (stem == "__init__" || stem == "index") && strings.Contains(filePath, "/") {
+	if index.StandsForFolder(filePath) && strings.Contains(filePath, "/") {
 		return path.Dir(filePath)
 	}
 	return strings.TrimSuffix(filePath, path.Ext(filePath))
