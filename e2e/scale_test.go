@@ -55,6 +55,11 @@ var crowds = []crowd{
 		"package app;\n\nclass Part{n} {\n  /** Handles the {words}. */\n  static int step{n}(int order) { return Part{m}.step{m}(order); }\n}\n", "Part1.step1",
 		"package app;\n\nclass Part1 {\n  int last;\n", "  /** Handles the {words}. */\n  int step{n}(int order) { return last + step{m}(order); }\n", "}\n",
 	},
+	{
+		"rust", ".rs",
+		"use crate::Part{m}::step{m};\n\n/// Handles the {words}.\npub fn step{n}(order: u8) -> u8 { step{m}(order) }\n", "step1",
+		"struct Part1 { last: u8 }\n\nimpl Part1 {\n", "    /// Handles the {words}.\n    fn step{n}(&self, order: u8) -> u8 { self.last + self.step{m}(order) }\n", "}\n",
+	},
 }
 
 func crowdText(template string, n, size int) string {

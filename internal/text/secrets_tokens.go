@@ -64,6 +64,8 @@ func (f *finder) tokenize(part span, nesting int) []token {
 			}
 		case c == '`' && nesting > inCode:
 			// In prose, it marks a name.
+		case c == '\'' && isLifetime(source, at, tokens):
+			t.end = skip(source, at+1, isNameByte)
 		case isQuote(c) || strings.HasPrefix(rest, `\"`):
 			if content, after, ok := readLiteral(source, at); ok {
 				t.kind, t.span, end = literal, content, after
@@ -71,7 +73,7 @@ func (f *finder) tokenize(part span, nesting int) []token {
 		case c == '\\' && len(rest) > 1 && rest[1] > ' ':
 			t.end++ // An escaped quote opens no literal.
 		case strings.IndexByte("=!<>:-|&?", c) >= 0:
-			for _, operator := range [...]string{"===", "!==", "==", "!=", "<=", ">=", ":=", "=>", "->", "||", "&&", "??", "?.", "?:"} {
+			for _, operator := range [...]string{"===", "!==", "==", "!=", "<=", ">=", ":=", "=>", "->", "||", "&&", "??", "?.", "?:", "::"} {
 				if strings.HasPrefix(rest, operator) {
 					t.end = at + len(operator)
 					break
@@ -83,6 +85,17 @@ func (f *finder) tokenize(part span, nesting int) []token {
 	}
 	f.buffers[nesting] = tokens
 	return tokens
+}
+
+// isLifetime reports whether the quote at an offset starts one of Rust's lifetimes, as in &'a str, Ref<'a, 'b> and T + 'static.
+func isLifetime(source string, at int, before []token) bool {
+	end := skip(source, at+1, isNameByte)
+	if end == at+1 || end == len(source) || at == 0 {
+		return false
+	}
+	isListed := len(before) > 1 && before[len(before)-1].is(",") && before[len(before)-2].kind == mark && before[len(before)-2].text[0] == '\''
+	return source[at-1] == '&' && source[end] == ' ' || (source[at-1] == '<' || isListed) && strings.IndexByte(">,:", source[end]) >= 0 ||
+		source[at:end] == "'static" && source[end] != '\'' && strings.HasSuffix(source[:at], "+ ")
 }
 
 // commentLength returns the length of the comment at an offset, or 0.

@@ -90,7 +90,7 @@ var (
 )
 
 // transparentWords leave the subject as it is: var password string, password.equals("x").
-const transparentWords = " string str byte bytes value equals orelse orelseget default tochararray getbytes "
+const transparentWords = " string str byte bytes value equals orelse orelseget unwrap_or unwrap_or_else _ default tochararray getbytes "
 
 // at returns a token, or an empty one beyond the ends.
 func (w *walker) at(i int) token {
@@ -167,7 +167,7 @@ func (w *walker) literal(i int, b *bracket) label {
 		l = labelOf(w.at(i + 2).text)
 	case next.is(".") && w.at(i+2).is("equals"):
 		l = labelOf(w.at(i + 4).text)
-	case next.is(":") && !b.isConditional, next.is("|", "in"), previous.is("|"):
+	case next.is(":") && !b.isConditional, next.is("|", "in"), previous.is("|") && !w.at(i-2).is("_"):
 		l = label{} // A map's key, or one of a type's values.
 	case previous.is(":") && b.isAnnotated && isCapitalisedWord(t.text):
 		l = label{} // A form's label in some language: password: "Wachtwoord".
@@ -250,7 +250,7 @@ func (w *walker) open(i int, b *bracket) {
 		inner.callee, inner.words = previous.text, stems(previous.text)
 		if w.at(i - 2).is(".") {
 			inner.callee = w.at(i-3).text + "." + previous.text
-			if isAmong(previous.text, " equals orelse orelseget default ") {
+			if isAmong(previous.text, " equals orelse orelseget unwrap_or unwrap_or_else default ") {
 				inner.callee, inner.outer = "", surer(inner.outer, labelOf(b.subject))
 			}
 		} else if before := w.at(i - 2); before.is(")") || before.kind == word && !before.is("new", "return", "await", "if") {
