@@ -86,7 +86,7 @@ func (s *search) enlist(e *code.Entity) *voter {
 	if v == nil {
 		v = &voter{Entity: e}
 		s.voterOf[e] = v
-		if e != s.Target && e.Kind.Callable() && e.BodyRefs() > 0 {
+		if e != s.Target && e.Kind.Callable() && e.BodyRefs() > 0 && (!e.Is(code.Test) || s.Target != nil && s.isTest(s.Target)) {
 			s.voters = append(s.voters, v)
 		}
 	}
@@ -131,7 +131,7 @@ func (s *search) enlistVoters() {
 // enlistNeighbours enlists the functions of the target's file, nearest first.
 func (s *search) enlistNeighbours() {
 	callables := slices.DeleteFunc(slices.Clone(s.Target.File.Entities), func(e *code.Entity) bool {
-		return !e.Kind.Callable() || e.Is(code.Generated) || !s.votesApart(e)
+		return !e.Kind.Callable() || e.Is(code.Generated) || !s.votesApart(e) || e.Is(code.Test) && !s.Target.Is(code.Test)
 	})
 	own := slices.Index(callables, s.Target)
 	// A function that isn't written yet is put at the end of its file, so its position says nothing.

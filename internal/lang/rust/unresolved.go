@@ -80,10 +80,11 @@ func (l *linker) judgeName(module *code.Entity, name string, space resolve.Space
 	return unknown
 }
 
-// mayBeDerived reports whether a name is that of one of the file's types or variants with more to it, as OrderBuilder is. A derive may add such types.
+// mayBeDerived reports whether one of the file's derives may add a type of that name, or of any if it is empty. Most are named after
+// the derive's own type or one of its variants, as OrderBuilder is.
 func mayBeDerived(module *code.Entity, name string) bool {
 	return slices.ContainsFunc(module.File.Entities, func(e *code.Entity) bool {
-		return (e.Kind == code.Class && e.Is(flagOpen) || isVariant(e) && e.Enclosing().Is(flagOpen)) && strings.Contains(name, e.Name)
+		return (e.Kind == code.Class && e.Is(flagOpen) || isVariant(e) && e.Enclosing().Is(flagOpen)) && (name == "" || strings.Contains(name, e.Name))
 	})
 }
 
@@ -154,7 +155,7 @@ func (l *linker) lacks(holder *code.Entity, name string) (lacks, isCertain bool)
 	}
 	bound, isCertain := l.binds(holder, name, map[*code.Entity]bool{})
 	// An attribute makes a procedural macro of a function, under a name of its own.
-	return !bound && l.Lookup(holder, name, 0).Entity == nil, isCertain && !mayBeDerived(holder, name) && !l.packageOf(holder).Lib.IsMacros && !l.hasTwin(holder)
+	return !bound && l.Lookup(holder, name, 0).Entity == nil, isCertain && !mayBeDerived(holder, "") && !l.packageOf(holder).Lib.IsMacros && !l.hasTwin(holder)
 }
 
 // hasTwin reports whether another configuration may have another definition in the place of this one.
