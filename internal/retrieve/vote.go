@@ -131,7 +131,7 @@ func (s *search) enlistVoters() {
 // enlistNeighbours enlists the functions of the target's file, nearest first.
 func (s *search) enlistNeighbours() {
 	callables := slices.DeleteFunc(slices.Clone(s.Target.File.Entities), func(e *code.Entity) bool {
-		return !e.Kind.Callable() || e.Is(code.Generated) || !s.votesApart(e) || e.Is(code.Test) && !s.Target.Is(code.Test)
+		return !e.Kind.Callable() || e.Is(code.Generated) || !s.votesApart(e) || e.Is(code.Test) != s.Target.Is(code.Test)
 	})
 	own := slices.Index(callables, s.Target)
 	// A function that isn't written yet is put at the end of its file, so its position says nothing.
@@ -169,7 +169,7 @@ func (s *search) weighVoters() {
 		if v.Name == s.Target.Name {
 			w[namesakeChannel] = s.file(v.File).nearness
 		}
-		w[fileChannel] = forest.Flag(v.File == s.Target.File)
+		w[fileChannel] = forest.Flag(v.File == s.Target.File && v.Is(code.Test) == s.Target.Is(code.Test))
 		if s.class != nil {
 			if step := slices.Index(s.graph.Lineage(s.class), s.graph.Owner(v.Entity)); step >= 0 {
 				w[classChannel] = 1 / float32((1+step)*(1+step))
