@@ -1,7 +1,6 @@
 """Trains a forest with LightGBM, and packs it as internal/forest specifies.
 
 usage: forest.py RECIPE ROWS OUT_BIN [--drop SIGNAL...] [--check FILE] [--calibration FILE]
-       [--base FOREST_BIN]
 """
 
 import argparse
@@ -40,9 +39,6 @@ RECIPES = {
     "final": Recipe("final", 400, 64, 0.06),
     # There are far fewer applications than packages, and small trees learn less of any one.
     "change-final": Recipe("final", 600, 24, 0.07, 0.15, 100, 3, discounts_wrong=False),
-    # These correct a final forest's scores for one language.
-    "adapter": Recipe("final", 200, 24, 0.06, 0.3, 100),
-    "change-adapter": Recipe("final", 150, 16, 0.05, 0.15, 200, 3, discounts_wrong=False),
 }
 
 
@@ -103,38 +99,14 @@ def pack(booster: lightgbm.Booster, stage: str, signals: list[str]) -> bytes:
     return head + struct.pack(f"<{1 + len(roots)}I", len(roots), *roots) + b"".join(nodes)
 
 
-def scores_of(packed: bytes, rows: Rows) -> Floats:
-    """Returns what a packed forest makes of each row."""
-    _, names, body = packed.split(b"\n", 2)
-    columns = np.array([rows.columns.index(name) for name in names.decode().split()])
-    count = int.from_bytes(body[:4], "little")
-    layout = np.dtype([("value", "<f4"), ("input", "<u4"), ("child", "<u4")])
-    nodes = np.frombuffer(body, layout, offset=4 + 4 * count)
-    scores = np.zeros(len(rows.values), np.float32)
-    by_column = np.ascontiguousarray(rows.values.T)
-    for root in np.frombuffer(body, "<u4", count, 4):
-        queue = [(root, np.arange(len(scores)))]
-        for at, reached in queue:
-            value, signal, child = nodes[at]
-            if child == 0:
-                scores[reached] += value
-            else:
-                is_above = by_column[columns[signal]][reached] > value
-                queue += [(child, reached[~is_above]), (child + 1, reached[is_above])]
-    return scores
-
-
-def train(
-    rows: Rows, recipe: Recipe, signals: list[str], base: Floats | None = None
-) -> lightgbm.Booster:
+def train(rows: Rows, recipe: Recipe, signals: list[str]) -> lightgbm.Booster:
     seen = np.flatnonzero(rows["heldOut"] == 0)
     discounts = np.minimum(1, recipe.most_dependencies / rows["dependencies"])
     weights = rows["weight"] * np.where(recipe.discounts_wrong | (rows["label"] > 0), discounts, 1)
     if recipe.model == "final":
         # Whoever writes a function sees its file, so a find elsewhere is worth more.
         weights *= 1 + CROSS_FILE_BONUS * rows["label"] * rows["crossFile"]
-    inputs, start = rows.inputs(seen, signals), None if base is None else base[seen]
-    return boost(recipe, inputs, rows["label"][seen], weights[seen], start=start)
+    return boost(recipe, rows.inputs(seen, signals), rows["label"][seen], weights[seen])
 
 
 def boost(
@@ -143,7 +115,6 @@ def boost(
     labels: Floats,
     weights: Floats,
     settings: dict[str, Any] | None = None,
-    start: Floats | None = None,
 ) -> lightgbm.Booster:
     parameters = {
         "objective": "binary",
@@ -162,7 +133,7 @@ def boost(
         **(settings or {}),
     }
     return lightgbm.train(
-        parameters, lightgbm.Dataset(inputs, labels, weight=weights, init_score=start), recipe.trees
+        parameters, lightgbm.Dataset(inputs, labels, weight=weights), recipe.trees
     )
 
 
@@ -187,19 +158,14 @@ def main() -> None:
     parser.add_argument("--drop", nargs="*", default=[], help="signals to train without")
     parser.add_argument("--check", type=Path, help="write some rows with LightGBM's scores here")
     parser.add_argument("--calibration", type=Path, help="write the scores' calibration here")
-    parser.add_argument("--base", type=Path, help="learn what to add to this forest's scores")
     args = parser.parse_args()
 
     rows = Rows(args.rows)
     signals = [name for name in rows.signals if name not in args.drop]
-    base = scores_of(args.base.read_bytes(), rows) if args.base else None
-    booster = train(rows, RECIPES[args.recipe], signals, base)
+    booster = train(rows, RECIPES[args.recipe], signals)
     args.out.write_bytes(pack(booster, RECIPES[args.recipe].model, signals))
     held_out = np.flatnonzero(rows["heldOut"] == 1)
     scores = booster.predict(rows.inputs(held_out, signals), raw_score=True)
-    if base is not None:
-        report(rows, held_out, base[held_out])
-        scores += base[held_out]
     report(rows, held_out, scores)
     print_gains(booster, signals)
     if args.calibration:

@@ -61,7 +61,7 @@ func (l *linker) Name(e *code.Entity) string {
 	case e.IsModule():
 		return l.names.Get(e, func() string { return l.moduleName(e) })
 	case isField(e):
-		return l.Name(e.Enclosing()) + "." + e.Name
+		return l.Name(owner) + "." + e.Name
 	case e.Is(code.Extension) && owner.Kind.IsType() && !owner.IsModule():
 		return l.Name(owner)
 	default:
@@ -69,14 +69,12 @@ func (l *linker) Name(e *code.Entity) string {
 	}
 }
 
-// Owner gives an impl block and its members to their type, if that is the repository's, and a variant's fields to its enum.
+// Owner gives an impl block and its members to their type, if that is the repository's.
 func (l *linker) Owner(e *code.Entity) *code.Entity {
 	if e.Is(code.Extension) {
 		return cmp.Or(l.extended(e), e.Enclosing())
 	} else if e.Index != 0 && e.Enclosing().Is(code.Extension) {
 		return cmp.Or(l.extended(e.Enclosing()), e.Enclosing())
-	} else if isField(e) && isVariant(e.Enclosing()) {
-		return e.Enclosing().Enclosing()
 	}
 	return e.Enclosing()
 }
@@ -154,8 +152,8 @@ func (l *linker) Members(e *code.Entity) []*code.Entity {
 			members = append(members, l.Reexports(e.File)...)
 		}
 	} else if e.Kind.IsType() && !e.Is(code.Extension) {
-		for _, holder := range slices.Concat(e.Children(), l.blocksOf(e)) {
-			members = append(members, holder.Children()...)
+		for _, block := range l.blocksOf(e) {
+			members = append(members, block.Children()...)
 		}
 	}
 	return slices.DeleteFunc(resolve.Distinct(members), func(member *code.Entity) bool { return member.Canonical() != member || member.Is(code.Hidden) })
