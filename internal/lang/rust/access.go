@@ -138,6 +138,20 @@ func (l *linker) offeredAs(holder, e, from *code.Entity) string {
 	return ""
 }
 
+// isOpenPath reports whether a module can see each step of an import's path.
+func (l *linker) isOpenPath(from *code.Entity, imported code.Import) bool {
+	names := strings.Split(joined(imported.Module, imported.Name), "::")
+	for i := 1; i < len(names); i++ {
+		holder := l.walk(from, strings.Join(names[:i], "::"))
+		if holder.Entity != nil && holder.Entity.IsModule() && !l.isInside(from, holder.Entity) {
+			if next := l.Within(holder, names[i], 0).Entity; next != nil && l.offeredAs(holder.Entity, next, from) == "" {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // traitBehind returns the trait that must be in scope for a call of the member, or nil.
 func (l *linker) traitBehind(member *code.Entity) *code.Entity {
 	if block := cmp.Or(member.Enclosing(), member); block.Is(code.Extension) {

@@ -186,9 +186,9 @@ func (l *linker) withTargets(classes []*code.Entity) []*code.Entity {
 	return resolve.Distinct(classes)
 }
 
-// Binds gives a module only to the file that declares it, so that no other file is offered the declaration.
+// Binds refuses what the file doesn't have and may not write: another file's "mod name;", or a path through what is private.
 func (l *linker) Binds(file *code.File, imported code.Import) *code.Entity {
-	if imported.Flags&importModule != 0 && !slices.Contains(file.Imports, imported) {
+	if !slices.Contains(file.Imports, imported) && (imported.Flags&importModule != 0 || !l.isOpenPath(file.ModuleOf(imported), imported)) {
 		return nil
 	}
 	return l.Imported(file, imported).Entity

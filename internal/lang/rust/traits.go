@@ -25,9 +25,11 @@ func impliedImports(workspace *lang.Workspace, written []*code.Entity) (imports 
 			})
 			needed := l.standardTrait(e.File, call)
 			if !isKnown && call.Name != "write_fmt" {
-				if usual := l.usualTraits(e, call.Name); usual != nil {
-					needed = usual
-				}
+				usual := l.usualTraits(e, call.Name)
+				// A library's AsyncWriteExt takes the place of Write.
+				needed = append(usual, slices.DeleteFunc(needed, func(standard code.Import) bool {
+					return slices.ContainsFunc(usual, func(other code.Import) bool { return strings.Contains(other.Name, standard.Name) })
+				})...)
 			}
 			for _, trait := range needed {
 				if !l.hasImport(e, trait) && !slices.Contains(imports, trait) && l.JudgeImport(e.File, trait).Name == "" {
@@ -159,5 +161,6 @@ var standardTraits = map[string]string{
 	"read_exact": "io::Read", "read_to_end": "io::Read", "read_to_string": "io::Read", "read_until": "io::BufRead", "fill_buf": "io::BufRead",
 	"seek": "io::Seek", "rewind": "io::Seek", "stream_position": "io::Seek", "is_terminal": "io::IsTerminal",
 	"from_str": "str::FromStr", "deref": "ops::Deref", "deref_mut": "ops::DerefMut", "hash": "hash::Hash",
+	"as_fd": "os::fd::AsFd", "as_raw_fd": "os::fd::AsRawFd", "from_raw_fd": "os::fd::FromRawFd", "into_raw_fd": "os::fd::IntoRawFd",
 	"set_mode": "os::unix::fs::PermissionsExt", "from_mode": "os::unix::fs::PermissionsExt",
 }
