@@ -77,9 +77,17 @@ func (m *manifest) isForAll(name string) bool {
 		slices.ContainsFunc(slices.Collect(maps.Values(m.Target)), func(table dependencies) bool { return has(table.Dependencies) })
 }
 
+// crateNamed returns the root file of the crate that code knows by a name, or "" for one outside the repository. A library doesn't know itself so.
+func (l *linker) crateNamed(from *code.Entity, name string) (root string, isCrate bool) {
+	if root, isCrate = l.cratesOf(l.packageOf(from))[name]; root != "" && root == l.rootOf(from).File.Path {
+		return "", false
+	}
+	return root, isCrate
+}
+
 // isLibrary reports whether a specifier leads out of the repository.
 func (l *linker) isLibrary(from *code.Entity, specifier string) bool {
-	root, isCrate := l.cratesOf(l.packageOf(from))[firstName(specifier)]
+	root, isCrate := l.crateNamed(from, firstName(specifier))
 	return isCrate && root == "" || isStandardCrate(firstName(specifier))
 }
 

@@ -126,7 +126,7 @@ func (l *linker) walk(from *code.Entity, specifier string) resolve.Symbol {
 	at, isFirst := resolve.Symbol{Entity: from}, true
 	rest, isGlobal := strings.CutPrefix(specifier, "::")
 	for name := range strings.SplitSeq(rest, "::") {
-		switch _, isCrate := l.cratesOf(l.packageOf(from))[name]; {
+		switch root, isCrate := l.crateNamed(from, name); {
 		case at.Entity == nil:
 			return resolve.Symbol{External: true}
 		case name == "self":
@@ -135,7 +135,7 @@ func (l *linker) walk(from *code.Entity, specifier string) resolve.Symbol {
 		case name == "super":
 			at.Entity = l.ancestor(at.Entity, 1)
 		case isFirst && (isStandardCrate(name) || isCrate && (isGlobal || !bindsByName(from, name))):
-			at.Entity = l.moduleAt(l.cratesOf(l.packageOf(from))[name])
+			at.Entity = l.moduleAt(root)
 		case isFirst:
 			at.Entity = cmp.Or(l.Lookup(from, name, types).Entity, l.Declared(from, rest, macros))
 			if edition := l.packageOf(from).Package.Edition; at.Entity == nil && (edition == nil || edition == "2015") {
@@ -159,7 +159,7 @@ func bindsByName(module *code.Entity, name string) bool {
 
 // outer implements resolve.Rules.Outer: a dependency, or a macro that is in scope by its place in the text.
 func (l *linker) outer(module *code.Entity, name string, space resolve.Space) *code.Entity {
-	if root := l.cratesOf(l.packageOf(module))[name]; root != "" && space == types {
+	if root, _ := l.crateNamed(module, name); root != "" && space == types {
 		return l.moduleAt(root)
 	} else if space != macros && space != 0 || takesExpressions(name) {
 		return nil

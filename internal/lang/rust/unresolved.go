@@ -54,7 +54,7 @@ func (l *linker) judgeExpansion(module, macro *code.Entity) lang.Unknown {
 }
 
 func (l *linker) judgeName(module *code.Entity, name string, space resolve.Space) (unknown lang.Unknown) {
-	_, isCrate := l.cratesOf(l.packageOf(module))[name]
+	_, isCrate := l.crateNamed(module, name)
 	if l.Lookup(module, name, space).Entity != nil || (isCrate || isStandardCrate(name)) && space == types {
 		return unknown
 	}
@@ -121,7 +121,7 @@ func (l *linker) binds(module *code.Entity, name string, seen map[*code.Entity]b
 func (l *linker) JudgeImport(file *code.File, imported code.Import) lang.Unknown {
 	module, unknown := file.ModuleOf(imported), lang.Unknown{Name: cmp.Or(imported.Local, imported.Module)}
 	names := strings.Split(joined(imported.Module, imported.Name), "::")
-	_, isCrate := l.cratesOf(l.packageOf(module))[names[0]]
+	_, isCrate := l.crateNamed(module, names[0])
 	if imported.Flags&importModule != 0 || names[0] == "" || isStandardCrate(names[0]) || l.Imported(file, imported).Entity != nil {
 		return lang.Unknown{}
 	}
