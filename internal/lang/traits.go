@@ -17,6 +17,8 @@ type Traits struct {
 	Interpreters map[string]string
 	// IsTest reports whether a file is test code, by its path.
 	IsTest func(path string) bool
+	// NewFileNeeds returns a sentence on what another file must say before a new one is part of the program, or "". It may be nil.
+	NewFileNeeds func(workspace *Workspace, path string) string
 	// DeclaredEncoding returns the encoding that a file's bytes declare, or "". It
 	// is nil for a language whose files can't declare one.
 	DeclaredEncoding func(raw []byte) string

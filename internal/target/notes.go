@@ -22,6 +22,9 @@ func (p *Place) noteNearMisses(view *index.View) {
 		if written, meant := nearPath(p.File.Path, sourcePaths(view, p.Language)); meant != "" {
 			note(written, meant)
 		}
+		if needs := p.Language.NewFileNeeds; needs != nil {
+			p.Notes = slices.DeleteFunc(append(p.Notes, text.Printable(needs(view.Workspace(p.Language), p.File.Path))), func(n string) bool { return n == "" })
+		}
 		return
 	}
 	if p.Taken != nil {

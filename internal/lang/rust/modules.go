@@ -2,11 +2,13 @@ package rust
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
 	"featlens/internal/lang/resolve"
 )
 
@@ -90,6 +92,15 @@ func (l *linker) declaredIn(other *code.Entity, file string) mount {
 		}
 	}
 	return mount{}
+}
+
+// missingDeclaration implements lang.Traits.NewFileNeeds.
+func missingDeclaration(workspace *lang.Workspace, file string) string {
+	m := newLinker(workspace).findMount(file)
+	if m.parent == nil || bindsByName(m.parent, m.name) {
+		return ""
+	}
+	return fmt.Sprintf("%s is compiled only once it is declared with \"mod %s;\", most likely in %s.", file, m.name, m.parent.File.Path)
 }
 
 // ancestry returns the module around an entity, and then its ancestors up to the crate's root.

@@ -23,6 +23,7 @@ var Language = &lang.Language{
 		Role:          role,
 		IsTest:        isTest,
 		TypesRequired: true,
+		NewFileNeeds:  missingDeclaration,
 
 		// "cargo vendor" leaves this file in each crate. The target folder has a CACHEDIR.TAG.
 		Dependencies: source.Dependencies{Markers: []string{".cargo-checksum.json"}},
