@@ -120,6 +120,9 @@ func (l *linker) offeredAs(holder, e, from *code.Entity) string {
 	case e.IsModule() && l.mountOf(e).parent == holder, !e.IsModule() && e.Enclosing() == holder && !e.Is(flagMacro):
 		return name
 	}
+	if holder.Is(flagOpen) && l.outer(holder, name, spaceOf(e)) == e && !e.Is(flagMacro) {
+		return name
+	}
 	for _, imported := range holder.File.Imports {
 		isPassedOn := imported.Flags&resolve.ImportIsPrivate == 0 && imported.Scope == holder.LocalName() && l.sees(from, holder, imported.Flags)
 		source, local := resolve.Symbol{Entity: holder}, imported.Local

@@ -168,17 +168,25 @@ func bindsByName(module *code.Entity, name string) bool {
 	})
 }
 
-// outer implements resolve.Rules.Outer: a dependency, or a macro that is in scope by its place in the text.
+// outer implements resolve.Rules.Outer: a dependency, a macro that is in scope by its place in the text, or what a macro declares.
 func (l *linker) outer(module *code.Entity, name string, space resolve.Space) *code.Entity {
 	if root, _ := l.crateNamed(module, name); root != "" && space == types {
 		return l.moduleAt(root)
-	} else if space != macros && space != 0 || takesExpressions(name) {
+	} else if space != macros && space != 0 && !module.Is(flagOpen) || takesExpressions(name) {
 		return nil
 	}
+	// A macro may declare the modules that no file does, and is then taken to pass on what they have.
+	isUnseen := func(child *code.Entity) bool {
+		return module.Is(flagOpen) && child != nil && l.mountOf(child).parent == module && !bindsByName(module, l.mountOf(child).name)
+	}
 	for _, e := range l.declared(name) {
-		if e.Is(flagMacro) && l.seesMacro(module, e) {
+		if e.Is(flagMacro) && space != types && space != values && l.seesMacro(module, e) ||
+			e.Parent == 0 && !e.Is(code.Private|code.Extension) && (space == 0 || fits(e, space)) && isUnseen(e.Module()) {
 			return e
 		}
+	}
+	if child := l.moduleAt(l.fileOf(module, name)); space != values && space != macros && isUnseen(child) {
+		return child
 	}
 	return nil
 }

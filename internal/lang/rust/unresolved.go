@@ -233,7 +233,8 @@ func (l *linker) isClosed(class, from *code.Entity) bool {
 	inMacro := func(other string) bool {
 		return l.moduleAt(other).Is(flagOpen) && l.moduleAt(other).RefersTo(class.Name)
 	}
-	return !class.Is(flagOpen) && !class.Module().Is(flagOpen) && !slices.ContainsFunc(l.blocksOf(class), isOpen) &&
+	isStray := func(e *code.Entity) bool { return e.Is(code.Extension) && l.extended(e) == nil }
+	return !class.Is(flagOpen) && !slices.ContainsFunc(l.declared(class.Name), isStray) && !class.Module().Is(flagOpen) && !slices.ContainsFunc(l.blocksOf(class), isOpen) &&
 		!slices.ContainsFunc(l.Mentioning(class.Name), inMacro) && !slices.ContainsFunc(l.importsInSight(from.Module()), func(imported code.Import) bool {
 		// What another module imports or passes on is never marked as unused.
 		mayBeTrait := imported.Name == "*" || imported.Unused || !slices.Contains(file.Imports, imported)
