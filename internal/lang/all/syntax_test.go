@@ -19,6 +19,7 @@ func TestValidSyntaxIsRead(t *testing.T) {
 	frames := map[string]string{
 		".py":   "def helper(*a):\n    return a\n\n\nclass K:\n    FORM\n\n    def after(self):\n        return 1\n",
 		".java": "class K {\n    static int helper(Object... a) { return 1; }\n\n    FORM\n\n    int after() { return 1; }\n}\n",
+		".rs":   "fn helper(a: u8) -> u8 { a }\n\nFORM\n\nfn after() {}\n",
 		".go":   "package p\n\nfunc helper(a ...any) int { return 1 }\n\nFORM\n\nfunc after() {}\n",
 	}
 	forms, err := os.ReadFile("testdata/syntax.txtar")

@@ -60,7 +60,9 @@ func (r *reader) expr(node syntax.Node) (value code.ExprID) {
 		r.globs = globs
 	case "binary_expression":
 		value = r.expr(node.Field("left"))
-		r.expr(node.Field("right"))
+		if r.expr(node.Field("right")); isTruthOperator(node.Field("operator").Text()) {
+			return r.External()
+		}
 	case "return_expression", "break_expression", "let_chain", "range_expression", "ERROR":
 		r.exprs(node)
 	default:
@@ -75,6 +77,8 @@ func (r *reader) expr(node syntax.Node) (value code.ExprID) {
 	}
 	return value
 }
+
+var isTruthOperator = resolve.Words("== != < <= > >= && ||")
 
 func (r *reader) exprs(list syntax.Node) (ids []code.ExprID) {
 	for node := range list.Children() {

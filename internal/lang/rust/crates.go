@@ -85,6 +85,17 @@ func (l *linker) crateNamed(from *code.Entity, name string) (root string, isCrat
 	return root, isCrate
 }
 
+// mayBeCrate reports whether a name may be that of a dependency's library, which can differ a little from its package's, as md5 does from md-5.
+func (l *linker) mayBeCrate(from *code.Entity, name string) bool {
+	m := l.packageOf(from)
+	for known, root := range l.cratesOf(m) {
+		if known = strings.ReplaceAll(known, "_", ""); root == "" && 3*len(name) >= 2*len(known) && strings.Contains(known, strings.ReplaceAll(name, "_", "")) {
+			return true
+		}
+	}
+	return m.Package.Name == ""
+}
+
 // isLibrary reports whether a specifier leads out of the repository.
 func (l *linker) isLibrary(from *code.Entity, specifier string) bool {
 	root, isCrate := l.crateNamed(from, firstName(specifier))

@@ -2,6 +2,7 @@ package rust
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,6 +25,9 @@ func parse(text []byte) (root syntax.Node, errorLines []int32, err error) {
 	text = lang.WithoutConflicts(text)
 	if root, err = rustGrammar().Parse(text); err != nil || !root.HasError() {
 		return root, nil, err
+	}
+	if mended, err := rustGrammar().Parse(withoutGaps(root)); err == nil && !mended.HasError() {
+		return mended.WithSource(text), nil, nil
 	}
 	source, repaired, done := root.Source(), []byte(root.Source()), 0
 	// The parser has found the ends of these, and what it made of a broken one is better than nothing.
@@ -53,6 +57,20 @@ func parse(text []byte) (root syntax.Node, errorLines []int32, err error) {
 	errorLines = root.ErrorLines()
 	root, err = rustGrammar().Parse(repaired)
 	return root.WithSource(text), errorLines, err
+}
+
+// withoutGaps returns a broken tree's text without the valid syntax that the grammar lacks: the macro try!, and an attribute
+// in a pattern or beside a parameter's first.
+func withoutGaps(root syntax.Node) []byte {
+	source := root.Source()
+	mended, at, line := []byte(strings.ReplaceAll(source, "try!", "tr_!")), 0, int32(1)
+	for _, broken := range slices.Sorted(slices.Values(root.ErrorLines())) {
+		at, line = at+lang.LineOffset(source[at:], broken-line+1), broken
+		if before, _, found := strings.Cut(source[at:lang.LineEnd(source, at)], "#["); found {
+			lang.Erase(mended[at+len(before) : min(lang.Closing(source, at+len(before)+1, ']')+1, len(source))])
+		}
+	}
+	return mended
 }
 
 func isComment(node syntax.Node) bool {

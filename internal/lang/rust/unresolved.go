@@ -71,8 +71,8 @@ func (l *linker) judgeName(module *code.Entity, name string, space resolve.Space
 		isBuiltin = isStandardMacro
 	}
 	if bound, isCertain := l.binds(module, name, map[*code.Entity]bool{}); unknown.Name == "" && !bound && !isBuiltin(name) {
-		// Any "#[macro_use] extern crate" may give a macro, and without a manifest any crate may be there.
-		mayBeOuter := space == macros || space == types && !resolve.IsCapitalised(name) && l.packageOf(module).Package.Name == ""
+		// Any "#[macro_use] extern crate" may give a macro.
+		mayBeOuter := space == macros || space == types && !resolve.IsCapitalised(name) && l.mayBeCrate(module, name)
 		isOuterGlob := func(imported code.Import) bool { return imported.Name == "*" && l.isLibrary(module, imported.Module) }
 		isLikely := !mayBeOuter && !slices.ContainsFunc(l.importsInSight(module), isOuterGlob)
 		return lang.Unknown{Name: name, Certain: isLikely && isCertain && !mayBeDerived(module, name), IsLikely: isLikely}
