@@ -177,7 +177,7 @@ linters:
 
         languages:
           list-mode: lax
-          files: ["!**/internal/lang/**"]
+          files: ["!**/internal/lang/**", "!**/tools/oracle/**"]
           deny:
             - {pkg: featlens/internal/lang/, desc: "nothing outside lang knows a language"}
             - {pkg: github.com/tree-sitter/, desc: "nothing outside lang knows a language"}

@@ -55,8 +55,8 @@ doze/__init__.py,,
 def sleep_installed(): pass
 -- worker/handler.py --
 def sleep_handler(): pass
--- native/a.rs --
--- native/b.rs --
+-- native/a.rb --
+-- native/b.rb --
 -- native/c.C --
 -- notes.md --
 `
@@ -73,10 +73,10 @@ func TestVendoredCodeIsResolvedThroughAndNeverOffered(t *testing.T) {
 	mustOmit(t, r.offered("main.go::rest", "-r", "Sleep long."), foreign...)
 	mustContain(t, fmt.Sprint(r.shown("wake", "uses")), "Alarm.ring")
 	mustContain(t, r.offered("copied/timer.py::sleep_more", "-r", "Sleep."), "sleep_copied")
-	if status := r.status(); status.Vendored != 5 || fmt.Sprint(status.Unread) != "[{rust 2} {c 1}]" {
+	if status := r.status(); status.Vendored != 5 || fmt.Sprint(status.Unread) != "[{ruby 2} {c 1}]" {
 		t.Errorf("got %+v", status)
 	}
-	mustContain(t, r.run("status"), "not read", "rust", "vendored files left out  5")
+	mustContain(t, r.run("status"), "not read", "ruby", "vendored files left out  5")
 
 	// No source file changes from here on.
 	r.write(".gitattributes", "app/vendor/ linguist-vendored\n")

@@ -21,14 +21,14 @@ import (
 	"featlens/internal/graph"
 	"featlens/internal/index"
 	"featlens/internal/lang"
+	"featlens/internal/lang/all"
 	"featlens/internal/lang/langtest"
-	"featlens/internal/lang/resolve"
-	"featlens/internal/lang/rust"
 )
 
 var (
 	perCrate = flag.Int("stubs", 70, "how many functions of each Rust project to stub and write back")
 	seed     = flag.Uint64("seed", 1, "which functions those are")
+	rust, _  = all.Languages().Of("a.rs")
 )
 
 // crate is a scratch copy of a Rust project.
@@ -59,7 +59,7 @@ func TestCargoAcceptsFunctionsThatAreWrittenBack(t *testing.T) {
 				t.Fatalf("%v: %s", err, output)
 			}
 			c.root, _ = filepath.EvalSymlinks(c.root)
-			c.index = index.New(index.DefaultConfig(c.root, lang.Set{rust.Language}))
+			c.index = index.New(index.DefaultConfig(c.root, lang.Set{rust}))
 			if errors := c.cargo("check"); errors != "" {
 				t.Fatalf("it doesn't compile as it is:\n%s", errors)
 			}
@@ -145,12 +145,13 @@ func (c crate) imports() (imports []placed) {
 // only its own, those that tests or another platform's code still name, and those that hid a glob's name, without
 // which the same reply means something else.
 func (c crate) removedFrom(before []placed) (removed []placed) {
+	private := rust.Outline("a.rs", "use a::b;").Imports[0].Binds[0].Flags
 	left, view := c.imports(), c.snapshot().View(index.Scope{WithTests: true})
 	for _, old := range slices.DeleteFunc(before, func(old placed) bool { return slices.Contains(left, old) }) {
-		isNamed := func(expr code.Expr) bool { return expr.Op == resolve.OpGlobal && expr.Name == old.Local }
+		isNamed := func(expr code.Expr) bool { return len(expr.Args) == 0 && expr.Name == old.Local }
 		visibility := "pub(crate) "
-		if old.Flags&resolve.ImportIsPrivate != 0 {
-			file, linker := view.File(old.path), graph.New(view).LinkerOf(rust.Language)
+		if old.Flags&private != 0 {
+			file, linker := view.File(old.path), graph.New(view).LinkerOf(rust)
 			hidesGlob := linker.Binds(file, code.Import{Module: "self", Name: old.Local}) != nil && linker.Binds(file, old.Import) == nil
 			if visibility = ""; !slices.ContainsFunc(file.Exprs, isNamed) && !hidesGlob {
 				removed = append(removed, old)
@@ -167,7 +168,7 @@ func (c crate) restore(visibility string, old placed) {
 	if err != nil {
 		c.Fatal(err)
 	}
-	c.write(old.path, fmt.Appendf(text, "\n%s%s\n", visibility, rust.Language.Imports.Line(nil, "", old.Import)))
+	c.write(old.path, fmt.Appendf(text, "\n%s%s\n", visibility, rust.Imports.Line(nil, "", old.Import)))
 }
 
 // restoreTraits puts back the imports from libraries that no function names.
@@ -175,8 +176,8 @@ func (c crate) restoreTraits(removed []placed, functions []stubbed) {
 	view := c.snapshot().View(index.Scope{})
 	for _, old := range removed {
 		names := func(f stubbed) bool { return f.entity.File.Path == old.path && edit.Words(f.text)[old.Local] }
-		isForeign := graph.New(view).LinkerOf(rust.Language).Binds(view.File(old.path), old.Import) == nil
-		if isForeign && resolve.IsCapitalised(old.Name) && !slices.ContainsFunc(functions, names) {
+		isForeign := graph.New(view).LinkerOf(rust).Binds(view.File(old.path), old.Import) == nil
+		if isForeign && rust.Imports.ActsUnnamed(old.Import) && !slices.ContainsFunc(functions, names) {
 			old.Local = "_"
 			c.restore("", old)
 		}
@@ -249,7 +250,7 @@ func (c crate) writeBack(f stubbed, removed []placed) (askedAgain bool) {
 		named, lines := edit.Words(fmt.Sprint(g.Fault(), g.doubts)), map[string]string{}
 		for _, old := range removed {
 			if named[old.Local] && (old.path == path || lines[old.Local] == "") {
-				lines[old.Local] = rust.Language.Imports.Line(nil, "", old.Import) + "\n"
+				lines[old.Local] = rust.Imports.Line(nil, "", old.Import) + "\n"
 			}
 		}
 		g, err = task.Read(c.Context(), "``````\n"+strings.Join(slices.Sorted(maps.Values(lines)), "")+f.text+"\n``````")

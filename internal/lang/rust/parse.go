@@ -66,7 +66,8 @@ func withoutGaps(root syntax.Node) []byte {
 	mended, at, line := []byte(strings.ReplaceAll(source, "try!", "tr_!")), 0, int32(1)
 	for _, broken := range slices.Sorted(slices.Values(root.ErrorLines())) {
 		at, line = at+lang.LineOffset(source[at:], broken-line+1), broken
-		if before, _, found := strings.Cut(source[at:lang.LineEnd(source, at)], "#["); found {
+		// The error may start on the line above the attribute.
+		if before, _, found := strings.Cut(source[at:at+lang.LineOffset(source[at:], 3)], "#["); found {
 			lang.Erase(mended[at+len(before) : min(lang.Closing(source, at+len(before)+1, ']')+1, len(source))])
 		}
 	}

@@ -27,9 +27,9 @@ func impliedImports(workspace *lang.Workspace, written []*code.Entity) (imports 
 			if !isKnown && call.Name != "write_fmt" {
 				usual := l.usualTraits(e, call.Name)
 				// A library's AsyncWriteExt takes the place of Write.
-				needed = append(usual, slices.DeleteFunc(needed, func(standard code.Import) bool {
+				needed = slices.Concat(usual, slices.DeleteFunc(needed, func(standard code.Import) bool {
 					return slices.ContainsFunc(usual, func(other code.Import) bool { return strings.Contains(other.Name, standard.Name) })
-				})...)
+				}))
 			}
 			for _, trait := range needed {
 				if !l.hasImport(e, trait) && !slices.Contains(imports, trait) && l.JudgeImport(e.File, trait).Name == "" {

@@ -118,7 +118,7 @@ func (r *reader) settleImports() {
 			usual = append(usual, imported)
 		}
 	}
-	r.File.Imports = append(unusual, usual...)
+	r.File.Imports = slices.Concat(unusual, usual)
 }
 
 // useLocally binds the imports of a use declaration in a block.
