@@ -69,15 +69,15 @@ func (s *Source) doubtfulLine(e *code.Entity, isBroken, mayBeQuoted bool) (offse
 	for at := lang.LineEnd(s.Text, header) + 1; at < e.Body.End; at = lang.LineEnd(s.Text, at) + 1 {
 		line := s.Text[at:lang.LineEnd(s.Text, at)]
 		content, width := strings.TrimSpace(line), lang.Width(lang.Indentation(line))
-		_, isContinued := s.continued[at]
+		token, isContinued := s.continued[at]
 		isComment, isLast := !s.hasCode(at, at+len(line)), at+len(line) >= e.Body.End
 		switch {
 		case content == "" || width > margin:
 		case strings.HasPrefix(line, "=======") && !isContinued:
 			found = true // Each side of a merge conflict has its own idea of the function.
 		case isContinued:
-			// An unfinished comment ends at the next comment's end, and the file may still parse.
-			found = mayBeQuoted || isComment && !s.isIndented() && content == "}" && width == margin
+			// An unfinished comment or string ends where a later one does, and the file may still parse.
+			found = mayBeQuoted || !s.isIndented() && width == margin && (isComment && content == "}" || endsInAFunction(s.Text[at:token.End], margin))
 		case isComment:
 		case isLast && width < margin && e.Parent != 0 && len(s.Problems()) > 0 && !s.parsesAlone(e.Outermost()):
 			found = true // The last method of a class lacks its brace, and took the class's.
@@ -96,6 +96,16 @@ func (s *Source) doubtfulLine(e *code.Entity, isBroken, mayBeQuoted bool) (offse
 	// Deeper code below the supposed end is more of the body.
 	next := len(s.code) - len(strings.TrimLeft(s.code[e.Whole.End:], whiteSpace+";,"))
 	return next, mayBeQuoted && next < len(s.Text) && s.startsLine(next) && lang.Width(s.indentAt(next)) > margin
+}
+
+// endsInAFunction reports whether a text ends within a function that starts at a margin. Code that a string quotes on purpose closes its blocks.
+func endsInAFunction(text string, margin int) (isOpen bool) {
+	for line := range strings.Lines(text) {
+		if content := strings.TrimSpace(line); content != "" && lang.Width(lang.Indentation(line)) == margin {
+			isOpen = strings.HasSuffix(content, "{") && strings.Contains(content, ")") || isOpen && content[0] != '}'
+		}
+	}
+	return isOpen
 }
 
 // closesEarly reports whether more code follows the brace that closes the line's first.

@@ -86,7 +86,11 @@ func TestARealDefinitionIsWrittenAgain(t *testing.T) {
 		var tally struct{ tried, refused, written int }
 		for _, f := range writtenFunctions(t, extension) {
 			gone := f.Entity
-			if class := f.File.Module().Child(f.Receiver); f.Enclosing().Kind == code.Class {
+			receiver := f.Receiver
+			if block := f.Enclosing(); block.Is(code.Extension) && block.Parent == 0 {
+				receiver = block.Name
+			}
+			if class := f.File.Module().Child(receiver); f.Enclosing().Kind == code.Class {
 				gone = f.Enclosing()
 			} else if class != nil && class.Kind == code.Class {
 				gone = class
@@ -96,7 +100,7 @@ func TestARealDefinitionIsWrittenAgain(t *testing.T) {
 			source := f.read(t, func(_ *lang.Language, content []byte) []byte { return content })
 			text, reply, isWhole := source.Text, "", true
 			for _, e := range slices.Backward(f.File.Entities[1:]) {
-				if e == gone || gone.Kind.IsType() && e.Receiver == gone.Name && e.Parent == 0 {
+				if e == gone || gone.Kind.IsType() && (e.Receiver == gone.Name || e.Is(code.Extension) && e.Name == gone.Name) && e.Parent == 0 {
 					start := lang.LineStart(text, e.Whole.Start)
 					isWhole = isWhole && strings.TrimSpace(text[start:e.Whole.Start]) == ""
 					text, reply = text[:start]+strings.TrimPrefix(text[e.Whole.End:], ","), text[start:e.Whole.End]+"\n\n"+reply

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -130,6 +131,11 @@ func (f realFunction) mayOwnAnImport(t *testing.T) bool {
 	})
 }
 
+// library spells alike the names that one standard module has.
+func library(imported code.Import) string {
+	return regexp.MustCompile(`^(node:|(std|core|alloc)(::|$))`).ReplaceAllString(imported.Module, "")
+}
+
 // lostImport returns one of the imports that the written file has no equal of, or "".
 func (f realFunction) lostImport(t *testing.T, g *Generation, imports []code.Import) string {
 	language, _ := f.snapshot.Languages.Of(f.File.Path)
@@ -140,7 +146,7 @@ func (f realFunction) lostImport(t *testing.T, g *Generation, imports []code.Imp
 	}
 	for _, want := range imports {
 		if !slices.ContainsFunc(after.File.Imports, func(got code.Import) bool {
-			entity, library := after.Linker.Binds(after.File, got), func(i code.Import) string { return strings.TrimPrefix(i.Module, "node:") }
+			entity := after.Linker.Binds(after.File, got)
 			return got.Local == want.Local && entity == after.Linker.Binds(after.File, want) && (entity != nil || library(got) == library(want))
 		}) {
 			return want.Local + " from " + want.Module

@@ -80,7 +80,13 @@ func (a *attempt) importImplied(ctx context.Context) (err error) {
 	if implied == nil {
 		return nil
 	}
-	for _, imported := range implied(a.now.revision.View.Workspace(a.Place.Language), a.now.written) {
+	needed := implied(a.now.revision.View.Workspace(a.Place.Language), a.now.written)
+	if old := a.draft.Target; old != nil && len(needed) > 0 {
+		// The old body did without these.
+		spared := implied(a.before.View.Workspace(a.Place.Language), []*code.Entity{a.before.File.Entities[old.Index]})
+		needed = slices.DeleteFunc(needed, func(imported code.Import) bool { return slices.Contains(spared, imported) })
+	}
+	for _, imported := range needed {
 		// Such an import needs no name, so it does without one that is taken.
 		if imported.Scope = a.now.Function.Module().LocalName(); a.now.Binding(imported) != nil || a.now.Function.Module().Child(imported.Local) != nil {
 			imported.Local = "_"

@@ -51,10 +51,19 @@ func (r *reader) items(list syntax.Node, parent *code.Entity, inherited code.Fla
 	for node, lead := range itemsOf(list) {
 		mark, flags := r.locals.Mark(), inherited|lead.flags()
 		r.from, r.inSignature = parent, true
+		for _, attribute := range lead {
+			for token := range attribute.Descendants() {
+				if token.Kind() == "identifier" {
+					r.named[token.Text()] = true // It may be a derive or another macro that is imported.
+				}
+			}
+		}
 		switch node.Kind() {
 		case "inner_attribute_item":
 			inherited |= attributeFlags(node.First()) & code.Test
-			parent.Flags |= inherited & code.Test
+			if parent.Flags |= inherited & code.Test; strings.Contains(node.Text(), "no_std") {
+				parent.Flags |= flagNoStd
+			}
 		case "use_declaration", "extern_crate_declaration":
 			r.addImports(node, flags, importsOf(node)...)
 		case "foreign_mod_item", "expression_statement", "ERROR":

@@ -26,6 +26,9 @@ var (
 	FromIterator Future Into IntoFuture IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Result Send Sized Some String Sync ToOwned
 	ToString TryFrom TryInto Unpin Vec align_of align_of_val drop size_of size_of_val`)
 
+	// needsAlloc holds for the prelude's names that a crate without std must import.
+	needsAlloc = resolve.Words("Box String Vec format vec")
+
 	// passesThrough holds for the functions whose result has the members of their argument.
 	passesThrough = resolve.Words(`Box::new Box::pin Box::leak Rc::new Rc::clone Arc::new Arc::clone Mutex::new RwLock::new RefCell::new
 	Cell::new Pin::new Cow::Borrowed Cow::Owned mem::take mem::replace`)

@@ -105,7 +105,9 @@ func (l *linker) usualTraits(from *code.Entity, method string) (traits []code.Im
 		}
 		callers++
 		for _, imported := range resolve.Distinct(l.importsInSight(file.Entities[i].Module())) {
-			if imported.Flags&importConditional == 0 && l.isForeignTrait(file, imported) {
+			// Many of the standard traits and types share such a name.
+			isUnclear := isLibraryMember(method) && isStandardCrate(firstName(imported.Module))
+			if imported.Flags&importConditional == 0 && !isUnclear && l.isForeignTrait(file, imported) {
 				votes[code.Import{Module: imported.Module, Name: imported.Name, Local: imported.Local}]++
 			}
 		}
@@ -152,6 +154,9 @@ func (l *linker) standardTrait(file *code.File, call code.Expr) []code.Import {
 	}
 	if trait == "" {
 		return nil
+	}
+	if l.rootOf(file.Module()).Is(flagNoStd) && !strings.HasPrefix(trait, "io::") && !strings.HasPrefix(trait, "os::") {
+		return []code.Import{importOf("core::"+trait, "")}
 	}
 	return []code.Import{importOf("std::"+trait, "")}
 }

@@ -70,7 +70,11 @@ func (l *linker) judgeName(module *code.Entity, name string, space resolve.Space
 	if space == macros {
 		isBuiltin = isStandardMacro
 	}
-	if bound, isCertain := l.binds(module, name, map[*code.Entity]bool{}); unknown.Name == "" && !bound && !isBuiltin(name) {
+	if bound, isCertain := l.binds(module, name, map[*code.Entity]bool{}); unknown.Name == "" && !bound && isBuiltin(name) {
+		if needsAlloc(name) && l.rootOf(module).Is(flagNoStd) {
+			return lang.Unknown{Name: name, IsGlobal: true}
+		}
+	} else if unknown.Name == "" && !bound {
 		// Any "#[macro_use] extern crate" may give a macro.
 		mayBeOuter := space == macros || space == types && !resolve.IsCapitalised(name) && l.mayBeCrate(module, name)
 		isOuterGlob := func(imported code.Import) bool { return imported.Name == "*" && l.isLibrary(module, imported.Module) }
@@ -122,6 +126,9 @@ func (l *linker) JudgeImport(file *code.File, imported code.Import) lang.Unknown
 	module, unknown := file.ModuleOf(imported), lang.Unknown{Name: cmp.Or(imported.Local, imported.Module)}
 	names := strings.Split(joined(imported.Module, imported.Name), "::")
 	_, isCrate := l.crateNamed(module, names[0])
+	if !l.hasStandardCrate(module, imported) {
+		return unknown
+	}
 	if imported.Flags&importModule != 0 || names[0] == "" || isStandardCrate(names[0]) || l.Imported(file, imported).Entity != nil {
 		return lang.Unknown{}
 	}
@@ -146,6 +153,18 @@ func (l *linker) JudgeImport(file *code.File, imported code.Import) lang.Unknown
 		at = next
 	}
 	return lang.Unknown{}
+}
+
+// hasStandardCrate is false for an import from alloc in a crate that doesn't declare it, and for a file's only one from std in a crate that does without.
+func (l *linker) hasStandardCrate(module *code.Entity, imported code.Import) bool {
+	switch root := l.rootOf(module); firstName(imported.Module) {
+	case "alloc":
+		return root.Is(flagNoStd) || slices.ContainsFunc(root.File.Imports, func(other code.Import) bool { return other.Local == "alloc" })
+	case "std":
+		isOther := func(other code.Import) bool { return other.Local != imported.Local && firstName(other.Module) == "std" }
+		return !root.Is(flagNoStd) || imported.Flags&importConditional != 0 || l.isTestCode(module) || slices.ContainsFunc(module.File.Imports, isOther)
+	}
+	return true
 }
 
 // lacks reports whether a module or an enum has nothing of that name to import.
