@@ -13,6 +13,10 @@ func (s *search) withFeaturesByWords(candidates []index.Feature) []index.Feature
 	if s.question.unspaced == "" {
 		return candidates
 	}
+	// Best keeps its scores in the query, so it must not run twice at once.
+	if s.bestMatches != nil {
+		s.bestMatches()
+	}
 	hits := s.question.Best(functions, func(string) float32 { return 1 }).Callables
 	for _, hit := range hits {
 		for _, f := range s.view.FeaturesIn(hit.Path) {
