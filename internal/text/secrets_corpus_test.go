@@ -44,7 +44,7 @@ func TestHidesInRealProjects(t *testing.T) {
 }
 
 func hidesIn(t *testing.T, folder string) (hides, count int) {
-	extensions := strings.Fields(".py .go .java .js .jsx .mjs .cjs .ts .tsx")
+	extensions := strings.Fields(".py .go .java .js .jsx .mjs .cjs .ts .tsx .rs")
 	err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !slices.Contains(extensions, filepath.Ext(path)) || strings.Contains(path, "node_modules") {
 			return err
