@@ -57,7 +57,7 @@ const (
 	Test
 
 	// FirstLanguageFlag and the bits above it mean what a language wants.
-	FirstLanguageFlag Flags = 1 << 14
+	FirstLanguageFlag
 )
 
 // Entity is one definition. Local variables and types are not entities. A nested
