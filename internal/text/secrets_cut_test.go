@@ -10,6 +10,7 @@ func TestAFirstPieceHidesWhatALaterOneDoes(t *testing.T) {
 	pieces := []string{
 		"password", "pin", "name", " = ", ": ", " == ", ".equals(", "(", ")", ", ", "\n", `"hunter22"`, `"password=hunter22"`, "123456", "'",
 		"# secret: hunter22 x\n", "login(", ".toCharArray()", `"`, "{", "}", "https://a:hunter22@b",
+		`@A(default = "hunter22")`, " @B(a, b, c) private String ", ";",
 	}
 	random, hidden := rand.New(rand.NewPCG(2, 2)), 0
 	for range 20000 {

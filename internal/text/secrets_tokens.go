@@ -33,7 +33,7 @@ type token struct {
 func (t token) is(texts ...string) bool { return t.kind != literal && slices.Contains(texts, t.text) }
 
 // lookAhead is more than the tokens after a value that can bear on its label.
-const lookAhead = 6
+const lookAhead = 48
 
 // tokenize splits a part of the source, and searches the comments that it leaves out.
 func (f *finder) tokenize(part span, nesting int) []token {

@@ -67,6 +67,8 @@ type bracket struct {
 	targets []label
 	// position counts the commas so far.
 	position int
+	// annotationDepth counts the open brackets from an annotation's first on, and is 0 outside one.
+	annotationDepth int
 	element
 }
 
@@ -199,6 +201,10 @@ func (w *walker) bind(i int, b *bracket) {
 		name = w.at(i-3).text + "-" + w.at(i-1).text // An attribute such as api-key.
 	}
 	l := labelOf(name)
+	// serde's default is the name of a function.
+	if l.level == unnamed && b.annotationDepth > 0 && b.callee != "serde" && anyAmong(stems(w.at(i-1).text), " default fallback ") {
+		l = w.annotated(i, b.annotationDepth)
+	}
 	// An entry or an argument with no telling name of its own takes after what it is part of.
 	if l.level == unnamed && (b.outer.level > unnamed || b.key.level > unnamed) {
 		switch words := stems(w.at(i - 1).text); {
@@ -234,11 +240,14 @@ func (w *walker) bindSeveral(i int, b *bracket) {
 // open starts a call, a subscript, a list or a block.
 func (w *walker) open(i int, b *bracket) {
 	t := w.tokens[i]
+	var inner bracket
+	if b.annotationDepth > 0 || w.opensAnnotation(i) {
+		inner.annotationDepth = b.annotationDepth + 1
+	}
 	if t.text == "(" && w.at(i-1).is(">") && w.at(i-3).is("<") {
 		i -= 3 // get<string>(…)
 	}
 	previous := w.at(i - 1)
-	var inner bracket
 	isName := previous.kind == word && !previous.is("or", "else", "return", "const", "var")
 	isAfterValue := !t.startsLine && (isName || previous.is(")", "]", "?."))
 	// A condition, a subscript and a block are no part of the value.
@@ -260,6 +269,9 @@ func (w *walker) open(i int, b *bracket) {
 		inner.callee = b.bound.name // auth=("user", "password") is read as a call.
 	case t.text == "[":
 		inner.outer = inner.outer.lowered() // Such a list often holds the names of secrets.
+	}
+	if inner.annotationDepth > 0 && anyAmong(inner.words, " default fallback ") {
+		inner.outer = surer(inner.outer, w.annotated(i+1, inner.annotationDepth)) // @DefaultValue("x") String password
 	}
 	w.brackets = append(w.brackets, inner)
 }
