@@ -16,13 +16,16 @@ import (
 	"featlens/internal/lang/langtest"
 )
 
-var projects = flag.String("projects", langtest.Work("*/*"), "the folders to take functions from")
+var projects = flag.String("projects", langtest.Work("heldout/*/*"), "the folders to take functions from")
 
 // Real functions are deleted, alone or with what holds them, and then asked for by name.
 func TestRealFunctionsCanBePlanned(t *testing.T) {
 	roots, err := filepath.Glob(*projects)
 	must(t, err)
-	for _, root := range roots[:min(len(roots), 20)] {
+	if len(roots) == 0 {
+		t.Fatalf("no project is at %s: run tools/corpus/fetch.py heldout", *projects)
+	}
+	for _, root := range roots {
 		snapshot, random := snapshotOf(t, root), rand.New(rand.NewPCG(1, 2))
 		view, paths := snapshot.View(index.Scope{WithTests: true}), snapshot.Paths()
 		for range min(len(paths), 40) {
