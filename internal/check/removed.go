@@ -86,9 +86,7 @@ func (c *change) lostModule(user, twin *code.Entity, ref code.Ref) bool {
 // generated api.js or api/index.ts does for api.ts.
 func (c *change) hasUnreadSuccessor() bool {
 	workspace, stem := c.after.View.Workspace(c.language()), strings.TrimSuffix(c.old.File.Path, path.Ext(c.old.File.Path))
-	isSource := func(base string) bool { return c.language().Role(base) == lang.Source }
-	return workspace.HasUnread(stem, isSource) ||
-		workspace.HasUnread(path.Dir(stem), func(base string) bool { return isSource(base) && strings.HasPrefix(base, path.Base(stem)+".") })
+	return workspace.HasUnreadModule(stem, func(base string) bool { return c.language().Role(base) == lang.Source })
 }
 
 // leadsNowhere reports whether a user's later version still has the expression of a reference, and it resolves to nothing.

@@ -266,9 +266,7 @@ func compareImports(a, b code.Import) int {
 
 // sharedParts counts the leading parts that two specifiers have in common.
 func sharedParts(a, b string) (shared int) {
-	split := func(module string) []string {
-		return strings.Split(strings.NewReplacer("/", ".", "::", ".").Replace(module), ".")
-	}
+	split := func(module string) []string { return strings.Split(dotted.Replace(module), ".") }
 	for as, bs := split(a), split(b); shared < min(len(as), len(bs)) && as[shared] == bs[shared]; {
 		shared++
 	}
@@ -302,3 +300,5 @@ func (s *Source) firstImport(line string) edit {
 	}
 	return insertion(at, line+gap)
 }
+
+var dotted = strings.NewReplacer("/", ".", "::", ".")

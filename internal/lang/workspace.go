@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -44,6 +45,12 @@ func (w *Workspace) Has(path string) bool {
 // ignored, as generated code often is, or skipped. Such a file may declare what seems to be missing.
 func (w *Workspace) HasUnread(dir string, matches func(base string) bool) bool {
 	return w.Unread != nil && w.Unread(dir, matches)
+}
+
+// HasUnreadModule is HasUnread for a module at a path with no extension, which may be a file or a folder.
+func (w *Workspace) HasUnreadModule(location string, isModule func(base string) bool) bool {
+	isNamed := func(base string) bool { return isModule(base) && strings.HasPrefix(base, path.Base(location)+".") }
+	return w.HasUnread(path.Dir(location), isNamed) || w.HasUnread(location, isModule)
 }
 
 // Under returns the paths at any depth below the folder; "." is the root.

@@ -280,9 +280,12 @@ func (p *Place) findHolder(view *index.View, name string) *code.Entity {
 
 // findExtended returns the nearest type of that name in another file, if this one extends or imports it.
 func (p *Place) findExtended(view *index.View, name string) (nearest *code.Entity) {
+	if p.Language.Layout.Extension == nil {
+		return nil
+	}
 	extends := slices.ContainsFunc(p.File.Entities, func(e *code.Entity) bool { return e.Is(code.Extension) && e.Name == name })
 	imports := slices.ContainsFunc(p.File.Imports, func(imported code.Import) bool { return imported.Local == name })
-	if p.Language.Layout.Extension == nil || !extends && !imports {
+	if !extends && !imports {
 		return nil
 	}
 	for _, hit := range view.Declared(name) {

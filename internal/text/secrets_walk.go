@@ -91,6 +91,9 @@ var (
 	joiners = []string{"=", ":=", ":", "?", "+", ".", `\`, "||", "??", "&&", "or"}
 )
 
+// An argument with one of these in its name is the value of what it is part of.
+const defaultWords = " default fallback "
+
 // transparentWords leave the subject as it is: var password string, password.equals("x").
 const transparentWords = " string str byte bytes value equals orelse orelseget unwrap_or unwrap_or_else _ default tochararray getbytes "
 
@@ -202,13 +205,13 @@ func (w *walker) bind(i int, b *bracket) {
 	}
 	l := labelOf(name)
 	// serde's default is the name of a function.
-	if l.level == unnamed && b.annotationDepth > 0 && b.callee != "serde" && anyAmong(stems(w.at(i-1).text), " default fallback ") {
+	if l.level == unnamed && b.annotationDepth > 0 && b.callee != "serde" && anyAmong(stems(w.at(i-1).text), defaultWords) {
 		l = w.annotated(i, b.annotationDepth)
 	}
 	// An entry or an argument with no telling name of its own takes after what it is part of.
 	if l.level == unnamed && (b.outer.level > unnamed || b.key.level > unnamed) {
 		switch words := stems(w.at(i - 1).text); {
-		case anyAmong(words, " default fallback "):
+		case anyAmong(words, defaultWords):
 			l = surer(b.outer, b.key)
 		case isAmong(w.at(i-1).text, " value "):
 			l = surer(b.outer.lowered(), b.key)
@@ -270,7 +273,7 @@ func (w *walker) open(i int, b *bracket) {
 	case t.text == "[":
 		inner.outer = inner.outer.lowered() // Such a list often holds the names of secrets.
 	}
-	if inner.annotationDepth > 0 && anyAmong(inner.words, " default fallback ") {
+	if inner.annotationDepth > 0 && anyAmong(inner.words, defaultWords) {
 		inner.outer = surer(inner.outer, w.annotated(i+1, inner.annotationDepth)) // @DefaultValue("x") String password
 	}
 	w.brackets = append(w.brackets, inner)

@@ -76,16 +76,12 @@ func (l *linker) binds(file *code.File, name string) (bound, certain bool) {
 // editsNamespace reports whether a module may get names that no statement binds.
 func editsNamespace(file *code.File) bool {
 	return file.Module().Child("__getattr__") != nil || file.Module().Child("__path__") != nil ||
-		mentions(file.Module(), "locals", "vars", "setattr", "__dict__", "__path__") ||
-		slices.ContainsFunc(file.Entities, func(e *code.Entity) bool { return mentions(e, "globals", "exec", "execfile") }) ||
+		file.Module().RefersTo("locals", "vars", "setattr", "__dict__", "__path__") ||
+		slices.ContainsFunc(file.Entities, func(e *code.Entity) bool { return e.RefersTo("globals", "exec", "execfile") }) ||
 		slices.ContainsFunc(file.Exprs, func(e code.Expr) bool {
 			exportsEnum := e.Name == "global_enum" || e.Name == "_convert_"
 			return exportsEnum || e.Op == resolve.OpMember && e.Name == "modules" && file.Exprs[e.Args[0]].Name == "sys"
 		})
-}
-
-func mentions(e *code.Entity, names ...string) bool {
-	return e.RefersTo(names...)
 }
 
 func (l *linker) JudgeImport(file *code.File, imported code.Import) lang.Unknown {
@@ -139,9 +135,7 @@ func (l *linker) moduleLacks(module *code.Entity, location, name string) (lacks,
 
 // hasUnreadModule reports whether a module or a package that the index lacks, ignored or compiled, may be at the location.
 func (l *linker) hasUnreadModule(location string) bool {
-	isModule := func(base string) bool { return isModuleExtension(path.Ext(base)) }
-	isNamed := func(base string) bool { return isModule(base) && strings.HasPrefix(base, path.Base(location)+".") }
-	return l.HasUnread(path.Dir(location), isNamed) || l.HasUnread(location, isModule)
+	return l.HasUnreadModule(location, func(base string) bool { return isModuleExtension(path.Ext(base)) })
 }
 
 var isModuleExtension = resolve.Words(".py .pyi .pyx .so .pyd")
@@ -250,7 +244,7 @@ func (l *linker) isMixedIn(class *code.Entity) bool {
 
 // isClosed reports whether every member of the class is declared in the repository.
 func (l *linker) isClosed(class *code.Entity) bool {
-	reflects := func(e *code.Entity) bool { return mentions(e, "setattr", "__setattr__", "__dict__", "vars", "locals") }
+	reflects := func(e *code.Entity) bool { return e.RefersTo("setattr", "__setattr__", "__dict__", "vars", "locals") }
 	for _, ancestor := range l.Lineage(class) {
 		if ancestor.Is(flagOpen) || len(ancestor.File.Errors) > 0 || reflects(ancestor) || slices.ContainsFunc(ancestor.Children(), reflects) {
 			return false

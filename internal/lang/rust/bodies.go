@@ -240,10 +240,14 @@ func (r *reader) closure(node syntax.Node, callee code.ExprID, position int32) c
 		if parameter.Kind() == "parameter" {
 			r.pattern(parameter.Field("pattern"), r.typeOf(parameter.Field("type")))
 		} else {
-			r.pattern(parameter, r.Derive(opArgument, 16*position+min(i, 15), callee))
+			r.pattern(parameter, r.closureParameter(callee, position, i))
 		}
 	}
 	return r.Derive(resolve.OpAlias, 0, cmp.Or(r.typeOf(node.Field("return_type")), r.expr(node.Field("body"))))
+}
+
+func (r *reader) closureParameter(callee code.ExprID, argument, parameter int32) code.ExprID {
+	return r.Derive(opArgument, mostParameters*argument+min(parameter, mostParameters-1), callee)
 }
 
 func (r *reader) structure(node syntax.Node) code.ExprID {

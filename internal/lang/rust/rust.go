@@ -68,9 +68,12 @@ const (
 	opType     = resolve.FirstLanguageOp + iota // a value of the type Name, whose path is Args[0], with the other Args as its arguments
 	opFunction                                  // a function that returns Args[0] and takes the other Args
 	opField                                     // the field Name, or else N, of the struct or variant Args[0] within the value Args[1]
-	opArgument                                  // parameter N%16 of the closure that is argument N/16 of a call of Args[0]
+	opArgument                                  // parameter N%mostParameters of the closure that is argument N/mostParameters of a call of Args[0]
 	opFirst                                     // the first of Args that leads into the repository, or else the last
 )
+
+// mostParameters is how many of a closure's are told apart.
+const mostParameters = 16
 
 const manifestName = "Cargo.toml"
 

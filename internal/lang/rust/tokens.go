@@ -58,7 +58,7 @@ func (r *reader) tokens(tree syntax.Node, c call) (last code.ExprID) {
 				if text(i+1) == "," {
 					parameter++
 				} else if tokens[i+1].Kind() == "identifier" {
-					r.bind(text(i+1), values, r.Derive(opArgument, 16*commas+min(parameter, 15), c.callee))
+					r.bind(text(i+1), values, r.closureParameter(c.callee, commas, parameter))
 				}
 			}
 			i++

@@ -97,7 +97,7 @@ func (l *linker) binds(module *code.Entity, name string, seen map[*code.Entity]b
 	isOutermost := len(seen) == 0
 	seen[module], isCertain = true, len(module.File.Errors) == 0 && !module.Is(flagOpen)
 	isCertain = isCertain && (isOutermost || !mayBeDerived(module, name))
-	if module.Is(flagOpen) && slices.ContainsFunc(module.Refs, func(ref code.Ref) bool { return module.File.Exprs[ref.Expr].Name == name }) {
+	if module.Is(flagOpen) && module.RefersTo(name) {
 		return true, false // A macro's arguments have the name, and likely define it.
 	}
 	for _, imported := range module.File.Imports {

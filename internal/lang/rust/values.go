@@ -25,7 +25,7 @@ func (l *linker) evaluate(file *code.File, expr code.Expr) (found []resolve.Valu
 	case opField:
 		return l.fieldValue(file, expr)
 	case opArgument:
-		return l.closureParameter(file, file.Exprs[expr.Args[0]], int(expr.N/16), int(expr.N%16))
+		return l.closureParameter(file, file.Exprs[expr.Args[0]], int(expr.N/mostParameters), int(expr.N%mostParameters))
 	case opFirst:
 		for _, id := range expr.Args {
 			if found = l.Eval(file, id); slices.ContainsFunc(found, isOurs) {

@@ -170,9 +170,7 @@ func (l *linker) leadsNowhere(from *code.File, specifier string) bool {
 
 // hasUnreadModule reports whether a file or a folder that the index lacks may be the module at a path with no extension.
 func (l *linker) hasUnreadModule(target string) bool {
-	isModule := func(base string) bool { return role(base) == lang.Source || isLoadedExtension(path.Ext(base)) }
-	isNamed := func(base string) bool { return isModule(base) && strings.HasPrefix(base, path.Base(target)+".") }
-	return l.HasUnread(path.Dir(target), isNamed) || l.HasUnread(target, isModule)
+	return l.HasUnreadModule(target, func(base string) bool { return role(base) == lang.Source || isLoadedExtension(path.Ext(base)) })
 }
 
 var isLoadedExtension = resolve.Words(".json .node .wasm")
