@@ -36,7 +36,7 @@ func printHelpers(ctx context.Context, flags *flag.FlagSet, args []string) error
 	return nil
 }
 
-var extensions = map[string]string{"python": ".py", "go": ".go", "java": ".java", "typescript": ".ts", "javascript": ".js"}
+var extensions = map[string]string{"python": ".py", "go": ".go", "java": ".java", "typescript": ".ts", "javascript": ".js", "rust": ".rs"}
 
 // view has the application's own code in its main language.
 func (a application) view(snapshot *index.Snapshot) *index.View {

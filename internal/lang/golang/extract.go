@@ -128,7 +128,17 @@ func (x *extractor) mayUse(imp code.Import) bool {
 }
 
 func docText(groups ...*ast.CommentGroup) string {
-	return strings.TrimSpace(cmp.Or(groups...).Text())
+	group := cmp.Or(groups...)
+	// A comment that is still open holds the rest of the code, and Text would cut off an end that it lacks.
+	if group == nil || isOpenComment(group.List[len(group.List)-1].Text) {
+		return ""
+	}
+	return strings.TrimSpace(group.Text())
+}
+
+func isOpenComment(text string) bool {
+	inner, isBlock := strings.CutPrefix(text, "/*")
+	return isBlock && !strings.HasSuffix(inner, "*/")
 }
 
 // define adds an entity whose text lies between the offsets.

@@ -217,6 +217,15 @@ func TestLargeFolderIsNotLoadedWhole(t *testing.T) {
 	}
 }
 
+func TestAnOpenCommentIsNoDocumentation(t *testing.T) {
+	for _, comment := range []string{"/*", "/*x", "/*/", "/* in cents", "/* a */ /*"} {
+		file, err := Language.Extract("a.go", []byte("package p\nvar total int "+comment))
+		if err != nil || len(file.Errors) == 0 || file.Module().Child("total").Doc != "" {
+			t.Errorf("%q gave %+v (%v)", comment, file, err)
+		}
+	}
+}
+
 func FuzzExtract(f *testing.F) {
 	langtest.Fuzz(f, Language, "a.go",
 		"package p\nimport \"slices\"\ntype T[E any] struct{ *T[E]; x struct{ y E } }\n"+
