@@ -31,7 +31,7 @@ func (k Kind) IsType() bool { return k == Class || k == Type }
 func (k Kind) IsValue() bool { return k == Variable || k == Attribute }
 
 // Flags are the properties of an entity that matter in every language.
-type Flags uint32
+type Flags uint64
 
 // The flags of an entity.
 const (
@@ -55,6 +55,8 @@ const (
 	Extension
 	// Test marks test code in a file that isn't all tests.
 	Test
+	// Unusual marks what is compiled only in a less common configuration, so that a twin stands for it.
+	Unusual
 
 	// FirstLanguageFlag and the bits above it mean what a language wants.
 	FirstLanguageFlag

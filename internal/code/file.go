@@ -75,7 +75,7 @@ func (f *File) ModuleOf(imported Import) *Entity {
 		name, rest, _ = strings.Cut(rest, ".")
 		for _, child := range module.Children() {
 			if child.Name == name && child.Is(Inline) {
-				module = child
+				module = child.Canonical()
 			}
 		}
 	}
@@ -116,10 +116,13 @@ func (f *File) index() {
 	})
 }
 
-// standing ranks the definitions that share a name: an accessible one comes
-// first, then one that is written out, and then one with a real body.
+// standing ranks the definitions that share a name: that of the usual configuration comes
+// first, then an accessible one, then one that is written out, and then one with a real body.
 func (e *Entity) standing() int {
 	standing := 0
+	if !e.Is(Unusual) {
+		standing += 8
+	}
 	if !e.Is(Private) {
 		standing += 4
 	}

@@ -47,6 +47,8 @@ func (r *reader) expr(node syntax.Node) (value code.ExprID) {
 	case "assignment_expression", "compound_assignment_expr":
 		if left := node.Field("left"); left.Kind() == "field_expression" {
 			r.field(r.expr(left.Field("value")), left.Field("field"), code.Defines)
+		} else if left.Kind() == "closure_expression" {
+			return r.closure(node, 0, 0)
 		} else {
 			r.expr(left)
 		}
@@ -95,7 +97,14 @@ func (r *reader) scoped(node syntax.Node) (value code.ExprID) {
 		for statement := range node.Children() {
 			r.declareLocally(statement)
 		}
+		isUnusual := false
 		for statement := range node.Children() {
+			if statement.Kind() == "attribute_item" {
+				isUnusual = isUnusual || attributeFlags(statement.First())&code.Unusual != 0
+			} else if isUnusual {
+				isUnusual = false
+				r.uncheckAll(statement)
+			}
 			if value = r.expr(statement); strings.HasSuffix(statement.Text(), ";") {
 				value = 0
 			}
@@ -118,6 +127,15 @@ func (r *reader) scoped(node syntax.Node) (value code.ExprID) {
 	return value
 }
 
+// uncheckAll keeps any name in some code from being certainly unknown.
+func (r *reader) uncheckAll(node syntax.Node) {
+	for part := range node.Descendants() {
+		if strings.HasSuffix(part.Kind(), "identifier") && part.Count() == 0 {
+			r.Uncheck(identifier(part))
+		}
+	}
+}
+
 func (r *reader) declareLocally(statement syntax.Node) {
 	switch kind := statement.Kind(); {
 	case kind == "use_declaration" || kind == "extern_crate_declaration":
@@ -136,7 +154,9 @@ func (r *reader) declareLocally(statement syntax.Node) {
 // localItem reads an item in a body. It is no entity, and what it refers to counts for the function around it.
 func (r *reader) localItem(node syntax.Node) {
 	defer r.locals.Leave(r.locals.Mark())
-	r.generics(node)
+	if r.generics(node); node.Kind() == "macro_definition" {
+		r.uncheckAll(node) // Its rules may define them.
+	}
 	if declared := r.typeOf(node.Field("type")); node.Kind() == "impl_item" {
 		r.typeOf(node.Field("trait"))
 		r.bind("Self", types, declared)
@@ -156,7 +176,22 @@ func (r *reader) let(node syntax.Node) {
 		value = declared
 	}
 	r.expr(node.Field("alternative"))
+	if node.Kind() == "let_declaration" && !node.Field("alternative").Exists() {
+		r.bindCapitalised(node.Field("pattern"), value)
+	}
 	r.pattern(node.Field("pattern"), value)
+}
+
+// bindCapitalised binds the names of a pattern that can't fail, and so names no variant or constant, whatever their case.
+func (r *reader) bindCapitalised(pattern syntax.Node, value code.ExprID) {
+	switch pattern.Kind() {
+	case "identifier":
+		r.bind(identifier(pattern), values, value)
+	case "tuple_pattern", "mut_pattern":
+		for part := range pattern.Children() {
+			r.bindCapitalised(part, 0)
+		}
+	}
 }
 
 func (r *reader) first(alternatives ...code.ExprID) code.ExprID {
@@ -189,7 +224,11 @@ func (r *reader) call(node syntax.Node) code.ExprID {
 	}
 	switch function.Kind() {
 	case "field_expression":
-		callee = r.method(r.expr(function.Field("value")), function.Field("field"))
+		if object, name := r.expr(function.Field("value")), function.Field("field"); name.Kind() == "integer_literal" {
+			callee = r.field(object, name, code.Uses)
+		} else {
+			callee = r.method(object, name)
+		}
 	case "identifier", "scoped_identifier":
 		callee = r.path(function, values, code.Calls)
 	case "closure_expression":
@@ -236,6 +275,11 @@ func (r *reader) result(callee, argument code.ExprID) code.ExprID {
 // closure reads one that is the argument at a position in a call of callee, which may be unknown.
 func (r *reader) closure(node syntax.Node, callee code.ExprID, position int32) code.ExprID {
 	defer r.locals.Leave(r.locals.Mark())
+	// The grammar takes "|a| _ = f(a)" for an assignment to "|a| _".
+	if assigned := node.Field("right"); assigned.Exists() {
+		defer r.expr(assigned)
+		node = node.Field("left")
+	}
 	for i, parameter := range positions(node.Field("parameters")) {
 		if parameter.Kind() == "parameter" {
 			r.pattern(parameter.Field("pattern"), r.typeOf(parameter.Field("type")))

@@ -10,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"featlens/internal/code"
+	"featlens/internal/lang/resolve"
 )
 
 // manifest is what a Cargo.toml says. One that doesn't parse says nothing.
@@ -80,16 +81,31 @@ func (m *manifest) isForAll(name string) bool {
 // crateNamed returns the root file of the crate that code knows by a name, or "" for one outside the repository. A library doesn't know itself so.
 func (l *linker) crateNamed(from *code.Entity, name string) (root string, isCrate bool) {
 	if root, isCrate = l.cratesOf(l.packageOf(from))[name]; root != "" && root == l.rootOf(from).File.Path {
-		return "", false
+		root, isCrate = "", false
 	}
-	return root, isCrate
+	if isCrate || resolve.IsCapitalised(name) {
+		return root, isCrate
+	}
+	// What "extern crate … as" names at the root is a crate everywhere.
+	for _, imported := range l.rootOf(from).File.Imports {
+		if imported.Local != name || imported.Scope != "" || imported.Name != "" {
+			continue
+		} else if imported.Module == "crate" {
+			return l.rootOf(from).File.Path, true
+		} else if renamed, isGlobal := strings.CutPrefix(imported.Module, "::"); isGlobal && renamed != name {
+			return l.cratesOf(l.packageOf(from))[renamed], true
+		}
+	}
+	return "", false
 }
 
-// mayBeCrate reports whether a name may be that of a dependency's library, which can differ a little from its package's, as md5 does from md-5.
+// mayBeCrate reports whether a name may be that of a dependency's library, which can differ a little from its package's, as md5 does from md-5
+// and webpki from rustls-webpki.
 func (l *linker) mayBeCrate(from *code.Entity, name string) bool {
 	m := l.packageOf(from)
 	for known, root := range l.cratesOf(m) {
-		if known = strings.ReplaceAll(known, "_", ""); root == "" && 3*len(name) >= 2*len(known) && strings.Contains(known, strings.ReplaceAll(name, "_", "")) {
+		whole := strings.ReplaceAll(known, "_", "")
+		if root == "" && (strings.HasSuffix(known, "_"+name) || 3*len(name) >= 2*len(whole) && strings.Contains(whole, strings.ReplaceAll(name, "_", ""))) {
 			return true
 		}
 	}

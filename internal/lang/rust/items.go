@@ -73,7 +73,7 @@ func (r *reader) items(list syntax.Node, parent *code.Entity, inherited code.Fla
 		case "mod_item":
 			if !node.Field("body").Exists() {
 				r.addModule(node, lead, flags)
-			} else if e := r.define(node, lead, parent, code.Type, flags&^flagOpen|code.Inline|code.Hidden); e != nil {
+			} else if e := r.define(node, lead, parent, code.Type, flags|code.Inline|code.Hidden); e != nil {
 				r.items(node.Field("body"), e, flags&passedDown)
 			}
 		default:
@@ -83,7 +83,7 @@ func (r *reader) items(list syntax.Node, parent *code.Entity, inherited code.Fla
 	}
 }
 
-const passedDown = code.Test | flagConditional | flagUnusual
+const passedDown = code.Test | flagConditional | code.Unusual
 
 var kinds = map[string]code.Kind{
 	"function_item": code.Function, "function_signature_item": code.Function, "macro_definition": code.Function,
@@ -218,6 +218,7 @@ func (r *reader) parameters(function syntax.Node) (params []code.Param) {
 			r.bind("self", values, cmp.Or(r.typeOf(parameter.Field("type")), self.value))
 		case pattern.Exists():
 			params = append(params, code.Param{Name: pattern.Text(), Type: r.typeOf(parameter.Field("type"))})
+			r.bindCapitalised(pattern, params[len(params)-1].Type)
 			r.pattern(pattern, params[len(params)-1].Type)
 		}
 	}
@@ -241,7 +242,7 @@ func (r *reader) itemMacro(node syntax.Node, parent *code.Entity, flags code.Fla
 		if !r.wrappedItems(set, parent, flags) {
 			parent.Flags |= flagOpen
 		}
-		flags |= flagUnusual
+		flags |= code.Unusual
 	}
 	r.from, r.inSignature = parent, false
 	r.path(node.Field("macro"), macros, code.Calls)

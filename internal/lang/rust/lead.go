@@ -74,8 +74,8 @@ func withoutMarks(comments []syntax.Node) string {
 	return strings.TrimSpace(text.String())
 }
 
-// isInert holds for the attributes and derives that give a type no member beyond those of isLibraryMember.
-var isInert = resolve.Words(`derive cfg allow expect warn deny doc must_use non_exhaustive repr deprecated serde
+// isInert holds for the attributes and derives that give a module nothing, and a type no member beyond those of isLibraryMember.
+var isInert = resolve.Words(`derive cfg allow expect warn deny doc must_use non_exhaustive repr deprecated serde path skip
 	Clone Copy Debug Default PartialEq Eq PartialOrd Ord Hash Serialize Deserialize Error`)
 
 // flags returns what the attributes say of their item.
@@ -97,11 +97,11 @@ func attributeFlags(attribute syntax.Node) (flags code.Flags) {
 			return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(names, word) })
 		}
 		if at := slices.Index(words, "test"); at >= 0 && !slices.Contains(words[:at], "not") && words[0] != "any" {
-			return code.Test | flagUnusual
+			return code.Test | code.Unusual
 		}
 		// Of twins, the one for Linux with every feature stands for all.
 		if isOther := has("windows", "test", "target_os", "target_arch", "target_family") && !has("unix", `"unix"`, `"linux"`); isOther != has("not") {
-			return flagConditional | flagUnusual
+			return flagConditional | code.Unusual
 		}
 		return flagConditional
 	case name == "test" || strings.HasSuffix(name, "_test") || name == "rstest" || name == "test_case" || name == "bench":

@@ -108,7 +108,7 @@ func (l *linker) blocksOf(class *code.Entity) []*code.Entity {
 			return !e.Is(code.Extension) || l.extended(e) != class.Canonical()
 		})
 		slices.SortStableFunc(blocks, func(a, b *code.Entity) int {
-			return cmp.Or(len(a.Bases)-len(b.Bases), cmp.Compare(a.Flags&flagUnusual, b.Flags&flagUnusual))
+			return cmp.Or(len(a.Bases)-len(b.Bases), cmp.Compare(a.Flags&code.Unusual, b.Flags&code.Unusual))
 		})
 		return blocks
 	})

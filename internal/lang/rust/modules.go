@@ -68,7 +68,8 @@ func (l *linker) findMount(file string) mount {
 		}
 	}
 	usual = slices.DeleteFunc(append(usual, m.library()), func(other string) bool { return other == file || !l.Has(other) })
-	beside := func() []string { return l.In(path.Dir(location)) }
+	// An inline module's files lie a folder below the file that declares them.
+	beside := func() []string { return slices.Concat(l.In(path.Dir(location)), l.In(path.Dir(path.Dir(location)))) }
 	for _, candidates := range []func() []string{func() []string { return usual }, func() []string { return l.Mentioning(path.Base(file)) }, beside} {
 		for _, other := range candidates() {
 			if found := l.declaredIn(l.moduleAt(other), file); found.parent != nil {

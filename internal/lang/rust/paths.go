@@ -3,6 +3,7 @@ package rust
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"featlens/internal/code"
 	"featlens/internal/lang/resolve"
@@ -136,7 +137,8 @@ func (r *reader) typeOf(node syntax.Node) code.ExprID {
 
 func (r *reader) typesOf(list syntax.Node) (ids []code.ExprID) {
 	for node := range list.Children() {
-		if node.Kind() != "lifetime" {
+		// In Iterator<Item: Ord>, the name is the trait's own.
+		if node.Kind() != "lifetime" && !strings.HasPrefix(node.Source()[node.End():], ": ") {
 			ids = append(ids, r.typeOf(node))
 		}
 	}

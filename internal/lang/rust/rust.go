@@ -52,7 +52,6 @@ const (
 	flagOpen                                         // a macro may give the module or the type more than is written
 	flagNoStd                                        // the root of a crate that does without std, at least in some configuration
 	flagConditional                                  // has a #[cfg]
-	flagUnusual                                      // compiled only in a less common configuration
 )
 
 const (

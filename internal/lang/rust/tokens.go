@@ -18,11 +18,14 @@ type call struct {
 	isForeign bool
 	// writes is set for a macro that calls write_fmt on its first argument, for which a trait may have to be in scope.
 	writes bool
+	// matches is set for a macro whose second argument is a pattern.
+	matches bool
 }
 
 func (r *reader) macro(macro code.ExprID, arguments syntax.Node) code.ExprID {
 	name := r.File.Exprs[macro].Name
-	switch value := r.tokens(arguments, call{isForeign: !takesExpressions(name), writes: name == "write" || name == "writeln"}); name {
+	c := call{isForeign: !takesExpressions(name), writes: name == "write" || name == "writeln", matches: strings.HasSuffix(name, "matches")}
+	switch value := r.tokens(arguments, c); name {
 	case "vec":
 		return r.Expr(resolve.OpList, "", 0, value)
 	case "ready", "dbg", "pin":
@@ -53,6 +56,8 @@ func (r *reader) tokens(tree syntax.Node, c call) (last code.ExprID) {
 		case token.Kind() == "string_literal":
 			r.captures(token)
 			value, inChain = r.External(), true
+		case token.Kind() == "char_literal" || token.Kind() == "raw_string_literal":
+			value, inChain = r.External(), true
 		case word == "|" && !wasInChain:
 			for parameter := int32(0); i < len(tokens)-2 && text(i+1) != "|"; i++ {
 				if text(i+1) == "," {
@@ -71,15 +76,17 @@ func (r *reader) tokens(tree syntax.Node, c call) (last code.ExprID) {
 			if word == "," {
 				if commas++; commas == 1 && c.writes {
 					r.refer(r.Expr(resolve.OpMember, "write_fmt", int32(values), value), token, code.Uses)
+				} else if commas == 1 && c.matches {
+					r.bindPattern(tokens[i+1:], "if", false)
 				}
+			} else if word == "let" || word == "for" {
+				r.bindPattern(tokens[i+1:], map[string]string{"let": "=", "for": "in"}[word], c.isForeign)
 			}
 			value, inChain = 0, false
 		case wasInChain && before == "." && (after == "::" || strings.HasPrefix(after, "(")):
 			value = r.method(value, token)
 		case wasInChain && before == ".":
 			value = r.field(value, token, code.Uses)
-		case before == "let" || before == "for" || before == "mut" && text(i-2) == "let":
-			r.bind(word, values, 0)
 		case c.made != 0 && (before == "{" || before == ",") && slices.Contains([]string{":", ",", "}"}, after):
 			r.refer(r.Expr(opField, identifier(token), 0, c.made, 0), token, code.Uses)
 		case before == "::" && !wasInChain:
@@ -95,6 +102,23 @@ func (r *reader) tokens(tree syntax.Node, c call) (last code.ExprID) {
 		}
 	}
 	return last
+}
+
+// bindPattern binds the variables among the tokens before one that ends a pattern. Those that a macro may leave
+// behind, as cfg_if! does, can't be missed later in the function.
+func (r *reader) bindPattern(tokens []syntax.Node, end string, mayOutlast bool) {
+	for _, token := range tokens {
+		if text := token.Text(); text == end || text == ";" || strings.HasPrefix(text, "{") && end == "in" {
+			return
+		}
+		for _, part := range slices.AppendSeq([]syntax.Node{token}, token.Descendants()) {
+			if part.Kind() == "identifier" && !resolve.IsCapitalised(part.Text()) {
+				if r.bind(part.Text(), values, 0); mayOutlast {
+					r.Uncheck(part.Text())
+				}
+			}
+		}
+	}
 }
 
 // typeArguments reads the names between the angle brackets that open at a position, and returns where they close.

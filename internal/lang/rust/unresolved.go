@@ -14,7 +14,7 @@ func (l *linker) Unresolved(callables ...*code.Entity) []lang.Unknown {
 	return resolve.Unresolved(l.Workspace, callables, func(from *code.Entity, ref code.Ref) lang.Unknown {
 		// Of twins, such code means the one that names don't resolve to.
 		unknown := l.judge(from, ref)
-		unknown.Certain = unknown.Certain && (!from.Is(flagUnusual) || from.Is(code.Test)) && !l.hasTwin(from.Module())
+		unknown.Certain = unknown.Certain && (!from.Is(code.Unusual) || from.Is(code.Test)) && !l.hasTwin(from.Module())
 		return unknown
 	})
 }
@@ -79,6 +79,10 @@ func (l *linker) judgeName(module *code.Entity, name string, space resolve.Space
 		mayBeOuter := space == macros || space == types && !resolve.IsCapitalised(name) && l.mayBeCrate(module, name)
 		isOuterGlob := func(imported code.Import) bool { return imported.Name == "*" && l.isLibrary(module, imported.Module) }
 		isLikely := !mayBeOuter && !slices.ContainsFunc(l.importsInSight(module), isOuterGlob)
+		// The grammar takes a constant among type arguments for a type, and an attribute may make a type of a function.
+		if other := l.Lookup(module, name, values).Entity; space == types && other != nil && (other.Is(flagOpen) || other.Kind == code.Variable) {
+			return unknown
+		}
 		return lang.Unknown{Name: name, Certain: isLikely && isCertain && !mayBeDerived(module, name), IsLikely: isLikely}
 	}
 	return unknown
@@ -181,6 +185,9 @@ func (l *linker) lacks(holder *code.Entity, name string) (lacks, isCertain bool)
 func (l *linker) hasTwin(e *code.Entity) bool {
 	if e.IsModule() {
 		m := l.mountOf(e)
+		if e.Index != 0 && slices.ContainsFunc(e.File.Namesakes(e), func(other *code.Entity) bool { return other != e && other.Is(code.Inline) }) {
+			return true
+		}
 		return m.parent != nil && len(slices.DeleteFunc(slices.Clone(m.parent.File.Imports), func(i code.Import) bool { return i.Local != m.name })) > 1
 	}
 	return slices.ContainsFunc(l.declared(e.Name), func(other *code.Entity) bool {
@@ -202,7 +209,8 @@ func (l *linker) judgeMember(from *code.Entity, expr code.Expr) lang.Unknown {
 	holder := objects[0].Entity
 	unknown := lang.Unknown{Name: cmp.Or(l.nameOf(holder), "crate") + "." + expr.Name}
 	if holder.IsModule() {
-		if lacks, isCertain := l.lacks(holder, expr.Name); lacks {
+		// A module named str leaves the type its members.
+		if lacks, isCertain := l.lacks(holder, expr.Name); lacks && !isInPrelude(holder.Name) {
 			return lang.Unknown{Name: unknown.Name, Certain: isCertain}
 		}
 	} else if holder.Kind == code.Class && l.isExact(file, expr.Args[0], 0) && l.behind(objects[0]) == nil && l.Member(holder, "deref") == nil {

@@ -78,7 +78,7 @@ func importFlagsOf(attributes code.Flags) (flags uint8) {
 func (r *reader) addImports(statement syntax.Node, attributes code.Flags, imports ...code.Import) {
 	for _, imported := range imports {
 		imported.Scope, imported.Flags = r.from.Module().LocalName(), imported.Flags|importFlagsOf(attributes|visibility(statement))
-		if attributes&flagUnusual != 0 {
+		if attributes&code.Unusual != 0 {
 			r.unusual = append(r.unusual, len(r.File.Imports))
 		}
 		r.File.Imports = append(r.File.Imports, imported)
