@@ -161,3 +161,6 @@ func CamelCase(snakeCase string) string {
 	}
 	return name.String()
 }
+
+// Dotted parts a qualified name with dots, whichever separator its language has.
+func Dotted(name string) string { return strings.ReplaceAll(name, "::", ".") }

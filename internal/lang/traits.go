@@ -35,6 +35,10 @@ type Traits struct {
 	TypesRequired bool
 	// Embeds is set if a type gains the members of its bases without becoming their subtype.
 	Embeds bool
+	// FieldsApart is set if a field and a method may share a name.
+	FieldsApart bool
+	// PrivateIsInherited is set if the modules below one can import what is private to it.
+	PrivateIsInherited bool
 	// ObjectLiterals is set if a variable can hold functions as its members, under keys that may be any text.
 	ObjectLiterals bool
 	// ExportPrefixes stand before the name of a top-level function in the code that exports it.
@@ -78,10 +82,14 @@ type Marks struct {
 	Comment, Open, Close string
 	// Elided follows a callable's header in place of its body.
 	Elided string
+	// Lifetimes is set if an apostrophe may start a name, as in &'a str, and Bars if a closure's parameters stand between two.
+	Lifetimes, Bars bool
 }
 
 // SlashMarks returns the marks of a language whose comments are C's.
-func SlashMarks(elided string) Marks { return Marks{"//", "/*", "*/", elided} }
+func SlashMarks(elided string) Marks {
+	return Marks{Comment: "//", Open: "/*", Close: "*/", Elided: elided}
+}
 
 // Layout says how code is laid out, and what it takes to place it. A language
 // leaves out the functions that it doesn't need.
@@ -189,9 +197,12 @@ func (t *Traits) Encoding(raw []byte) string {
 // InTests reports whether an entity is test code, by its file or by its own marks.
 func (t *Traits) InTests(e *code.Entity) bool { return e.Is(code.Test) || t.IsTest(e.File.Path) }
 
+// HasExtensions reports whether methods stand in blocks apart from their type.
+func (t *Traits) HasExtensions() bool { return t.Layout.Extension != nil }
+
 // NeedsExtension reports whether a new method of the owner needs a new block to stand in.
 func (t *Traits) NeedsExtension(owner *code.Entity) bool {
-	return t.Layout.Extension != nil && owner.Kind == code.Class
+	return t.HasExtensions() && owner.Kind == code.Class
 }
 
 // MainClass returns the class that takes a new function of the file, which is

@@ -146,7 +146,11 @@ func (r *Reuse) IsFair(function *code.Entity, m likeness.Match) bool {
 
 func (r *Reuse) areAlikeByDesign(function *code.Entity, m likeness.Match) bool {
 	// One override is no substitute for another.
-	isOverride := func(e *code.Entity) bool { return e.Kind != code.Function && len(r.Graph.Overrides(e)) > 0 }
+	isOverride := func(e *code.Entity) bool {
+		// A block's methods implement its base, even if that is a library's.
+		isInBaseBlock := e.Enclosing().Is(code.Extension) && e.Enclosing().Bases != nil
+		return e.Kind != code.Function && (isInBaseBlock || len(r.Graph.Overrides(e)) > 0)
+	}
 	if !m.IsWhole {
 		return isOverride(function) && isOverride(m.Helper)
 	}

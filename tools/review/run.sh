@@ -2,7 +2,8 @@
 # Trains and measures "featlens review" on the applications in tools/corpus/applications.tsv.
 #
 #   run.sh train              remake internal/review/likeness/likeness.bin from the train and tune applications
-#   run.sh measure [FLAG...]  measure on the report applications, beside jscpd and dupehound; findings go to standard error
+#   run.sh measure [FLAG...]  measure on the report and the untrained applications, the former beside jscpd and dupehound;
+#                             findings go to standard error
 set -euo pipefail
 
 cd "$(dirname "$0")/../.."
@@ -22,8 +23,9 @@ measure() {
 	local jscpd=$work/peers/jscpd/node_modules/.bin/jscpd dupehound=$work/peers/dupehound/bin/dupehound
 	[[ -x $jscpd ]] || npm install --prefix "$work/peers/jscpd" jscpd@5.4.3
 	[[ -x $dupehound ]] || cargo install dupehound --version 0.1.2 --no-default-features --root "$work/peers/dupehound"
-	python3 tools/corpus/fetch.py applications --only report
+	python3 tools/corpus/fetch.py applications --only report,untrained
 	go run ./tools/review measure -jscpd "$jscpd" -dupehound "$dupehound" "$@" "$work"/applications/report/*/*
+	go run ./tools/review measure "$@" "$work"/applications/untrained/*/*
 }
 
 case ${1:-} in

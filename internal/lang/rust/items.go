@@ -55,6 +55,9 @@ func (r *reader) items(list syntax.Node, parent *code.Entity, inherited code.Fla
 			for token := range attribute.Descendants() {
 				if token.Kind() == "identifier" {
 					r.named[token.Text()] = true // It may be a derive or another macro that is imported.
+					if flags&flagOpen != 0 && strings.HasSuffix(token.Source()[:token.Start()], "= ") {
+						r.Uncheck(token.Text()) // It may name what a derive adds, as in #[builder(name = Draft)].
+					}
 				}
 			}
 		}

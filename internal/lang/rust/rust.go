@@ -18,19 +18,21 @@ var Language = &lang.Language{
 	Reader: lang.Reader{Extract: extractFacts, Outline: readOutline, Calls: readCalls},
 	Link:   func(workspace *lang.Workspace) lang.Linker { return newLinker(workspace) },
 	Traits: lang.Traits{
-		Name:          "rust",
-		Fence:         func(string) string { return "rust" },
-		Role:          role,
-		IsTest:        isTest,
-		TypesRequired: true,
-		NewFileNeeds:  missingDeclaration,
+		Name:               "rust",
+		Fence:              func(string) string { return "rust" },
+		Role:               role,
+		IsTest:             isTest,
+		TypesRequired:      true,
+		FieldsApart:        true,
+		PrivateIsInherited: true,
+		NewFileNeeds:       missingDeclaration,
 
 		// "cargo vendor" leaves this file in each crate. The target folder has a CACHEDIR.TAG.
 		Dependencies: source.Dependencies{Markers: []string{".cargo-checksum.json"}},
 		Tests:        lang.Tests{Module: "tests"},
 		Layout:       codeLayout,
 		Imports:      importSyntax,
-		Marks:        lang.SlashMarks(" { /* … */ }"),
+		Marks:        lang.Marks{Comment: "//", Open: "/*", Close: "*/", Elided: " { /* … */ }", Lifetimes: true, Bars: true},
 	},
 }
 

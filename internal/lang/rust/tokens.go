@@ -74,13 +74,17 @@ func (r *reader) tokens(tree syntax.Node, c call) (last code.ExprID) {
 			value = r.unwrapped(value)
 		case word == "" || !lang.IsWordByte(word[0]) || isKeyword(word) || before == "'":
 			if word == "," {
-				if commas++; commas == 1 && c.writes {
-					r.refer(r.Expr(resolve.OpMember, "write_fmt", int32(values), value), token, code.Uses)
-				} else if commas == 1 && c.matches {
-					r.bindPattern(tokens[i+1:], "if", false)
-				}
-			} else if word == "let" || word == "for" {
-				r.bindPattern(tokens[i+1:], map[string]string{"let": "=", "for": "in"}[word], c.isForeign)
+				commas++
+			}
+			switch {
+			case word == "," && commas == 1 && c.writes:
+				r.refer(r.Expr(resolve.OpMember, "write_fmt", int32(values), value), token, code.Uses)
+			case word == "," && commas == 1 && c.matches:
+				r.bindPattern(tokens[i+1:], "if", false)
+			case word == "let":
+				r.bindPattern(tokens[i+1:], "=", c.isForeign)
+			case word == "for":
+				r.bindPattern(tokens[i+1:], "in", c.isForeign)
 			}
 			value, inChain = 0, false
 		case wasInChain && before == "." && (after == "::" || strings.HasPrefix(after, "(")):

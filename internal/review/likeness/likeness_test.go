@@ -24,6 +24,8 @@ func TestMain(m *testing.M) {
 
 var hashMarks, slashMarks = lang.Marks{Comment: "#"}, lang.SlashMarks("")
 
+var rustMarks = lang.Marks{Comment: "//", Open: "/*", Close: "*/", Lifetimes: true, Bars: true}
+
 func TestScan(t *testing.T) {
 	for _, test := range []struct {
 		marks        lang.Marks
@@ -33,6 +35,7 @@ func TestScan(t *testing.T) {
 		{hashMarks, "rb'''x\n'y''' + z", "\"x\\n'y\" + z"},
 		{slashMarks, "s.split(/[/]+/g) / 2 /* half */", `s . split ( "[/]+" ) / 2 «/* half */»`},
 		{slashMarks, "`a${f({b})}c`", `"a" f ( { b } ) "c"`},
+		{rustMarks, "f::<&'a T, &'a U>('x', move |a, b| a | b, || c)", `f :: < & T , & U > ( "x" , move ( a , b ) a | b , || c )`},
 		{slashMarks, "<b>it's</b>\n<br/>", "< b > it s < / b > < br / >"},
 	} {
 		var got []string

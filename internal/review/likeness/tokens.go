@@ -32,6 +32,8 @@ type scanner struct {
 	marks  lang.Marks
 	tokens []token
 	line   int
+	// inParameters is set between the bars of a closure.
+	inParameters bool
 }
 
 // scan returns the tokens of a piece of code that starts outside any string or comment.
@@ -78,6 +80,14 @@ func (s *scanner) next(rest string) int {
 			return end + s.quoted(rest[end:], strings.Contains(rest[:end], "f"))
 		}
 		return s.take(identifier, rest[:end])
+	case c == '\'' && s.marks.Lifetimes && lang.SkipWord(rest, 1) > 1 && !strings.HasPrefix(rest[lang.SkipWord(rest, 1):], "'"):
+		return lang.SkipWord(rest, 1)
+	case c == '|' && s.marks.Bars && (s.inParameters || s.expectsValue() && !strings.HasPrefix(rest, "||")):
+		// The bars around a closure's parameters are brackets, and no arithmetic.
+		if s.inParameters = !s.inParameters; s.inParameters {
+			return s.take(operator, "(")
+		}
+		return s.take(operator, ")")
 	case isQuote(c):
 		return s.quoted(rest, false)
 	case c == '/' && s.expectsValue():
@@ -107,7 +117,7 @@ func (s *scanner) expectsValue() bool {
 		return false
 	}
 	last := s.tokens[len(s.tokens)-1]
-	return last.kind == operator && !slices.Contains([]string{")", "]", "}", "<"}, last.text) || last.kind == identifier && last.text == "return"
+	return last.kind == operator && !slices.Contains([]string{")", "]", "}", "<"}, last.text) || last.kind == identifier && (last.text == "return" || last.text == "move")
 }
 
 // closingQuote returns where the quote that starts the text is closed, or -1. Only some quotes span lines.
