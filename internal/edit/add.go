@@ -103,7 +103,7 @@ func (d *Draft) checkNewFunction(function Definition) error {
 		isSame := func(e *code.Entity) bool { return e.LocalName() == function.LocalName() && !e.Is(code.Hidden) }
 		return d.isPeer(sibling) && slices.ContainsFunc(sibling.Entities[1:], isSame)
 	}
-	lacksSelf := function.IsMember && !isMember && d.Language.Layout.IsMethod != nil && d.Language.Layout.Extension == nil && function.Kind.Callable()
+	lacksSelf := function.IsMember && !isMember && d.Language.Layout.IsMethod != nil && !d.Language.HasExtensions() && function.Kind.Callable()
 	switch {
 	case owner != "" && d.Language.MethodsApart && function.Receiver != owner, lacksSelf:
 		return fmt.Errorf("%s must be written as a method of %s", function.Name, owner)

@@ -22,8 +22,11 @@ func (d Definition) isMember() bool { return d.IsMember }
 
 // Rivals reports whether the definition and another of its name can't stand side by side.
 func (d Definition) Rivals(other *code.Entity) bool {
-	if d.Source.Language.Layout.Extension != nil {
-		return !d.Is(code.Extension) && !other.Is(code.Extension) && (d.Kind == code.Attribute) == (other.Kind == code.Attribute)
+	if d.Is(code.Extension) || other.Is(code.Extension) {
+		return false
+	}
+	if d.Source.Language.FieldsApart {
+		return (d.Kind == code.Attribute) == (other.Kind == code.Attribute)
 	}
 	if !d.Source.Language.Overloads {
 		return true

@@ -9,6 +9,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/index"
+	"featlens/internal/lang"
 	"featlens/internal/text"
 )
 
@@ -85,7 +86,7 @@ func (t *Task) Find(view *index.View) (best *code.Entity) {
 	if file == nil {
 		return nil
 	}
-	dotted := strings.ReplaceAll(t.Name, "::", ".")
+	dotted := lang.Dotted(t.Name)
 	cost := func(e *code.Entity) int { return max(int(e.Line)-t.Line, t.Line-int(e.Line)) - 1e6*len(e.LocalName()) }
 	for _, e := range file.Entities {
 		// An impl block may know its type by an alias.

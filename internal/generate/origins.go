@@ -233,7 +233,9 @@ func (a *attempt) declaredElsewhere(name string) (found []*code.Entity) {
 	view := a.before.View
 	for _, hit := range view.Declared(name) {
 		e := view.Entity(hit)
-		if e.Name == name && e.Enclosing() == e.Module() && e.Receiver == "" && !e.Is(code.Extension) && (e.Kind != code.Variable || e.Is(code.Constant)) && (!e.Is(code.Private) || a.Place.Language.Layout.Extension != nil) {
+		isTopLevel := e.Enclosing() == e.Module() && e.Receiver == "" && !e.Is(code.Extension)
+		mayBeImported := !e.Is(code.Private) || a.Place.Language.PrivateIsInherited
+		if e.Name == name && isTopLevel && mayBeImported && (e.Kind != code.Variable || e.Is(code.Constant)) {
 			found = append(found, e)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/lang"
 )
 
 // label is how the prompt's own words name an entity.
@@ -54,7 +55,7 @@ func (g *page) tellApart() map[*code.Entity]string {
 // qualified puts as little of its module or package before an entity's name as sets it apart from
 // the others, as in "mysql.DB". Where that is the same too, as under two build tags, the path does it.
 func (g *page) qualified(e *code.Entity, others []*code.Entity) string {
-	dotted := func(e *code.Entity) string { return strings.ReplaceAll(g.Graph.Name(e), "::", ".") }
+	dotted := func(e *code.Entity) string { return lang.Dotted(g.Graph.Name(e)) }
 	full, separator := dotted(e), "."
 	qualifier := strings.TrimSuffix(strings.TrimSuffix(full, g.plainName(e)), ".")
 	if strings.Contains(qualifier, "/") {

@@ -93,7 +93,7 @@ func newSheet(file *code.File, language *lang.Language, source []byte, masked co
 			add(span, nil)
 			span = code.Span{Start: start + len(lang.Indentation(s.source[start:])), End: min(span.End, s.lineStart(e.End+1)-1)}
 		} else if e.Parent == 0 && s.marginAt(span.Start) != "" && !wrapper.Contains(span) &&
-			(language.Layout.Extension != nil || !(&part{sheet: s, Span: span, entity: e}).isStatement()) {
+			(language.HasExtensions() || !(&part{sheet: s, Span: span, entity: e}).isStatement()) {
 			if wrapper = s.wrapperOf(span); (&part{sheet: s, Span: wrapper}).brackets().Contains(span) {
 				add(wrapper, nil)
 			}

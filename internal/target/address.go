@@ -15,6 +15,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/index"
+	"featlens/internal/lang"
 	"featlens/internal/text"
 	"featlens/internal/usage"
 )
@@ -34,7 +35,7 @@ func parseAddress(target string) (address, error) {
 	}
 	if file, name, found := strings.Cut(target, "::"); found {
 		if !code.IsLabel(name) {
-			name = strings.TrimSuffix(strings.ReplaceAll(name, "::", "."), "()")
+			name = strings.TrimSuffix(lang.Dotted(name), "()")
 		}
 		if name == "" {
 			return address{}, notAName(name)

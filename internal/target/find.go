@@ -9,6 +9,7 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/graph"
 	"featlens/internal/index"
+	"featlens/internal/lang"
 	"featlens/internal/text"
 	"featlens/internal/usage"
 )
@@ -129,8 +130,7 @@ func findByName(snapshot *index.Snapshot, view *index.View, g *graph.Graph, name
 	var exact, bySuffix, inTests []*code.Entity
 	for _, e := range canonicalFirst(candidates) {
 		qualified := g.Name(e)
-		// Rust parts names with "::", and a dot is taken for that.
-		qualifier, endsSo := strings.CutSuffix(strings.ReplaceAll(qualified, "::", "."), strings.ReplaceAll(name, "::", "."))
+		qualifier, endsSo := strings.CutSuffix(lang.Dotted(qualified), lang.Dotted(name))
 		switch {
 		case e.Is(code.Extension):
 		case qualified == name:

@@ -197,8 +197,7 @@ func (p *Place) findName(view *index.View, name string) error {
 		}
 	}
 	found := cmp.Or(slices.Concat(exact, bySuffix)...)
-	// Where methods stand in blocks apart from their type, one may share its name with a field.
-	if p.Language.Layout.Extension != nil {
+	if p.Language.FieldsApart {
 		isField := func(e *code.Entity) bool { return e.Kind == code.Attribute && !e.Is(code.Static) }
 		found = cmp.Or(slices.DeleteFunc(slices.Concat(exact, bySuffix), isField)...)
 	}
@@ -280,7 +279,7 @@ func (p *Place) findHolder(view *index.View, name string) *code.Entity {
 
 // findExtended returns the nearest type of that name in another file, if this one extends or imports it.
 func (p *Place) findExtended(view *index.View, name string) (nearest *code.Entity) {
-	if p.Language.Layout.Extension == nil {
+	if !p.Language.HasExtensions() {
 		return nil
 	}
 	extends := slices.ContainsFunc(p.File.Entities, func(e *code.Entity) bool { return e.Is(code.Extension) && e.Name == name })
