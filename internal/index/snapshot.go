@@ -13,6 +13,7 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/history"
 	"featlens/internal/lang"
+	"featlens/internal/parallel"
 	"featlens/internal/source"
 	"featlens/internal/store"
 )
@@ -33,8 +34,9 @@ type Snapshot struct {
 	allPaths func() []string
 
 	// overlaid holds the texts that stand in for files on disk.
-	overlaid     map[string][]byte
-	projectFiles sync.Map
+	overlaid map[string][]byte
+	// projectFiles and settings hold texts, and projects what the linkers have made of them.
+	projectFiles, settings, projects parallel.Memo
 	// unread holds the unreadFiles of the folders that were asked about.
 	unread sync.Map
 	// log is nil until the history has been read.
@@ -250,15 +252,13 @@ func (s *Snapshot) RegionMates(path string) (paths []string) {
 }
 
 func (s *Snapshot) projectFile(path string) []byte {
-	if content, known := s.projectFiles.Load(path); known {
-		return content.([]byte)
-	}
-	content, isOverlaid := s.overlaid[path]
-	if _, role := s.Languages.Of(path); role == lang.Project && !isOverlaid {
-		if raw, err := source.Read(s.Root, path); err == nil {
-			content, _ = source.Decode(raw, "")
+	return parallel.Once(&s.projectFiles, path, func() []byte {
+		content, isOverlaid := s.overlaid[path]
+		if _, role := s.Languages.Of(path); role == lang.Project && !isOverlaid {
+			if raw, err := source.Read(s.Root, path); err == nil {
+				content, _ = source.Decode(raw, "")
+			}
 		}
-	}
-	s.projectFiles.Store(path, content)
-	return content
+		return content
+	})
 }

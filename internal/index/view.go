@@ -10,6 +10,7 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/feature"
 	"featlens/internal/lang"
+	"featlens/internal/parallel"
 	"featlens/internal/source"
 	"featlens/internal/text"
 )
@@ -202,6 +203,7 @@ func (v *View) Workspace(language *lang.Language) *lang.Workspace {
 	return &lang.Workspace{
 		Name: filepath.Base(v.snapshot.Root), Paths: paths, File: v.File, ProjectFile: v.snapshot.projectFile,
 		Settings:   v.settings,
+		Shared:     &v.snapshot.projects,
 		Unread:     v.snapshot.hasUnread,
 		Declaring:  func(name string) []string { return v.declaringPaths(language, name) },
 		Mentioning: func(name string) []string { return v.pathsOf(language, v.Mentioning(name)) },
@@ -217,7 +219,7 @@ func (v *View) settings(path string) []byte {
 	} else if text, isOverlaid := v.snapshot.overlaid[path]; isOverlaid {
 		return text
 	}
-	return source.ReadSettings(v.snapshot.Root, path)
+	return parallel.Once(&v.snapshot.settings, path, func() []byte { return source.ReadSettings(v.snapshot.Root, path) })
 }
 
 func (v *View) declaringPaths(language *lang.Language, name string) []string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"featlens/internal/code"
+	"featlens/internal/parallel"
 )
 
 // Workspace is a linker's view of the repository.
@@ -33,6 +34,8 @@ type Workspace struct {
 	// Deriving is like Declaring for the files that may extend something by that name, or
 	// import or export it under another. Linkers don't use it.
 	Deriving func(name string) []string
+	// Shared holds what all the linkers of one state of the repository have made of its project files. It may be nil.
+	Shared *parallel.Memo
 }
 
 // Has reports whether the path is in Paths.

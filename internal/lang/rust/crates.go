@@ -11,6 +11,7 @@ import (
 
 	"featlens/internal/code"
 	"featlens/internal/lang/resolve"
+	"featlens/internal/parallel"
 )
 
 // manifest is what a Cargo.toml says. One that doesn't parse says nothing.
@@ -51,9 +52,11 @@ func (l *linker) manifestOf(dir string) *manifest {
 		if !l.Has(file) && dir != "." && !strings.HasPrefix(dir, "..") && !path.IsAbs(dir) {
 			return l.manifestOf(path.Dir(dir))
 		}
-		m := &manifest{dir: dir}
-		_ = toml.Unmarshal(l.ProjectFile(file), m) // What was read before an error still serves.
-		return m
+		return parallel.Once(l.Shared, dir, func() *manifest {
+			m := &manifest{dir: dir}
+			_ = toml.Unmarshal(l.ProjectFile(file), m) // What was read before an error still serves.
+			return m
+		})
 	})
 }
 

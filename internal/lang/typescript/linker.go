@@ -11,16 +11,14 @@ import (
 type linker struct {
 	*lang.Workspace
 
-	specifiers    resolve.Memo[specifierKey, resolution]
-	options       resolve.Memo[string, *options]
-	projects      resolve.Memo[string, *options]
-	aliases       resolve.Memo[string, pathMap]
-	habits        resolve.Memo[*code.File, *habit]
-	entrances     resolve.Memo[string, []entrance]
-	manifests     resolve.Memo[string, *manifest]
-	manifestPaths []string
-	manifestTexts resolve.Memo[string, []byte]
-	packages      resolve.Memo[string, []*manifest]
+	specifiers resolve.Memo[specifierKey, resolution]
+	options    resolve.Memo[string, *options]
+	projects   resolve.Memo[string, *options]
+	aliases    resolve.Memo[string, pathMap]
+	habits     resolve.Memo[*code.File, *habit]
+	entrances  resolve.Memo[string, []entrance]
+	manifests  resolve.Memo[string, *manifest]
+	packages   resolve.Memo[string, []*manifest]
 
 	exports resolve.Memo[exportKey, symbol]
 	globals resolve.Memo[string, symbol]

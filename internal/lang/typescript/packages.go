@@ -12,6 +12,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"featlens/internal/lang"
+	"featlens/internal/parallel"
 )
 
 // decodeJSON fills in what it can from a project file, which may have comments.
@@ -46,9 +47,11 @@ func (l *linker) manifestIn(folder string) *manifest {
 		if !l.Has(name) {
 			return nil
 		}
-		m := &manifest{folder: folder}
-		decodeJSON(l.ProjectFile(name), m)
-		return m
+		return parallel.Once(l.Shared, name, func() *manifest {
+			m := &manifest{folder: folder}
+			decodeJSON(l.ProjectFile(name), m)
+			return m
+		})
 	})
 }
 
@@ -138,17 +141,11 @@ func (l *linker) installedName(folder string, home *manifest) string {
 
 // manifestsNamed decodes only the manifests whose text holds the name.
 func (l *linker) manifestsNamed(name string) (named []*manifest) {
-	if l.manifestPaths == nil {
-		l.manifestPaths = []string{}
-		for _, p := range l.Paths {
-			if p == "package.json" || strings.HasSuffix(p, "/package.json") {
-				l.manifestPaths = append(l.manifestPaths, p)
-			}
-		}
-	}
-	for _, p := range l.manifestPaths {
-		text := l.manifestTexts.Get(p, func() []byte { return l.ProjectFile(p) })
-		if bytes.Contains(text, []byte(`"`+name+`"`)) && l.manifestIn(path.Dir(p)).Name == name {
+	paths := parallel.Once(l.Shared, "package.json", func() []string {
+		return slices.DeleteFunc(slices.Clone(l.Paths), func(p string) bool { return p != "package.json" && !strings.HasSuffix(p, "/package.json") })
+	})
+	for _, p := range paths {
+		if bytes.Contains(l.ProjectFile(p), []byte(`"`+name+`"`)) && l.manifestIn(path.Dir(p)).Name == name {
 			named = append(named, l.manifestIn(path.Dir(p)))
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"featlens/internal/parallel"
 )
 
 // options are the compiler's settings that steer resolution. Folders are
@@ -67,20 +69,22 @@ func (l *linker) projectFor(folder string, nearest *options) *options {
 }
 
 func (l *linker) project(name string) *options {
-	return l.projects.Get(name, func() *options {
-		r := &configReader{linker: l, options: &options{folder: path.Dir(name)}, seen: map[string]bool{}}
-		r.read(name)
-		o := r.options
-		for _, targets := range o.paths {
-			for i, target := range targets {
-				targets[i] = r.locate(cmp.Or(o.baseURL, r.pathsFolder), target)
-			}
+	return l.projects.Get(name, func() *options { return parallel.Once(l.Shared, name, func() *options { return l.readProject(name) }) })
+}
+
+func (l *linker) readProject(name string) *options {
+	r := &configReader{linker: l, options: &options{folder: path.Dir(name)}, seen: map[string]bool{}}
+	r.read(name)
+	o := r.options
+	for _, targets := range o.paths {
+		for i, target := range targets {
+			targets[i] = r.locate(cmp.Or(o.baseURL, r.pathsFolder), target)
 		}
-		if o.include == nil && !r.listsFiles {
-			o.include = []string{o.folder}
-		}
-		return o
-	})
+	}
+	if o.include == nil && !r.listsFiles {
+		o.include = []string{o.folder}
+	}
+	return o
 }
 
 // configReader lays a configuration over those that it extends.
