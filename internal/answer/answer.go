@@ -109,7 +109,7 @@ func For(ctx context.Context, snapshot *index.Snapshot, request Request) (*Answe
 	if err != nil {
 		return nil, err
 	}
-	q.seekUsers()
+	q.startGroundwork()
 	result, err := q.Ranker().Retrieve(ctx, q.View, q.Graph, q.Task())
 	if err != nil {
 		return nil, err
@@ -117,12 +117,12 @@ func For(ctx context.Context, snapshot *index.Snapshot, request Request) (*Answe
 	return q.Render(result, q.MissingImport)
 }
 
-// seekUsers starts on the part of the prompt that doesn't depend on the ranking, with views of its own.
-func (q *Question) seekUsers() {
+// startGroundwork starts on the part of the prompt that doesn't depend on the ranking, with views of its own.
+func (q *Question) startGroundwork() {
 	input := q.promptInput(q.View.Fork())
 	input.Graph = graph.New(input.View)
 	withTests := q.whole.Fork()
-	q.users = parallel.Ahead(func() prompt.TargetUsers { return prompt.FindTargetUsers(input, withTests) })
+	q.groundwork = parallel.Ahead(func() prompt.Groundwork { return prompt.LayGroundwork(input, withTests) })
 }
 
 // promptInput returns what a prompt knows of the task.
@@ -171,13 +171,13 @@ func (q *Question) Render(result *retrieve.Result, importLine func(*code.Entity)
 	if q.Place != nil {
 		input.ExportPrefix = q.Place.ExportPrefix
 	}
-	if q.users == nil {
-		q.seekUsers()
+	if q.groundwork == nil {
+		q.startGroundwork()
 	}
-	input.Users, q.users = q.users(), nil
+	input.Groundwork, q.groundwork = q.groundwork(), nil
 	written := prompt.Render(input)
 	a.Context, a.Tokens, a.ShowsWholeCode = written.Text, written.Tokens, written.ShowsWholeCode
-	return a, cmp.Or(q.View.Err(), q.whole.Err(), input.Users.Err)
+	return a, cmp.Or(q.View.Err(), q.whole.Err(), input.Groundwork.Err)
 }
 
 // promptImports returns the imports that a prompt shows, and a function for the lines that they lack. Where a real

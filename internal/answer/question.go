@@ -89,8 +89,8 @@ type Question struct {
 
 	whole      *index.View
 	wholeGraph *graph.Graph
-	// users is nil unless they are being sought while the ranking runs.
-	users func() prompt.TargetUsers
+	// groundwork is nil unless it is being laid while the ranking runs.
+	groundwork func() prompt.Groundwork
 }
 
 // NewQuestion checks a request, and finds its place and its requirement.

@@ -30,8 +30,8 @@ type Input struct {
 	// View and Graph have the target masked, unless IsEdit is set. No code comes from anywhere else.
 	View  *index.View
 	Graph *graph.Graph
-	// Users are what FindTargetUsers gives.
-	Users TargetUsers
+	// Groundwork is what LayGroundwork gives.
+	Groundwork Groundwork
 	// Target is nil for a task with no place.
 	Target      *code.Entity
 	Requirement string
@@ -101,13 +101,16 @@ func newPage(input Input) *page {
 		Input: input, sheets: map[*code.File]*sheet{}, readAhead: map[*code.File]func() *sheet{}, mentions: map[*code.Entity]detail{},
 		overloaded: map[*code.Entity][]*code.Entity{}, calls: map[graph.Edge]*site{},
 		analyzer: text.NewAnalyzer(), tokens: cl100k.Counter{}, spare: input.Budget,
-		callers: input.Users.callers, tests: input.Users.tests,
+		callers: input.Groundwork.callers, tests: input.Groundwork.tests,
 	}
 }
 
 // Render writes the prompt.
 func Render(input Input) Prompt {
 	g := newPage(input)
+	if work := input.Groundwork; work.home != nil {
+		g.readAhead[work.home.file], g.tokens = func() *sheet { return work.home }, work.tokens
+	}
 	defer g.startReading()()
 	g.labels = g.tellApart()
 	showsWholeCode := g.writeTask()

@@ -10,7 +10,6 @@ import (
 	"featlens/internal/code"
 	"featlens/internal/forest"
 	"featlens/internal/graph"
-	"featlens/internal/index"
 	"featlens/internal/lang"
 	"featlens/internal/text"
 )
@@ -24,29 +23,6 @@ type users struct {
 	// listed counts the edges that the prompt names, under the title.
 	title  string
 	listed int
-}
-
-// TargetUsers are the target's nearest callers, and for an edit its tests.
-type TargetUsers struct {
-	callers, tests users
-	// Err is set if a file couldn't be loaded.
-	Err error
-}
-
-// FindTargetUsers needs none of the input's ranking, and so can run beside that. An edit's tests are sought in withTests.
-func FindTargetUsers(input Input, withTests *index.View) (found TargetUsers) {
-	if input.Target == nil || input.IsBaseline {
-		return found
-	}
-	g := newPage(input)
-	if !g.writesTest() && g.Target.Name != "" {
-		found.callers = g.usersOf(g.Target, g.IsInTests, mostCallers)
-	}
-	if g.IsEdit && !g.IsInTests {
-		found.tests = g.usersIn(graph.New(withTests), g.Target, true, mostTests)
-	}
-	found.Err = cmp.Or(g.View.Err(), withTests.Err())
-	return found
 }
 
 func (g *page) usersOf(e *code.Entity, inTests bool, most int) users {
