@@ -123,6 +123,13 @@ func wellKnownImport(name, code string) string {
 		return "use std::sync::atomic::Ordering;"
 	case name == "Write" && !strings.Contains(code, "io::") && !strings.Contains(code, "write_all") && !strings.Contains(code, "flush"):
 		return "use std::fmt::Write;"
+	// Each map has an Entry of its own.
+	case name == "Entry" && (strings.Contains(code, "Entry::Vacant") || strings.Contains(code, "Entry::Occupied")):
+		if isHashed, isSorted := strings.Contains(code, "HashMap"), strings.Contains(code, "BTreeMap"); isHashed && !isSorted {
+			return "use std::collections::hash_map::Entry;"
+		} else if isSorted && !isHashed {
+			return "use std::collections::btree_map::Entry;"
+		}
 	}
 	for entry := range strings.SplitSeq(standardNames, "|") {
 		words := strings.Fields(entry)
