@@ -20,10 +20,11 @@ ADDED_FUNCTION = {
     ".py": "\n\ndef added_by_the_benchmark(value):\n    return missingHelper(value)\n",
     ".go": "\nfunc addedByTheBenchmark(value int) int { return missingHelper(value) }\n",
     ".ts": "\nexport function addedByTheBenchmark(value: number) { return missingHelper(value) }\n",
+    ".rs": "\npub fn added_by_the_benchmark(value: u8) -> u8 { missingHelper(value) }\n",
     ".java": "\nclass AddedByTheBenchmark { int f(int value) { return missingHelper(value); } }\n",
 }
-SOURCE_SUFFIXES = (".py", ".go", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".java")
-PROJECT_FILES = ("go.mod", "package.json", "tsconfig.json", "pom.xml")
+SOURCE_SUFFIXES = (".py", ".go", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".java", ".rs")
+PROJECT_FILES = ("go.mod", "package.json", "tsconfig.json", "pom.xml", "Cargo.toml")
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,11 @@ PROJECTS = {
         Question("src/Cron.ts", "next", "Find the next date that matches the schedule."),
         Question("src/Duration.ts", "format", "Write a duration for people to read."),
         Question("src/Cache.ts", "invalidateAll", "Drop every entry of the cache."),
+    ]),
+    "just": Project("heldout/rust/just", ".rs", [
+        Question("src/parser.rs", "Parser.parse_recipe", "Parse a recipe and its body."),
+        Question("src/justfile.rs", "Justfile.find_suggestion", "Suggest the nearest name."),
+        Question("src/recipe.rs", "Recipe.run", "Run the recipe in a shell."),
     ]),
 }  # fmt: skip
 
