@@ -72,8 +72,8 @@ type Entity struct {
 	Name   string
 	// Receiver names the type of a method that is declared outside of it.
 	Receiver string
-	Kind     Kind
 	Flags    Flags
+	Kind     Kind
 
 	// Lines count from 1. Start includes decorators and a leading doc comment,
 	// Line holds the name, and End is inclusive.

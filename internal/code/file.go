@@ -59,8 +59,8 @@ type ExprID int32
 // enough to work out, once other files are at hand, what it refers to.
 type Expr struct {
 	Op   uint8 // defined by the language; zero is unknown
-	Name string
 	N    int32 // a small number, such as an entity's index or an argument's position
+	Name string
 	Args []ExprID
 }
 

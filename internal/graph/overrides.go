@@ -88,10 +88,7 @@ func (g *Graph) methods(t *code.Entity) (methods []*code.Entity) {
 // A class's comes before an interface's, however much nearer that is.
 func (g *Graph) standIn(t, base *code.Entity) (found *code.Entity) {
 	for _, ancestor := range g.Lineage(t) {
-		for _, member := range slices.Concat(g.Members(ancestor), ancestor.Children()) {
-			if member.Name != base.Name {
-				continue
-			}
+		for _, member := range named(base.Name, g.Members(ancestor), ancestor.Children()) {
 			if member != base && !g.Linker(member.File).Overrides(member, base) {
 				if g.repository.Language(t.File.Path).Overloads {
 					continue
@@ -103,6 +100,17 @@ func (g *Graph) standIn(t, base *code.Entity) (found *code.Entity) {
 				return member
 			} else if found == nil {
 				found = member
+			}
+		}
+	}
+	return found
+}
+
+func named(name string, lists ...[]*code.Entity) (found []*code.Entity) {
+	for _, list := range lists {
+		for _, e := range list {
+			if e.Name == name {
+				found = append(found, e)
 			}
 		}
 	}
