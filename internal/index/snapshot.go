@@ -38,7 +38,7 @@ type Snapshot struct {
 	// projectFiles and settings hold texts, and projects what the linkers have made of them.
 	projectFiles, settings, projects parallel.Memo
 	// unread holds the unreadFiles of the folders that were asked about.
-	unread sync.Map
+	unread parallel.Memo
 	// log is nil until the history has been read.
 	reading sync.Mutex
 	log     *history.Log

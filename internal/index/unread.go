@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"featlens/internal/parallel"
 	"featlens/internal/source"
 )
 
@@ -16,16 +17,13 @@ type unreadFiles struct {
 
 // hasUnread implements lang.Workspace's Unread. A file that an overlay deletes is gone, though the disk has it.
 func (s *Snapshot) hasUnread(dir string, matches func(base string) bool) bool {
-	cached, isCached := s.unread.Load(dir)
-	if !isCached {
+	files := parallel.Once(&s.unread, dir, func() unreadFiles {
 		names, areKnown := source.NamesIn(s.Root, dir)
-		cached = unreadFiles{slices.DeleteFunc(names, func(name string) bool {
+		return unreadFiles{slices.DeleteFunc(names, func(name string) bool {
 			file := path.Join(dir, name)
 			_, isListed := findFile(s.listing.Files, file)
 			return s.Has(file) || s.IsOverlaid(file) && !isListed
 		}), areKnown}
-		s.unread.Store(dir, cached)
-	}
-	files := cached.(unreadFiles)
+	})
 	return !files.areKnown || slices.ContainsFunc(files.names, matches)
 }

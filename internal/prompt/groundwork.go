@@ -42,7 +42,7 @@ func LayGroundwork(input Input, withTests *index.View) (work Groundwork) {
 func (g *page) readHome() *sheet {
 	const bytesPerToken = 4
 	home, room := g.readSheet(g.Target.File), bytesPerToken*g.Budget
-	for _, e := range slices.Insert(g.neighbours(), 0, g.Target) {
+	for _, e := range slices.Insert(slices.DeleteFunc(g.neighbours(), g.isLeftOut), 0, g.Target) {
 		if p := home.parts[e.Index]; p != nil && (e == g.Target || p.size() < room/2 && !p.isOutline()) {
 			room -= p.size()
 			g.tokens.Count(p.cut(p.Start, p.End))

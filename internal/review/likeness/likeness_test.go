@@ -35,6 +35,7 @@ func TestScan(t *testing.T) {
 		{hashMarks, "rb'''x\n'y''' + z", "\"x\\n'y\" + z"},
 		{slashMarks, "s.split(/[/]+/g) / 2 /* half */", `s . split ( "[/]+" ) / 2 «/* half */»`},
 		{slashMarks, "`a${f({b})}c`", `"a" f ( { b } ) "c"`},
+		{slashMarks, "move / 2 + size / 2", "move / 2 + size / 2"},
 		{rustMarks, "f::<&'a T, &'a U>('x', move |a, b| a | b, || c)", `f :: < & T , & U > ( "x" , move ( a , b ) a | b , || c )`},
 		{slashMarks, "<b>it's</b>\n<br/>", "< b > it s < / b > < br / >"},
 	} {

@@ -117,7 +117,10 @@ func (s *scanner) expectsValue() bool {
 		return false
 	}
 	last := s.tokens[len(s.tokens)-1]
-	return last.kind == operator && !slices.Contains([]string{")", "]", "}", "<"}, last.text) || last.kind == identifier && (last.text == "return" || last.text == "move")
+	if last.kind == identifier {
+		return last.text == "return" || last.text == "move" && s.marks.Bars
+	}
+	return last.kind == operator && !slices.Contains([]string{")", "]", "}", "<"}, last.text)
 }
 
 // closingQuote returns where the quote that starts the text is closed, or -1. Only some quotes span lines.
